@@ -1,0 +1,1 @@
+//! Commands that judge files and clusters, and print findings.

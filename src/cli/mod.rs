@@ -1,0 +1,9 @@
+//! The command line.
+
+mod inspect;
+mod operate;
+
+/// Runs the `status-guard` command line.
+pub fn run() -> std::process::ExitCode {
+    std::process::ExitCode::FAILURE
+}

@@ -1,0 +1,1 @@
+//! What the guard reads from and writes to the API server.

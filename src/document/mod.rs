@@ -1,0 +1,1 @@
+//! Reads YAML and JSON as people save them.

@@ -1,0 +1,1 @@
+//! Tallies of what the webhook has found.

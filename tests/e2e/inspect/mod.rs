@@ -1,0 +1,1 @@
+//! `audit`, `report` and the CI gate.

@@ -1,0 +1,1 @@
+//! The chart, its certificates and its behaviour under faults.

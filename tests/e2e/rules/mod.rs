@@ -1,0 +1,1 @@
+//! The rules, behind a real API server.
