@@ -1,0 +1,1 @@
+//! Finds and reads the files that `--policy`, `--crd` and `check` name.
