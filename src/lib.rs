@@ -3,6 +3,10 @@
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::panic))]
 
 mod document;
+mod policy;
+mod schema;
+mod status;
+mod text;
 
 #[cfg(feature = "cli")]
 pub mod cli;

@@ -1,0 +1,62 @@
+//! What a policy needs to know of a rule.
+
+use super::Action;
+
+/// A rule's name, its actions and its page.
+#[derive(Clone, Copy, Debug)]
+pub struct RuleInfo {
+    pub(crate) name: &'static str,
+    pub(crate) default: Action,
+    /// The default under `--strict`.
+    pub(crate) strict: Action,
+    /// Every action that a policy may give the rule.
+    pub(crate) actions: &'static [Action],
+    pub(crate) page: &'static str,
+    /// Its repair only takes back a needless change, so the writer is not told.
+    pub(crate) is_churn: bool,
+    /// It needs the write as the controller sent it, which `/validate` never sees.
+    pub(crate) needs_original_write: bool,
+}
+
+impl RuleInfo {
+    /// A rule called `name` that takes any action, and `default` where no policy gives it one.
+    ///
+    /// Name the fault, not the cure, in lower case with hyphens: `missing-endpoint`.
+    pub const fn new(name: &'static str, default: Action) -> Self {
+        Self {
+            name,
+            default,
+            strict: default,
+            actions: Action::ALL,
+            page: "",
+            is_churn: false,
+            needs_original_write: false,
+        }
+    }
+
+    /// Sets the Markdown that `status-guard explain` prints.
+    #[must_use]
+    pub const fn page(self, page: &'static str) -> Self {
+        Self { page, ..self }
+    }
+
+    pub(crate) const fn without_repair(self) -> Self {
+        Self { actions: &[Action::Ignore, Action::Warn, Action::Deny], ..self }
+    }
+
+    pub(crate) const fn without_denial(self) -> Self {
+        Self { actions: &[Action::Ignore, Action::Warn, Action::Repair], ..self }
+    }
+
+    pub(crate) const fn churn(self) -> Self {
+        Self { is_churn: true, ..self.without_denial() }
+    }
+
+    pub(crate) const fn denied_when_strict(self) -> Self {
+        Self { strict: Action::Deny, ..self }
+    }
+
+    pub(crate) const fn needing_original_write(self) -> Self {
+        Self { needs_original_write: true, ..self }
+    }
+}

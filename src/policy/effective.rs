@@ -1,0 +1,186 @@
+//! The policy in force for one kind, with its defaults filled in and its paths and patterns parsed.
+
+use std::collections::BTreeMap;
+
+use regex_lite::{Regex, RegexBuilder};
+
+use super::matching::matches_any;
+use super::{Action, Mode, PolicyError, RuleInfo, Spec, TimeOn, TransitionField, Vocabulary, spec};
+use crate::status::{Location, Path};
+
+const MAX_PATTERNS: usize = 16;
+const MAX_PATTERN_BYTES: usize = 64 << 10;
+
+pub(super) const DEFAULT_VERDICT: &str = "Succeeded";
+pub(super) const DEFAULT_COMPLETION_TIME: &str = "status.completionTime";
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Policy {
+    pub(crate) mode: Mode,
+    pub(super) strict: bool,
+    exempt_users: Vec<String>,
+    actions: BTreeMap<String, Action>,
+    pub(crate) lists: Vec<ListPath>,
+    pub(crate) summary: Vec<String>,
+    pub(crate) transition_on: Vec<TransitionField>,
+    pub(crate) repeatable: Vec<String>,
+    pub(crate) vocabulary: Vocabulary,
+    pub(crate) project_to: Option<Location>,
+    pub(crate) optional: Vec<String>,
+    pub(crate) volatile: Volatile,
+    pub(crate) completion: Option<Completion>,
+    pub(crate) deprecation: Option<Deprecation>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ListPath {
+    pub(crate) path: Path,
+    pub(crate) keys: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Volatile {
+    pub(crate) fields: Vec<Path>,
+    pub(crate) message_patterns: Vec<Regex>,
+    pub(crate) unordered_lists: Vec<Path>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Completion {
+    pub(crate) condition: String,
+    pub(crate) time: Location,
+    pub(crate) time_on: TimeOn,
+    pub(crate) wait_on: Vec<String>,
+    pub(crate) embedded_children: Option<Path>,
+    pub(crate) child_references: Option<Path>,
+    pub(crate) retries: Option<Location>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Deprecation {
+    pub(crate) when: Path,
+    pub(crate) message: String,
+}
+
+impl Policy {
+    pub(crate) fn action(&self, rule: &RuleInfo) -> Action {
+        self.actions.get(rule.name).copied().unwrap_or(if self.strict { rule.strict } else { rule.default })
+    }
+
+    pub(crate) fn exempts(&self, user: &str) -> bool {
+        matches_any(&self.exempt_users, user)
+    }
+
+    pub(crate) fn is_summary(&self, type_name: &str) -> bool {
+        self.summary.iter().any(|summary| summary == type_name || summary == "*")
+    }
+
+    /// Whether `location` is one of the lists that the controller writes.
+    pub(crate) fn is_source_list(&self, location: &Location) -> bool {
+        self.lists.iter().any(|list| list.path.exact().as_ref() == Some(location))
+    }
+
+    /// Each field is checked by itself, so specs that compile also compile when merged.
+    pub(super) fn compile(spec: Spec) -> Result<Self, PolicyError> {
+        let place = |block: &str| Location::default().key("spec").key(block);
+        let conditions = spec.conditions.unwrap_or_default();
+        Ok(Self {
+            mode: spec.mode.unwrap_or_default(),
+            strict: false,
+            exempt_users: spec.exempt_users.unwrap_or_default(),
+            actions: spec.rules.unwrap_or_default(),
+            lists: each(conditions.lists, &place("conditions").key("lists"), list_path)?,
+            summary: conditions.summary.unwrap_or_default(),
+            transition_on: conditions.transition_on.unwrap_or_default(),
+            repeatable: conditions.repeatable.unwrap_or_default(),
+            vocabulary: Vocabulary::new(&conditions.statuses.unwrap_or_default()),
+            project_to: conditions.project_to.map(|it| exact(&it, place("conditions").key("projectTo"))).transpose()?,
+            optional: conditions.optional.unwrap_or_default(),
+            volatile: volatile(spec.volatile.unwrap_or_default(), &place("volatile"))?,
+            completion: spec.completion.map(|it| completion(it, &place("completion"))).transpose()?,
+            deprecation: deprecation(spec.deprecation.unwrap_or_default(), place("deprecation"))?,
+        })
+    }
+}
+
+fn each<T, U>(
+    items: Option<Vec<T>>,
+    place: &Location,
+    read: impl Fn(T, Location) -> Result<U, PolicyError>,
+) -> Result<Vec<U>, PolicyError> {
+    items.into_iter().flatten().enumerate().map(|(index, item)| read(item, place.clone().index(index))).collect()
+}
+
+fn any_path(text: &str, place: Location) -> Result<Path, PolicyError> {
+    text.parse().map_err(|error| PolicyError::new(place, format!("`{text}` is not a path: {error}")))
+}
+
+fn status_path(text: &str, place: Location) -> Result<Path, PolicyError> {
+    let path = any_path(text, place.clone())?;
+    if !path.is_below_status() {
+        return Err(PolicyError::new(place, format!("`{text}` must start with `status.`")));
+    }
+    Ok(path)
+}
+
+fn field_path(text: &str, place: Location) -> Result<Path, PolicyError> {
+    let path = status_path(text, place.clone())?;
+    if !path.ends_in_a_field() {
+        return Err(PolicyError::new(place, format!("`{text}` names a list's entries; leave out the last []")));
+    }
+    Ok(path)
+}
+
+fn exact(text: &str, place: Location) -> Result<Location, PolicyError> {
+    let location = status_path(text, place.clone())?.exact();
+    location.ok_or_else(|| PolicyError::new(place, format!("`{text}` must name one place, without [] or *")))
+}
+
+fn list_path(list: spec::List, place: Location) -> Result<ListPath, PolicyError> {
+    let path = field_path(&list.path, place.clone().key("path"))?;
+    let keys = list.keys.unwrap_or_default();
+    match (path.crosses_a_list(), keys.is_empty()) {
+        (true, true) => Err(PolicyError::new(place, "a path with [] needs `keys`, the fields that identify each entry")),
+        (false, false) => Err(PolicyError::new(place.key("keys"), "only a path with [] has owners to identify")),
+        _ => Ok(ListPath { path, keys }),
+    }
+}
+
+fn volatile(volatile: spec::Volatile, place: &Location) -> Result<Volatile, PolicyError> {
+    let patterns_place = place.clone().key("messagePatterns");
+    if volatile.message_patterns.as_ref().is_some_and(|patterns| patterns.len() > MAX_PATTERNS) {
+        return Err(PolicyError::new(patterns_place, format!("at most {MAX_PATTERNS} patterns are allowed")));
+    }
+    let pattern = |source: String, place| {
+        let regex = RegexBuilder::new(&source).size_limit(MAX_PATTERN_BYTES).build();
+        regex.map_err(|error| PolicyError::new(place, format!("`{source}` is not a regular expression: {error}")))
+    };
+    let field = |text: String, place| field_path(&text, place);
+    Ok(Volatile {
+        fields: each(volatile.fields, &place.clone().key("fields"), field)?,
+        message_patterns: each(volatile.message_patterns, &patterns_place, pattern)?,
+        unordered_lists: each(volatile.unordered_lists, &place.clone().key("unorderedLists"), field)?,
+    })
+}
+
+fn completion(completion: spec::Completion, place: &Location) -> Result<Completion, PolicyError> {
+    let children = |text: Option<String>, field: &str| {
+        text.map(|text| status_path(&text, place.clone().key(field))).transpose()
+    };
+    Ok(Completion {
+        condition: completion.condition.unwrap_or_else(|| DEFAULT_VERDICT.to_owned()),
+        time: exact(completion.time.as_deref().unwrap_or(DEFAULT_COMPLETION_TIME), place.clone().key("time"))?,
+        time_on: completion.time_on.unwrap_or(TimeOn::Finish),
+        wait_on: completion.wait_on.unwrap_or_default(),
+        embedded_children: children(completion.embedded_children, "embeddedChildren")?,
+        child_references: children(completion.child_references, "childReferences")?,
+        retries: completion.retries.map(|text| exact(&text, place.clone().key("retries"))).transpose()?,
+    })
+}
+
+fn deprecation(deprecation: spec::Deprecation, place: Location) -> Result<Option<Deprecation>, PolicyError> {
+    let Some(when) = deprecation.when else { return Ok(None) };
+    let when = any_path(&when, place.key("when"))?;
+    let message = deprecation.message.unwrap_or_else(|| format!("{when} is deprecated."));
+    Ok(Some(Deprecation { when, message }))
+}

@@ -1,0 +1,236 @@
+//! The `spec` of a `StatusPolicy`, as users write it. The doc comments become the CRD's descriptions.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize};
+
+/// An enum that is a plain list of words to serde, to a schema and on the command line.
+macro_rules! words {
+    ($(#[$meta:meta])* $visibility:vis $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)+ }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        $(#[$meta])*
+        $visibility enum $name {
+            $($(#[$doc])* #[serde(rename = $word)] $variant,)+
+        }
+
+        impl $name {
+            pub(crate) const ALL: &[Self] = &[$(Self::$variant),+];
+
+            pub(crate) fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word,)+
+                }
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.pad(self.as_str())
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = String;
+
+            fn from_str(text: &str) -> Result<Self, String> {
+                let found = Self::ALL.iter().find(|word| word.as_str().eq_ignore_ascii_case(text));
+                found.copied().ok_or_else(|| format!("expected one of {}", [$($word),+].join(", ")))
+            }
+        }
+
+        impl JsonSchema for $name {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn inline_schema() -> bool {
+                true
+            }
+
+            fn json_schema(_: &mut SchemaGenerator) -> Schema {
+                json_schema!({"type": "string", "enum": [$($word),+]})
+            }
+        }
+    };
+}
+
+words! {
+    /// How much of a review reaches the writer.
+    #[derive(Default)]
+    pub Mode {
+        /// Findings are only recorded.
+        #[default]
+        Audit = "Audit",
+        /// The writer is also warned.
+        Warn = "Warn",
+        /// Writes are also repaired or denied.
+        Enforce = "Enforce",
+    }
+}
+
+words! {
+    /// What is done about a rule's faults, from the mildest to the harshest.
+    pub Action {
+        /// The rule does not run.
+        Ignore = "Ignore",
+        /// The write lands as it is.
+        Warn = "Warn",
+        /// The write lands mended.
+        Repair = "Repair",
+        /// The write is refused.
+        Deny = "Deny",
+    }
+}
+
+words! {
+    /// A field whose change counts as a transition.
+    pub(crate) TransitionField {
+        Status = "status",
+        Reason = "reason",
+        Message = "message",
+        Severity = "severity",
+    }
+}
+
+words! {
+    /// Which finished runs carry a completion time.
+    pub(crate) TimeOn {
+        Finish = "Finish",
+        Success = "Success",
+    }
+}
+
+/// Every field is optional, and an absent one is not written back.
+macro_rules! block {
+    ($(#[$meta:meta])* $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty,)+ }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+        #[serde(rename_all = "camelCase")]
+        pub(crate) struct $name {
+            $(
+                $(#[$field_meta])*
+                #[serde(default, skip_serializing_if = "Option::is_none")]
+                pub(crate) $field: Option<$type>,
+            )+
+        }
+    };
+}
+
+block! {
+    /// How status-guard treats the status of the matching custom resources.
+    Spec {
+        /// Which objects the policy applies to; all, if absent. `*` stands for any text.
+        r#match: Match,
+        /// Audit only records, Warn also warns the writer, Enforce also repairs and denies.
+        mode: Mode,
+        /// Users whose writes pass unjudged. `*` stands for any text.
+        exempt_users: Vec<String>,
+        /// An action for each rule, by name.
+        rules: BTreeMap<String, Action>,
+        /// Where the conditions are and what they mean.
+        conditions: Conditions,
+        /// Changes that are not worth storing by themselves.
+        volatile: Volatile,
+        /// Turns on the completion rules, for kinds that run to an end.
+        completion: Completion,
+        /// Marks the objects of an old model with a Deprecated condition.
+        deprecation: Deprecation,
+    }
+}
+
+block! {
+    Match {
+        /// API groups.
+        groups: Vec<String>,
+        /// Kinds.
+        kinds: Vec<String>,
+        /// API versions, without the group.
+        versions: Vec<String>,
+        /// Namespaces. A cluster-scoped object matches none.
+        namespaces: Vec<String>,
+    }
+}
+
+block! {
+    Conditions {
+        /// The condition lists; status.conditions alone by default.
+        lists: Vec<List>,
+        /// The types that speak for the whole object; "*" is all. Ready, Succeeded and Available by default.
+        summary: Vec<String>,
+        /// The fields whose change moves lastTransitionTime; status and reason by default.
+        transition_on: Vec<TransitionField>,
+        /// Types that may occur more than once in a list.
+        repeatable: Vec<String>,
+        /// What the kind's own status words mean.
+        statuses: Statuses,
+        /// Leaves legacy words in place, and derives standard conditions at this path.
+        project_to: String,
+        /// Types that may be Unknown without holding back the derived Ready.
+        optional: Vec<String>,
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct List {
+    /// The list's path, such as `status.parents[].conditions`.
+    pub(crate) path: String,
+    /// The fields that identify each owner of a nested list.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) keys: Option<Vec<String>>,
+}
+
+block! {
+    Statuses {
+        /// Words that mean True.
+        true_when: Vec<String>,
+        /// Words that mean False.
+        false_when: Vec<String>,
+        /// Words that mean False, with severity Warning.
+        warning_when: Vec<String>,
+        /// Words that mean Unknown.
+        unknown_when: Vec<String>,
+    }
+}
+
+block! {
+    Volatile {
+        /// Paths of fields whose change alone is not stored.
+        fields: Vec<String>,
+        /// Regular expressions for the parts of condition messages whose change alone is not stored.
+        message_patterns: Vec<String>,
+        /// Paths of lists whose order has no meaning.
+        unordered_lists: Vec<String>,
+    }
+}
+
+block! {
+    Completion {
+        /// The type whose True or False means finished; Succeeded by default.
+        condition: String,
+        /// The path of the completion time; status.completionTime by default.
+        time: String,
+        /// Finish, the default, or Success if a failed run carries no time.
+        time_on: TimeOn,
+        /// Failure reasons that promise finished children.
+        wait_on: Vec<String>,
+        /// The path of the children's statuses, where the parent holds them.
+        embedded_children: String,
+        /// The path of references to children, each with apiVersion, kind and name.
+        child_references: String,
+        /// The path of the list that grows with each retry.
+        retries: String,
+    }
+}
+
+block! {
+    Deprecation {
+        /// A path that is present in objects of the old model.
+        when: String,
+        /// What their owners should do.
+        message: String,
+    }
+}

@@ -1,0 +1,100 @@
+//! What the words in a condition's `status` mean.
+
+use serde_json::Value;
+
+use super::PolicyError;
+use super::spec::Statuses;
+use crate::status::{ConditionStatus, Location};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// From best to worst.
+pub(crate) enum Meaning {
+    True,
+    Unknown,
+    /// False, with severity Warning.
+    Warning,
+    False,
+}
+
+impl Meaning {
+    pub(crate) fn status(self) -> ConditionStatus {
+        match self {
+            Self::True => ConditionStatus::True,
+            Self::Unknown => ConditionStatus::Unknown,
+            Self::Warning | Self::False => ConditionStatus::False,
+        }
+    }
+}
+
+const COMMON_WORDS: [(Meaning, &[&str]); 4] = [
+    (Meaning::True, &["true", "established", "success", "succeeded", "ready", "ok", "healthy"]),
+    (Meaning::False, &["false", "error", "failed", "failure", "denied", "notready", "unhealthy"]),
+    (Meaning::Warning, &["somenotready"]),
+    (Meaning::Unknown, &["unknown", "pending", "none", ""]),
+];
+
+/// A policy's own words, in lower case.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Vocabulary(Vec<(String, Meaning)>);
+
+impl Vocabulary {
+    /// Where a word has two meanings, the first holds; [`Self::check`] refuses that within one policy.
+    pub(super) fn new(statuses: &Statuses) -> Self {
+        Self(entries(statuses).map(|(_, _, word, meaning)| (word, meaning)).collect())
+    }
+
+    pub(super) fn check(statuses: &Statuses, place: &Location) -> Result<(), PolicyError> {
+        let vocabulary = Self::new(statuses);
+        match entries(statuses).find(|(_, _, word, meaning)| vocabulary.own_meaning(word) != Some(*meaning)) {
+            Some((field, index, word, _)) => Err(PolicyError::new(
+                place.clone().key(field).index(index),
+                format!("`{word}` already has another meaning in this policy"),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn own_meaning(&self, word: &str) -> Option<Meaning> {
+        self.0.iter().find(|(known, _)| known == word).map(|(_, meaning)| *meaning)
+    }
+
+    /// `None` for a word that nobody has explained. The three standard words always mean themselves.
+    pub(crate) fn meaning(&self, word: &Value) -> Option<Meaning> {
+        match word {
+            Value::Bool(true) => Some(Meaning::True),
+            Value::Bool(false) => Some(Meaning::False),
+            Value::String(word) => match word.as_str() {
+                "True" => Some(Meaning::True),
+                "False" => Some(Meaning::False),
+                "Unknown" => Some(Meaning::Unknown),
+                _ => {
+                    let word = fold(word);
+                    let common = || COMMON_WORDS.iter().find(|(_, words)| words.contains(&word.as_str()));
+                    self.own_meaning(&word).or_else(|| common().map(|(meaning, _)| *meaning))
+                }
+            },
+            _ => None,
+        }
+    }
+
+    pub(crate) fn status(&self, word: &Value) -> Option<ConditionStatus> {
+        self.meaning(word).map(Meaning::status)
+    }
+}
+
+fn fold(word: &str) -> String {
+    word.trim().to_lowercase()
+}
+
+fn entries(statuses: &Statuses) -> impl Iterator<Item = (&'static str, usize, String, Meaning)> {
+    [
+        ("falseWhen", &statuses.false_when, Meaning::False),
+        ("warningWhen", &statuses.warning_when, Meaning::Warning),
+        ("unknownWhen", &statuses.unknown_when, Meaning::Unknown),
+        ("trueWhen", &statuses.true_when, Meaning::True),
+    ]
+    .into_iter()
+    .flat_map(|(field, words, meaning)| {
+        words.iter().flatten().enumerate().map(move |(index, word)| (field, index, fold(word), meaning))
+    })
+}

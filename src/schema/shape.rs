@@ -1,0 +1,221 @@
+//! Walks a schema, and checks values against it.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::node::{Constraint, Node, Type};
+use crate::status::{Step, time};
+
+/// What the API server would do with a value, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fit {
+    Stored,
+    /// A keyword that we do not evaluate has a say.
+    Unsure,
+    Pruned,
+    Refused,
+}
+
+/// What the schema says of one place.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shape<'a> {
+    place: Place<'a>,
+    /// A keyword that we do not evaluate is above this place.
+    shadowed: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Place<'a> {
+    Free,
+    Pruned,
+    Declared(&'a Node),
+}
+
+impl<'a> Shape<'a> {
+    /// What is assumed with no schema at hand: nothing is required or limited.
+    pub(crate) const FREE: Self = Self { place: Place::Free, shadowed: false };
+
+    pub(super) fn of(node: Option<&'a Node>, shadowed: bool) -> Self {
+        Self { place: node.map_or(Place::Pruned, Place::Declared), shadowed }
+    }
+
+    fn node(self) -> Option<&'a Node> {
+        match self.place {
+            Place::Declared(node) => Some(node),
+            Place::Free | Place::Pruned => None,
+        }
+    }
+
+    fn constraints(self) -> &'a [Constraint] {
+        self.node().map_or(&[], |node| &node.constraints)
+    }
+
+    fn child(self, declared: impl FnOnce(&'a Node) -> Option<&'a Node>) -> Self {
+        let Some(node) = self.node() else { return self };
+        let undeclared = if node.keeps_unknown_fields { Place::Free } else { Place::Pruned };
+        Self { place: declared(node).map_or(undeclared, Place::Declared), shadowed: self.is_opaque() }
+    }
+
+    pub(crate) fn field(self, name: &str) -> Self {
+        self.child(|node| node.property(name).or(node.members.as_deref().filter(|_| node.value_type != Type::Array)))
+    }
+
+    pub(crate) fn entry(self) -> Self {
+        self.child(|node| node.members.as_deref().filter(|_| node.value_type == Type::Array))
+    }
+
+    pub(crate) fn at(self, steps: &[Step]) -> Self {
+        steps.iter().fold(self, |shape, step| match step {
+            Step::Key(name) => shape.field(name),
+            Step::Index(_) => shape.entry(),
+        })
+    }
+
+    /// Whether a keyword that we do not evaluate is on or above this place.
+    pub(crate) fn is_opaque(self) -> bool {
+        self.shadowed || self.node().is_some_and(|node| node.opaque)
+    }
+
+    pub(crate) fn is_pruned(self) -> bool {
+        matches!(self.place, Place::Pruned)
+    }
+
+    pub(crate) fn requires(self, field: &str) -> bool {
+        self.constraints().iter().any(|it| matches!(it, Constraint::Required(all) if all.iter().any(|it| **it == *field)))
+    }
+
+    /// Whether the API server pairs this list's entries with the stored ones by key.
+    pub(crate) fn is_keyed(self) -> bool {
+        self.constraints().iter().any(|it| matches!(it, Constraint::UniqueBy(keys) if !keys.is_empty()))
+    }
+
+    /// The most characters, entries or fields allowed here.
+    pub(crate) fn max_size(self) -> Option<usize> {
+        self.constraints().iter().find_map(|constraint| match constraint {
+            Constraint::MaxSize(max) => usize::try_from(*max).ok(),
+            _ => None,
+        })
+    }
+
+    /// The fields that the API server fills in when they are absent.
+    pub(crate) fn defaults(self) -> impl Iterator<Item = (&'a str, &'a Value)> {
+        self.node().into_iter().flat_map(|node| &node.properties).filter_map(|(name, field)| {
+            field.constraints.iter().find_map(|constraint| match constraint {
+                Constraint::Default(value) => Some((name.as_ref(), value)),
+                _ => None,
+            })
+        })
+    }
+
+    /// How `value` and all that is in it would fare here.
+    pub(crate) fn fit(self, value: &Value) -> Fit {
+        let within = match (self.place, value) {
+            (Place::Declared(_), Value::Array(entries)) => entries.iter().map(|it| self.entry().fit(it)).max(),
+            (Place::Declared(_), Value::Object(fields)) => fields.iter().map(|(key, it)| self.field(key).fit(it)).max(),
+            _ => None,
+        };
+        self.fit_outside(value).max(within.unwrap_or(Fit::Stored))
+    }
+
+    /// How `value` itself would fare here, whatever is in it.
+    pub(crate) fn fit_outside(self, value: &Value) -> Fit {
+        let at_best = if self.is_opaque() { Fit::Unsure } else { Fit::Stored };
+        match self.place {
+            Place::Free => at_best,
+            Place::Pruned => Fit::Pruned,
+            Place::Declared(node) if value.is_null() && node.nullable => at_best,
+            Place::Declared(_) if value.is_null() => Fit::Pruned,
+            Place::Declared(node) if !has_type(value, node.value_type) => Fit::Refused,
+            Place::Declared(node) => node.constraints.iter().map(|it| check(it, value)).fold(at_best, Fit::max),
+        }
+    }
+}
+
+fn has_type(value: &Value, wanted: Type) -> bool {
+    match wanted {
+        Type::Any => true,
+        Type::Object => value.is_object(),
+        Type::Array => value.is_array(),
+        Type::String => value.is_string(),
+        Type::Integer => value.is_i64(),
+        Type::Number => value.is_number(),
+        Type::Boolean => value.is_boolean(),
+        Type::IntegerOrString => value.is_i64() || value.is_string(),
+    }
+}
+
+fn check(constraint: &Constraint, value: &Value) -> Fit {
+    let holds = match (constraint, value) {
+        (Constraint::Required(names), Value::Object(fields)) => names.iter().all(|name| fields.contains_key(&**name)),
+        (Constraint::OneOf(allowed), _) => allowed.contains(value),
+        (Constraint::MinSize(min), _) => size(value).is_none_or(|size| size >= *min),
+        (Constraint::MaxSize(max), _) => size(value).is_none_or(|size| size <= *max),
+        (Constraint::Minimum(min), _) => value.as_f64().is_none_or(|number| number >= *min),
+        (Constraint::Maximum(max), _) => value.as_f64().is_none_or(|number| number <= *max),
+        (Constraint::Pattern(pattern), Value::String(text)) => match pattern.matches(text) {
+            Some(matches) => matches,
+            None => return Fit::Unsure,
+        },
+        // The API server takes a few spellings that strict readers do not, so only a strict one is sure to pass.
+        (Constraint::DateTime, Value::String(text)) => time::parse(text).is_some(),
+        (Constraint::UniqueBy(keys), Value::Array(entries)) => are_unique(entries, keys),
+        _ => true,
+    };
+    if holds { Fit::Stored } else { Fit::Refused }
+}
+
+fn size(value: &Value) -> Option<u64> {
+    let size = match value {
+        Value::String(text) => text.chars().count(),
+        Value::Array(entries) => entries.len(),
+        Value::Object(fields) => fields.len(),
+        _ => return None,
+    };
+    size.try_into().ok()
+}
+
+fn are_unique(entries: &[Value], keys: &[Box<str>]) -> bool {
+    let mut seen = HashSet::with_capacity(entries.len());
+    entries.iter().all(|entry| {
+        let identity: Vec<_> =
+            if keys.is_empty() { vec![Some(entry)] } else { keys.iter().map(|key| entry.get(&**key)).collect() };
+        seen.insert(identity)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn values_fare_as_on_the_api_server() {
+        let keyed = json!({
+            "type": "array", "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["k"],
+            "items": {"type": "object", "properties": {"k": {"type": "string"}, "v": {"type": "integer"}}},
+        });
+        let int_or_string =
+            json!({"x-kubernetes-int-or-string": true, "anyOf": [{"type": "integer"}, {"type": "string"}]});
+        for (schema, value, fit) in [
+            (json!({"type": "string", "maxLength": 2}), json!("éé"), Fit::Stored),
+            (json!({"type": "string", "maxLength": 2}), json!("ééé"), Fit::Refused),
+            (json!({"type": "string", "enum": ["Up"]}), json!("True"), Fit::Refused),
+            (json!({"type": "string", "pattern": r"^\w+$"}), json!("é"), Fit::Refused),
+            (json!({"type": "string", "pattern": r"^\pL+$"}), json!("é"), Fit::Unsure),
+            (json!({"type": "string", "format": "uri"}), json!("x"), Fit::Unsure),
+            (json!({"type": "string", "not": {"enum": ["x"]}}), json!("y"), Fit::Unsure),
+            (json!({"type": "integer", "format": "int32"}), json!(1_i64 << 40), Fit::Refused),
+            (json!({"type": "object"}), json!({"a": 1}), Fit::Pruned),
+            (json!({"type": "object", "minProperties": 1}), json!({}), Fit::Refused),
+            (json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true}), json!({"a": [1]}), Fit::Stored),
+            (json!({"type": "object", "additionalProperties": {"type": "string"}}), json!({"a": 1}), Fit::Refused),
+            (int_or_string, json!("3"), Fit::Stored),
+            (keyed.clone(), json!([{"k": "a"}, {"k": "b"}]), Fit::Stored),
+            (keyed, json!([{"k": "a", "v": 1}, {"k": "a", "v": 2}]), Fit::Refused),
+        ] {
+            assert_eq!(Shape::of(Some(&Node::read(&schema)), false).fit(&value), fit, "{value} under {schema}");
+        }
+    }
+}

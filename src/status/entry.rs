@@ -1,0 +1,108 @@
+//! One entry of a condition list.
+
+use jiff::Timestamp;
+use serde_json::{Map, Value};
+
+use super::time;
+
+pub(crate) const TYPE: &str = "type";
+pub(crate) const STATUS: &str = "status";
+pub(crate) const REASON: &str = "reason";
+pub(crate) const MESSAGE: &str = "message";
+pub(crate) const SEVERITY: &str = "severity";
+pub(crate) const TIME: &str = "lastTransitionTime";
+pub(crate) const STAMP: &str = "observedGeneration";
+
+/// What a condition says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ConditionStatus {
+    /// The condition holds.
+    True,
+    /// The condition does not hold.
+    False,
+    /// The controller cannot say.
+    Unknown,
+}
+
+impl ConditionStatus {
+    pub(crate) const ALL: [Self; 3] = [Self::True, Self::False, Self::Unknown];
+
+    /// The standard spelling.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::True => "True",
+            Self::False => "False",
+            Self::Unknown => "Unknown",
+        }
+    }
+
+    /// Reads the standard spelling and nothing else.
+    pub(crate) fn from_standard(word: &Value) -> Option<Self> {
+        Self::ALL.into_iter().find(|status| word == status.as_str())
+    }
+}
+
+/// An object with a string `type` and some `status`. Anything else in a list is passed over.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry<'a> {
+    pub(crate) fields: &'a Map<String, Value>,
+    pub(crate) type_name: &'a str,
+    /// `status` as written: a standard word, a legacy word, or no string at all.
+    pub(crate) word: &'a Value,
+}
+
+impl<'a> Entry<'a> {
+    pub(crate) fn read(value: &'a Value) -> Option<Self> {
+        let fields = value.as_object()?;
+        let word = fields.get(STATUS).filter(|word| !word.is_null())?;
+        Some(Self { fields, type_name: fields.get(TYPE)?.as_str()?, word })
+    }
+
+    /// The conditions in `list`, which may be any value.
+    pub(crate) fn all(list: Option<&'a Value>) -> impl DoubleEndedIterator<Item = Self> {
+        list.and_then(Value::as_array).into_iter().flatten().filter_map(Self::read)
+    }
+
+    /// A string field; absent and empty are the same to Kubernetes clients.
+    pub(crate) fn text(self, field: &str) -> &'a str {
+        self.fields.get(field).and_then(Value::as_str).unwrap_or_default()
+    }
+
+    pub(crate) fn stamp(self) -> Option<i64> {
+        read_generation(self.fields.get(STAMP)?)
+    }
+
+    pub(crate) fn time(self) -> Option<Timestamp> {
+        time::parse(self.text(TIME))
+    }
+}
+
+/// `status.observedGeneration`.
+pub(crate) fn generation_of(status: &Value) -> Option<i64> {
+    read_generation(status.get(STAMP)?)
+}
+
+/// Integers and decimal strings count. Controllers use 0 and -1 for "not yet".
+pub(super) fn read_generation(value: &Value) -> Option<i64> {
+    let generation = match value {
+        Value::String(digits) if digits.bytes().all(|byte| byte.is_ascii_digit()) => digits.parse().ok(),
+        _ => value.as_i64(),
+    };
+    generation.filter(|generation| *generation >= 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn only_positive_integers_and_decimal_strings_are_generations() {
+        assert_eq!(read_generation(&json!(3)), Some(3));
+        assert_eq!(read_generation(&json!("12")), Some(12));
+        for value in [json!(0), json!(-1), json!(1.5), json!("+2"), json!("7f9"), json!(""), json!(u64::MAX)] {
+            assert_eq!(read_generation(&value), None, "{value}");
+        }
+    }
+}

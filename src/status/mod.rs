@@ -1,0 +1,15 @@
+//! Reads objects, conditions and generations from loose JSON.
+//!
+//! Typed Kubernetes conditions refuse exactly the input that needs repair, so nothing here assumes a shape.
+
+mod entry;
+mod location;
+mod object;
+mod path;
+pub(crate) mod time;
+
+pub use entry::ConditionStatus;
+pub(crate) use entry::{Entry, MESSAGE, REASON, SEVERITY, STAMP, STATUS, TIME, TYPE, generation_of};
+pub(crate) use location::{Location, Step};
+pub(crate) use object::Object;
+pub(crate) use path::{Found, Path};

@@ -1,0 +1,60 @@
+//! Makes users' text safe to put in a warning, a log line or a terminal.
+
+/// Escapes what could break a line or steer a terminal, and clips the result to `max_chars` characters.
+pub(crate) fn one_line(text: &str, max_chars: usize) -> String {
+    if text.len() <= max_chars && text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+        return text.to_owned();
+    }
+    let mut escaped = String::new();
+    for character in text.chars().take(max_chars.saturating_add(1)) {
+        if is_unprintable(character) {
+            escaped.extend(character.escape_default());
+        } else {
+            escaped.push(character);
+        }
+    }
+    clip(&escaped, max_chars)
+}
+
+/// Cuts `text` between characters so that it has at most `max_chars`, the last being an ellipsis.
+pub(crate) fn clip(text: &str, max_chars: usize) -> String {
+    if text.chars().nth(max_chars).is_none() {
+        return text.to_owned();
+    }
+    text.chars().take(max_chars.saturating_sub(1)).chain((max_chars > 0).then_some('…')).collect()
+}
+
+/// Control characters, Unicode line breaks, and the marks that reorder text on screen.
+fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = clip(word, 64).to_lowercase();
+    let likeness = |candidate: &str| strsim::jaro_winkler(&word, &candidate.to_lowercase());
+    candidates.into_iter().max_by(|left, right| likeness(left).total_cmp(&likeness(right)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_become_visible() {
+        assert_eq!(one_line("a\nb\u{1b}[2J\u{202e}é", 80), r"a\nb\u{1b}[2J\u{202e}é");
+    }
+
+    #[test]
+    fn clipping_counts_characters() {
+        assert_eq!(clip("ééééé", 5), "ééééé");
+        assert_eq!(clip("ééééé", 4), "ééé…");
+        assert_eq!(clip("é", 0), "");
+        assert_eq!(one_line("\n\n\n", 4), r"\n\…");
+    }
+
+    #[test]
+    fn the_nearest_word_ignores_case() {
+        assert_eq!(nearest("ENFORCED", ["Audit", "Warn", "Enforce"]), Some("Enforce"));
+    }
+}
