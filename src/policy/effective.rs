@@ -140,7 +140,9 @@ fn list_path(list: spec::List, place: Location) -> Result<ListPath, PolicyError>
     let path = field_path(&list.path, place.clone().key("path"))?;
     let keys = list.keys.unwrap_or_default();
     match (path.crosses_a_list(), keys.is_empty()) {
-        (true, true) => Err(PolicyError::new(place, "a path with [] needs `keys`, the fields that identify each entry")),
+        (true, true) => {
+            Err(PolicyError::new(place, "a path with [] needs `keys`, the fields that identify each entry"))
+        }
         (false, false) => Err(PolicyError::new(place.key("keys"), "only a path with [] has owners to identify")),
         _ => Ok(ListPath { path, keys }),
     }
@@ -164,9 +166,8 @@ fn volatile(volatile: spec::Volatile, place: &Location) -> Result<Volatile, Poli
 }
 
 fn completion(completion: spec::Completion, place: &Location) -> Result<Completion, PolicyError> {
-    let children = |text: Option<String>, field: &str| {
-        text.map(|text| status_path(&text, place.clone().key(field))).transpose()
-    };
+    let children =
+        |text: Option<String>, field: &str| text.map(|text| status_path(&text, place.clone().key(field))).transpose();
     Ok(Completion {
         condition: completion.condition.unwrap_or_else(|| DEFAULT_VERDICT.to_owned()),
         time: exact(completion.time.as_deref().unwrap_or(DEFAULT_COMPLETION_TIME), place.clone().key("time"))?,

@@ -17,8 +17,8 @@ const KIND: &str = "StatusPolicy";
 
 /// A test checks every profile against the rules, so none is dropped here.
 static PROFILES: LazyLock<Vec<StatusPolicy>> = LazyLock::new(|| {
-    let documents = PROFILE_FILES.iter().filter_map(|text| crate::document::parse(text.as_bytes()).ok()).flatten();
-    sorted(documents.filter_map(|document| StatusPolicy::read(&document.value).ok()).collect())
+    let documents = PROFILE_FILES.iter().filter_map(|text| serde_saphyr::from_multiple::<Value>(text).ok()).flatten();
+    sorted(documents.filter_map(|document| StatusPolicy::read(&document).ok()).collect())
 });
 
 const PROFILE_FILES: [&str; 15] = [
@@ -164,7 +164,8 @@ impl PolicySet {
             trace(&mut origins, &format!("rules.{}", rule.name), &json!(action), source);
         }
         if self.resolve(target).completion.is_some() {
-            let defaults = json!({"condition": DEFAULT_VERDICT, "time": DEFAULT_COMPLETION_TIME, "timeOn": TimeOn::Finish});
+            let defaults =
+                json!({"condition": DEFAULT_VERDICT, "time": DEFAULT_COMPLETION_TIME, "timeOn": TimeOn::Finish});
             trace(&mut origins, "completion", &defaults, "default");
         }
         self.for_each_layer(target, |source, values| trace(&mut origins, "", values, source));

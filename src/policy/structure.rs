@@ -56,9 +56,11 @@ fn check(value: &Value, schema: &Value, place: &Location) -> Result<(), PolicyEr
             }
             _ => Ok(()),
         },
-        ("string", _) if let Some(words) = schema.get("enum") => {
-            fail(format!("expected one of {}, found {}", strings(words).collect::<Vec<_>>().join(", "), describe(value)))
-        }
+        ("string", _) if let Some(words) = schema.get("enum") => fail(format!(
+            "expected one of {}, found {}",
+            strings(words).collect::<Vec<_>>().join(", "),
+            describe(value)
+        )),
         ("string", Value::Bool(_) | Value::Number(_)) => {
             fail(format!("expected text, found {}; put it in quotes", describe(value)))
         }

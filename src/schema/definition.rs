@@ -137,7 +137,8 @@ struct RuleJson {
 impl RootJson {
     fn reads_status(&self) -> bool {
         let rules = self.rules.iter().flatten().map(|it| it.rule.clone());
-        let junctions = [&self.all_of, &self.any_of, &self.one_of, &self.not].into_iter().flatten().map(Value::to_string);
+        let junctions =
+            [&self.all_of, &self.any_of, &self.one_of, &self.not].into_iter().flatten().map(Value::to_string);
         rules.chain(junctions).any(|text| text.contains("status"))
     }
 

@@ -139,7 +139,9 @@ fn read_constraint(keyword: &str, value: &Value, siblings: &Map<String, Value>) 
 
 fn has_no_effect(keyword: &str, value: &Value, siblings: &Map<String, Value>) -> bool {
     match keyword {
-        "description" | "title" | "example" | "externalDocs" | "x-kubernetes-map-type" | "x-kubernetes-list-type" => true,
+        "description" | "title" | "example" | "externalDocs" | "x-kubernetes-map-type" | "x-kubernetes-list-type" => {
+            true
+        }
         "format" => matches!(value.as_str(), Some("" | "int64" | "double")),
         "x-kubernetes-validations" => value.as_array().is_some_and(Vec::is_empty),
         // Generators spell out int-or-string beside its extension.
@@ -147,7 +149,10 @@ fn has_no_effect(keyword: &str, value: &Value, siblings: &Map<String, Value>) ->
             siblings.get("x-kubernetes-int-or-string") == Some(&Value::Bool(true))
                 && *value == serde_json::json!([{"type": "integer"}, {"type": "string"}])
         }
-        "x-kubernetes-int-or-string" | "x-kubernetes-embedded-resource" | "uniqueItems" | "exclusiveMinimum"
+        "x-kubernetes-int-or-string"
+        | "x-kubernetes-embedded-resource"
+        | "uniqueItems"
+        | "exclusiveMinimum"
         | "exclusiveMaximum" => *value == Value::Bool(false),
         _ => false,
     }

@@ -82,7 +82,9 @@ impl<'a> Shape<'a> {
     }
 
     pub(crate) fn requires(self, field: &str) -> bool {
-        self.constraints().iter().any(|it| matches!(it, Constraint::Required(all) if all.iter().any(|it| **it == *field)))
+        self.constraints()
+            .iter()
+            .any(|it| matches!(it, Constraint::Required(all) if all.iter().any(|it| **it == *field)))
     }
 
     /// Whether the API server pairs this list's entries with the stored ones by key.

@@ -123,7 +123,9 @@ impl<'a> RawFields<'a> {
     }
 
     fn into_owned(self) -> RawFields<'static> {
-        RawFields(self.0.into_iter().map(|(key, raw)| (key.into_owned().into(), Cow::Owned(raw.into_owned()))).collect())
+        RawFields(
+            self.0.into_iter().map(|(key, raw)| (key.into_owned().into(), Cow::Owned(raw.into_owned()))).collect(),
+        )
     }
 }
 
@@ -148,7 +150,8 @@ impl<'de> Deserialize<'de> for Level<'de> {
                 let mut level = Level { fields: RawFields(Vec::with_capacity(8)), metadata: RawFields::default() };
                 while let Some(Text(key)) = map.next_key()? {
                     if key == "metadata" {
-                        level.metadata = map.next_value::<Option<Level<'de>>>()?.map(|it| it.fields).unwrap_or_default();
+                        level.metadata =
+                            map.next_value::<Option<Level<'de>>>()?.map(|it| it.fields).unwrap_or_default();
                     } else {
                         level.fields.0.push((key, Cow::Borrowed(map.next_value()?)));
                     }

@@ -25,7 +25,9 @@ pub(crate) struct Path(Vec<Segment>);
 pub(crate) enum PathError {
     #[error("a field name is missing; write paths like status.parents[].conditions")]
     EmptyName,
-    #[error("`{0}` cannot be in a field name; use [] for every entry of a list, * for every value of a map, or [\"…\"]")]
+    #[error(
+        "`{0}` cannot be in a field name; use [] for every entry of a list, * for every value of a map, or [\"…\"]"
+    )]
     BadCharacter(char),
     #[error("a [\" is not closed with \"]")]
     UnclosedQuote,
