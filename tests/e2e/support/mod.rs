@@ -1,1 +1,23 @@
 //! A control plane and a guard for each test.
+//!
+//! ```ignore
+//! let plane = ControlPlane::start().await;
+//! plane.apply_crd(&open_crd("example.test", "Widget")).await;
+//! let guard = Guard::registered(&plane, &["--mode", "enforce"]).await;
+//! plane.kubectl(&["get", "widgets"]).await.success();
+//! ```
+
+mod command;
+mod guard;
+mod objects;
+mod plane;
+mod process;
+mod registered;
+mod wait;
+
+pub use command::{Output, run, tool};
+pub use guard::{Guard, Metrics, status_guard};
+pub use objects::{crd_with_status, open_crd};
+pub use plane::{ControlPlane, free_port};
+pub use process::Process;
+pub use wait::{eventually, until};
