@@ -1,1 +1,3 @@
 //! What the guard reads from and writes to the API server.
+
+pub(crate) mod connect;
