@@ -1,1 +1,100 @@
-//! Reads YAML and JSON as people save them.
+//! Reads YAML and JSON as people save them, and gives the values that kubectl would send.
+
+mod encoding;
+mod json;
+mod lines;
+mod scalar;
+#[cfg(test)]
+mod tests;
+mod yaml;
+
+use std::sync::OnceLock;
+
+use serde_json::Value;
+
+use self::lines::Lines;
+use crate::status::Location;
+
+/// One YAML document, or one top-level JSON value.
+#[derive(Debug)]
+pub(crate) struct Document {
+    pub(crate) value: Value,
+    /// Where the value starts in its file, counted from 1.
+    pub(crate) line: usize,
+    source: Source,
+}
+
+#[derive(Debug)]
+enum Source {
+    Yaml(Lines),
+    /// The JSON parser gives no positions, so they are worked out when first asked for.
+    Json(Box<str>, OnceLock<Lines>),
+}
+
+/// Why a file cannot be read.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub(crate) struct Error {
+    pub(crate) line: usize,
+    pub(crate) cause: String,
+}
+
+impl Error {
+    fn new(line: usize, cause: impl Into<String>) -> Self {
+        Self { line, cause: cause.into() }
+    }
+}
+
+impl Document {
+    /// The line of the field at `place`, or of its nearest ancestor that exists.
+    pub(crate) fn line_of(&self, place: &Location) -> usize {
+        let lines = match &self.source {
+            Source::Yaml(lines) => lines,
+            Source::Json(text, lines) => lines.get_or_init(|| json::lines(text, self.line)),
+        };
+        lines.find(&place.0)
+    }
+
+    pub(crate) fn is_yaml(&self) -> bool {
+        matches!(self.source, Source::Yaml(_))
+    }
+}
+
+/// Reads every document in a file. Empty documents are left out.
+pub(crate) fn parse(bytes: &[u8]) -> Result<Vec<Document>, Error> {
+    let text = encoding::decode(bytes)?;
+    let mut documents = Vec::new();
+    for (line, section) in sections(&text) {
+        if json::opens(section) {
+            json::read(section, line, &mut documents)?;
+        } else {
+            yaml::read(section, line, &mut documents)?;
+        }
+    }
+    documents.retain(|document| !document.value.is_null());
+    Ok(documents)
+}
+
+/// Cuts at each `---` line, as kubectl does, so that one file may mix JSON and YAML. Each part has its first line.
+fn sections(text: &str) -> Vec<(usize, &str)> {
+    let mut sections = Vec::new();
+    let (mut start, mut first_line, mut offset) = (0, 1, 0);
+    let mut after_directive = false;
+    for (index, line) in text.split_inclusive('\n').enumerate() {
+        let is_marker =
+            line.strip_prefix("---").is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace));
+        // `%YAML 1.1` belongs to the document whose marker follows it.
+        if is_marker && !std::mem::take(&mut after_directive) {
+            sections.push((first_line, &text[start..offset]));
+            (start, first_line) = (offset + "---".len(), index + 1);
+        }
+        after_directive |= line.starts_with("%YAML") || line.starts_with("%TAG");
+        offset += line.len();
+    }
+    sections.push((first_line, &text[start..]));
+    sections
+}
+
+fn count_newlines(text: &str) -> usize {
+    text.matches('\n').count()
+}
