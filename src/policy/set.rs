@@ -17,23 +17,20 @@ const KIND: &str = "StatusPolicy";
 
 /// A test checks every profile against the rules, so none is dropped here.
 static PROFILES: LazyLock<Vec<StatusPolicy>> = LazyLock::new(|| {
-    let documents = PROFILE_FILES.iter().filter_map(|text| serde_saphyr::from_multiple::<Value>(text).ok()).flatten();
-    sorted(documents.filter_map(|document| StatusPolicy::read(&document).ok()).collect())
+    let documents = PROFILE_FILES.iter().filter_map(|text| crate::document::parse(text.as_bytes()).ok()).flatten();
+    sorted(documents.filter_map(|document| StatusPolicy::read(&document.value).ok()).collect())
 });
 
-const PROFILE_FILES: [&str; 15] = [
-    include_str!("profiles/ack.yaml"),
+const PROFILE_FILES: &[&str] = &[
     include_str!("profiles/argo-rollouts.yaml"),
-    include_str!("profiles/cert-manager.yaml"),
     include_str!("profiles/cluster-api.yaml"),
     include_str!("profiles/config-connector.yaml"),
+    include_str!("profiles/crossplane.yaml"),
     include_str!("profiles/flux.yaml"),
     include_str!("profiles/gateway-api.yaml"),
     include_str!("profiles/istio.yaml"),
-    include_str!("profiles/karpenter.yaml"),
     include_str!("profiles/knative.yaml"),
     include_str!("profiles/liqo.yaml"),
-    include_str!("profiles/openshift.yaml"),
     include_str!("profiles/prometheus-operator.yaml"),
     include_str!("profiles/strimzi.yaml"),
     include_str!("profiles/tekton.yaml"),

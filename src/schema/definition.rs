@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::Shape;
+use super::{Schema, Shape};
 use super::node::Node;
 
 /// Reads from a CRD's `spec`. Of each version's schema, only `status` is built.
@@ -28,18 +28,6 @@ pub(crate) struct Version {
     pub(crate) has_status: bool,
     status: Option<Node>,
     root_rule_reads_status: bool,
-}
-
-/// The `status` schemas that a write in one version must fit.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Schema<'a> {
-    pub(crate) request: Shape<'a>,
-    /// Without a conversion webhook, the object is pruned by its storage version too.
-    pub(crate) storage: Shape<'a>,
-}
-
-impl Schema<'_> {
-    pub(crate) const ASSUMED: Self = Self { request: Shape::FREE, storage: Shape::FREE };
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -3,9 +3,11 @@
 mod definition;
 mod node;
 mod shape;
+mod versions;
 
-pub(crate) use definition::{Definition, Schema};
+pub(crate) use definition::Definition;
 pub(crate) use shape::{Fit, Shape};
+pub(crate) use versions::Schema;
 
 /// Groups with a dot that Kubernetes itself serves. Other `k8s.io` groups, such as Gateway API's, hold CRDs.
 const BUILT_IN_GROUPS: [&str; 21] = [

@@ -112,12 +112,23 @@ impl<'a> Shape<'a> {
 
     /// How `value` and all that is in it would fare here.
     pub(crate) fn fit(self, value: &Value) -> Fit {
+        self.worst(value, |fit| fit)
+    }
+
+    /// Like [`Self::fit`], for the writer's own values: that one is pruned does not get the write refused.
+    pub(crate) fn validity(self, value: &Value) -> Fit {
+        self.worst(value, |fit| if fit == Fit::Pruned { Fit::Stored } else { fit })
+    }
+
+    fn worst(self, value: &Value, weigh: fn(Fit) -> Fit) -> Fit {
         let within = match (self.place, value) {
-            (Place::Declared(_), Value::Array(entries)) => entries.iter().map(|it| self.entry().fit(it)).max(),
-            (Place::Declared(_), Value::Object(fields)) => fields.iter().map(|(key, it)| self.field(key).fit(it)).max(),
+            (Place::Declared(_), Value::Array(entries)) => entries.iter().map(|it| self.entry().worst(it, weigh)).max(),
+            (Place::Declared(_), Value::Object(fields)) => {
+                fields.iter().map(|(key, it)| self.field(key).worst(it, weigh)).max()
+            }
             _ => None,
         };
-        self.fit_outside(value).max(within.unwrap_or(Fit::Stored))
+        weigh(self.fit_outside(value)).max(within.unwrap_or(Fit::Stored))
     }
 
     /// How `value` itself would fare here, whatever is in it.

@@ -1,0 +1,117 @@
+//! The result of a review, and how much of it each mode lets the writer see.
+
+use json_patch::PatchOperation;
+use serde_json::Value;
+
+use super::Finding;
+use super::finding::REPAIRED;
+use crate::policy::{Action, Mode};
+
+/// Why a write passed without being judged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Unjudged {
+    ExemptUser,
+    /// It was made from an old copy, and must get its 409.
+    Conflict,
+    NotStatus,
+    BuiltIn,
+    UnknownKind,
+    TooDeep,
+    Unreadable,
+    Panic,
+}
+
+impl Unjudged {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::ExemptUser => "exempt-user",
+            Self::Conflict => "conflict",
+            Self::NotStatus => "not-status",
+            Self::BuiltIn => "built-in",
+            Self::UnknownKind => "unknown-kind",
+            Self::TooDeep => "too-deep",
+            Self::Unreadable => "unreadable",
+            Self::Panic => "panic",
+        }
+    }
+
+    pub(crate) fn explanation(self) -> &'static str {
+        match self {
+            Self::ExemptUser => "its user is exempt",
+            Self::Conflict => "its resourceVersion is not the stored one, so the API server answers 409",
+            Self::NotStatus => "it is not an update of the status subresource",
+            Self::BuiltIn => "its API group is built into Kubernetes",
+            Self::UnknownKind => "its CRD has not been seen",
+            Self::TooDeep => "its status nests deeper than 100 levels, or cannot be read as JSON",
+            Self::Unreadable => "it does not have the shape of an object with a status",
+            Self::Panic => "a rule panicked",
+        }
+    }
+
+    /// Whether we failed, as opposed to passing the write on purpose.
+    pub(crate) fn is_failure(self) -> bool {
+        matches!(self, Self::TooDeep | Self::Unreadable | Self::Panic)
+    }
+}
+
+/// The verdict on one write.
+///
+/// The findings and the repaired status are the same in every mode. The denial, the warnings and the patch are what
+/// the webhook would answer in the mode in force.
+#[derive(Clone, Debug, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts about one write")]
+pub struct Outcome {
+    pub(crate) mode: Mode,
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) repaired: Option<Value>,
+    pub(crate) patch: Vec<PatchOperation>,
+    /// The repairs leave the stored status, so nothing is written.
+    pub(crate) saves_write: bool,
+    pub(crate) bumps_generation: bool,
+    /// The write raises the generation, and has what the rules in force need to act on that.
+    pub(crate) bump_is_judgeable: bool,
+    /// A repair replaces a status word that the controller may read back.
+    pub(crate) changes_meaning: bool,
+    pub(crate) unjudged: Option<Unjudged>,
+}
+
+impl Outcome {
+    pub(super) fn clean(mode: Mode) -> Self {
+        Self { mode, ..Self::default() }
+    }
+
+    pub(crate) fn unjudged(mode: Mode, reason: Unjudged) -> Self {
+        Self { unjudged: Some(reason), ..Self::clean(mode) }
+    }
+
+    /// What the rules found, in the order in which they ran.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// The status that `Enforce` stores in place of the written one; `None` if it changes nothing or denies.
+    pub fn repaired_status(&self) -> Option<&Value> {
+        self.repaired.as_ref()
+    }
+
+    /// The finding that the write is refused for.
+    pub fn denial(&self) -> Option<&Finding> {
+        self.findings.iter().find(|finding| finding.action == Action::Deny && self.mode == Mode::Enforce)
+    }
+
+    /// The warnings that the writer gets, each one line of at most 256 characters.
+    pub fn warnings(&self) -> Vec<String> {
+        let warning = |finding: &Finding| match (self.mode, finding.action) {
+            (Mode::Audit, _) => None,
+            (Mode::Enforce, Action::Repair) if finding.is_churn => None,
+            (Mode::Enforce, Action::Repair) if !self.would_deny() => Some(format!("{finding}{REPAIRED}")),
+            _ => Some(finding.to_string()),
+        };
+        self.findings.iter().filter_map(warning).collect()
+    }
+
+    /// Whether `Enforce` refuses the write.
+    pub(crate) fn would_deny(&self) -> bool {
+        self.findings.iter().any(|finding| finding.action == Action::Deny)
+    }
+}

@@ -1,0 +1,74 @@
+//! The JSON patch that `/mutate` returns.
+
+use json_patch::jsonptr::PointerBuf;
+use json_patch::{AddOperation, PatchOperation};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::Value;
+
+use super::Review;
+
+/// A diff of the final status, not a log of edits, so every path in it exists in the written object.
+pub(super) fn status(written: &Value, repaired: &Value) -> Vec<PatchOperation> {
+    if written.is_null() {
+        return vec![add(["status"], repaired.clone())];
+    }
+    let mut operations = json_patch::diff(written, repaired).0;
+    for operation in &mut operations {
+        match operation {
+            PatchOperation::Add(it) => it.path.push_front("status"),
+            PatchOperation::Remove(it) => it.path.push_front("status"),
+            PatchOperation::Replace(it) => it.path.push_front("status"),
+            PatchOperation::Move(_) | PatchOperation::Copy(_) | PatchOperation::Test(_) => {
+                return vec![add(["status"], repaired.clone())];
+            }
+        }
+    }
+    operations
+}
+
+/// Puts the stored `managedFields` back after a write was repaired to nothing. The API server has already moved their
+/// times, order and ownership for the write as it was sent, and would store that.
+pub(super) fn managed_fields(review: &Review<'_>) -> Option<PatchOperation> {
+    let (stored, written) = review.stored.managed_fields().zip(review.written.managed_fields())?;
+    if stored.get() == written.get() {
+        return None;
+    }
+    let is_applier = review.field_manager.is_some_and(|name| applies_status(name, stored) || applies_status(name, written));
+    // What an applier owns decides what its next apply removes, so that must be stored.
+    if is_applier && ownership(stored)? != ownership(written)? {
+        return None;
+    }
+    Some(add(["metadata", "managedFields"], serde_json::from_str(stored.get()).ok()?))
+}
+
+fn add<const N: usize>(path: [&str; N], value: Value) -> PatchOperation {
+    PatchOperation::Add(AddOperation { path: PointerBuf::from_tokens(path), value })
+}
+
+/// An entry of `managedFields` without its time.
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "camelCase")]
+struct Owner<Fields> {
+    manager: String,
+    operation: String,
+    subresource: String,
+    api_version: String,
+    fields_v1: Fields,
+}
+
+fn applies_status(manager: &str, managed_fields: &RawValue) -> bool {
+    if !managed_fields.get().contains("\"Apply\"") {
+        return false;
+    }
+    // If the entries cannot be read, assume the case that changes least.
+    serde_json::from_str::<Vec<Owner<serde::de::IgnoredAny>>>(managed_fields.get()).map_or(true, |owners| {
+        owners.iter().any(|it| it.manager == manager && it.operation == "Apply" && it.subresource == "status")
+    })
+}
+
+fn ownership(managed_fields: &RawValue) -> Option<Vec<Owner<Value>>> {
+    let mut owners: Vec<Owner<Value>> = serde_json::from_str(managed_fields.get()).ok()?;
+    owners.sort_by_cached_key(|it| [&it.manager, &it.operation, &it.subresource, &it.api_version].map(String::clone));
+    Some(owners)
+}

@@ -1,0 +1,46 @@
+//! An object of an old model is marked, so that its owner sees it and it can drain.
+
+use super::support::derived::{self, DEPRECATED, DEPRECATED_REASON, Draft};
+use super::{BuiltIn, Context, Edit, Fault, Phase};
+use crate::status::{ConditionStatus, Entry, REASON};
+use crate::text::one_line;
+
+pub(super) const RULE: BuiltIn =
+    BuiltIn { info: info!("deprecated-model", Repair).without_denial(), phase: Phase::Derive, check };
+
+fn check(context: &Context<'_>) -> Vec<Fault> {
+    fault(context).into_iter().collect()
+}
+
+fn fault(context: &Context<'_>) -> Option<Fault> {
+    let policy = context.facts.policy;
+    let deprecation = policy.deprecation.as_ref().filter(|_| context.status().is_object())?;
+    let list = policy.project_to.clone().or_else(|| policy.lists.iter().find_map(|list| list.path.exact()))?;
+    let is_ours = |entry: Entry<'_>| derived::is_our_deprecation(policy, entry);
+    let place = |entry| derived::place(context.status(), &list, is_ours, entry);
+
+    let controller_says_so = context.conditions().any(|condition| condition.type_name() == DEPRECATED);
+    if controller_says_so || !context.facts.object.has(&deprecation.when) {
+        return place(None).map(Fault::housekeeping);
+    }
+
+    let draft = Draft {
+        type_name: DEPRECATED,
+        status: ConditionStatus::True,
+        reason: DEPRECATED_REASON,
+        message: &deprecation.message,
+        severity: Some("Warning"),
+        stamp: None,
+        since: None,
+    };
+    let stored = Entry::all(list.get(context.stored_status())).find(|entry| is_ours(*entry));
+    let mut mark = draft.fitted(context, context.facts.schema.at(&list).entry(), stored);
+    // The reason is how we know the mark again, so a schema that cannot hold it gets no mark.
+    mark[REASON] = DEPRECATED_REASON.into();
+    let edit: Edit = place(Some(mark))?;
+    if Entry::all(list.get(context.status())).any(is_ours) {
+        return Some(Fault::housekeeping(edit));
+    }
+    let message = format!("{} belongs to a deprecated model: {}", deprecation.when, one_line(&deprecation.message, 160));
+    Some(Fault::new(message).at(list.clone()).repair(edit))
+}

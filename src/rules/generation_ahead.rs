@@ -1,0 +1,21 @@
+//! The status claims a generation that the object has not reached.
+
+use super::{BuiltIn, Context, Fault, Phase};
+use crate::status::{Location, STAMP};
+
+pub(super) const RULE: BuiltIn =
+    BuiltIn { info: info!("generation-ahead", Warn).without_repair(), phase: Phase::Judge, check };
+
+fn check(context: &Context<'_>) -> Vec<Fault> {
+    let Some(real) = context.generation() else { return Vec::new() };
+    let ahead = |claimed: Option<i64>| {
+        let claimed = claimed.filter(|claimed| *claimed > real)?;
+        Some(format!("{claimed}, but metadata.generation is {real}; copy it from the object that you reconciled"))
+    };
+    let whole = ahead(context.observed_generation())
+        .map(|it| Fault::new(format!("status.observedGeneration is {it}")).at(Location::status().key(STAMP)));
+    let stamps = context.conditions().filter_map(|condition| {
+        Some(Fault::about(condition, format!("has observedGeneration {}", ahead(condition.stamp())?)))
+    });
+    whole.into_iter().chain(stamps).collect()
+}

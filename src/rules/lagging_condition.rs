@@ -1,0 +1,11 @@
+//! A secondary condition, or this write's bad news, is stamped for an older generation.
+
+use super::support::stamps::{self, Lag};
+use super::{BuiltIn, Context, Fault, Phase};
+
+pub(super) const RULE: BuiltIn =
+    BuiltIn { info: info!("lagging-condition", Warn).denied_when_strict(), phase: Phase::Judge, check };
+
+fn check(context: &Context<'_>) -> Vec<Fault> {
+    stamps::behind(context, Lag::Lagging, |current| format!("reassess it and set its observedGeneration to {current}"))
+}

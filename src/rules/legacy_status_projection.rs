@@ -1,0 +1,124 @@
+//! The repair of `legacy-status` for controllers that read their own words back: standard copies, and a `Ready`.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde_json::Value;
+
+use super::legacy_status::{self, is_legacy, is_projecting};
+use super::support::derived::{self, DEPRECATED, Draft, READY};
+use super::support::wording::{quote, word_as_reason};
+use super::{BuiltIn, Condition, Context, Edit, Fault, Phase};
+use crate::policy::Meaning;
+use crate::status::{Entry, Location, SEVERITY, TIME};
+use crate::text::clip;
+
+pub(super) const RULE: BuiltIn = BuiltIn { info: legacy_status::RULE.info, phase: Phase::Derive, check };
+
+/// The worst condition of each type. Sorted, so that a source list's order does not move the copies.
+type Sources<'c, 'a> = BTreeMap<&'a str, (Meaning, &'c Condition<'a>)>;
+
+fn check(context: &Context<'_>) -> Vec<Fault> {
+    let Some(target) = context.facts.policy.project_to.as_ref().filter(|_| is_projecting(context)) else {
+        return Vec::new();
+    };
+    let Some(edit) = project(context, target) else { return Vec::new() };
+    let legacy = context.conditions().find(|condition| is_legacy(condition));
+    let fault = match (legacy, context.conditions().next()) {
+        (Some(it), _) => Fault::new(format!("{} has status {}; {target} needs a standard Ready", it.label(), quote(it.entry.word))),
+        (None, Some(_)) => Fault::new(format!("{target} needs a Ready that sums up the other conditions")),
+        (None, None) => return vec![Fault::housekeeping(edit)],
+    };
+    let fault = context.conditions().fold(fault.at(target.clone()), Fault::concerning);
+    vec![fault.repair(edit).if_blocked("the CRD cannot hold it; run status-guard widen on the CRD")]
+}
+
+/// The edit that brings the projection up to date, if it is not.
+fn project(context: &Context<'_>, target: &Location) -> Option<Edit> {
+    let policy = context.facts.policy;
+    let sources = sources(context);
+    let schema = context.facts.schema.at(target).entry();
+    let stored: HashMap<_, _> = Entry::all(target.get(context.stored_status())).map(|it| (it.type_name, it)).collect();
+    let fitted = |draft: Draft<'_>| draft.fitted(context, schema, stored.get(draft.type_name).copied());
+    let ready = ready(&sources, &policy.optional, fitted);
+
+    if policy.is_source_list(target) {
+        return derived::place(context.status(), target, |entry| entry.type_name == READY, ready);
+    }
+    let current = match target.get(context.status()) {
+        Some(Value::Array(entries)) => entries.as_slice(),
+        None | Some(Value::Null) => &[],
+        Some(_) => return None,
+    };
+    let is_our_mark = |value: &&Value| Entry::read(value).is_some_and(|it| derived::is_our_deprecation(policy, it));
+    let mark = current.iter().find(is_our_mark).filter(|_| !sources.contains_key(DEPRECATED));
+    let copies = sources.iter().filter(|(type_name, _)| **type_name != READY).map(|(_, it)| fitted(copy(it.0, it.1)));
+    let projection: Vec<_> = copies.chain(ready).chain(mark.cloned()).collect();
+    match projection.as_slice() {
+        entries if entries == current => None,
+        [] => Some(Edit::remove_at(target.clone())),
+        _ => Some(Edit::set_at(target.clone(), projection.into())),
+    }
+}
+
+fn sources<'c, 'a>(context: &'c Context<'a>) -> Sources<'c, 'a> {
+    let mut worst = Sources::new();
+    for condition in context.conditions() {
+        let meaning = match context.facts.policy.vocabulary.meaning(condition.entry.word) {
+            Some(Meaning::False) if condition.entry.text(SEVERITY) == "Warning" => Meaning::Warning,
+            known => known.unwrap_or(Meaning::Unknown),
+        };
+        let known = worst.entry(condition.type_name()).or_insert((meaning, condition));
+        if meaning > known.0 {
+            *known = (meaning, condition);
+        }
+    }
+    worst
+}
+
+fn severity(meaning: Meaning) -> Option<&'static str> {
+    match meaning {
+        Meaning::False => Some("Error"),
+        Meaning::Warning => Some("Warning"),
+        Meaning::True | Meaning::Unknown => None,
+    }
+}
+
+fn copy<'a>(meaning: Meaning, source: &Condition<'a>) -> Draft<'a> {
+    let own_reason = Some(source.reason()).filter(|reason| !reason.is_empty());
+    Draft {
+        type_name: source.type_name(),
+        status: meaning.status(),
+        reason: own_reason.or(word_as_reason(source.entry.word)).unwrap_or_default(),
+        message: source.message(),
+        severity: severity(meaning),
+        stamp: source.stamp(),
+        since: source.entry.time().map(|_| source.entry.text(TIME)),
+    }
+}
+
+fn ready(sources: &Sources<'_, '_>, optional: &[String], fitted: impl Fn(Draft<'_>) -> Value) -> Option<Value> {
+    let counted = sources.iter().map(|(type_name, (meaning, _))| {
+        let is_excused = *meaning == Meaning::Unknown && optional.iter().any(|name| name == type_name);
+        (*type_name, if is_excused { Meaning::True } else { *meaning })
+    });
+    let worst = counted.clone().map(|(_, meaning)| meaning).max()?;
+    let blamed = || {
+        let types = counted.clone().filter(|(_, meaning)| meaning.status() == worst.status()).map(|(name, _)| name);
+        clip(&types.collect::<Vec<_>>().join(", "), 512)
+    };
+    let (reason, message) = match worst {
+        Meaning::True => ("AllConditionsMet", String::new()),
+        Meaning::Unknown => ("ConditionsPending", format!("Waiting for {}", blamed())),
+        Meaning::Warning | Meaning::False => ("ConditionsFailed", format!("Failing: {}", blamed())),
+    };
+    Some(fitted(Draft {
+        type_name: READY,
+        status: worst.status(),
+        reason,
+        message: &message,
+        severity: severity(worst),
+        // Ready is as old as its oldest source.
+        stamp: sources.values().filter_map(|(_, condition)| condition.stamp()).min(),
+        since: None,
+    }))
+}

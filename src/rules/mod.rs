@@ -1,0 +1,54 @@
+//! The rules, a file each. A rule only finds faults; [`crate::review`] decides what becomes of them.
+
+mod support;
+
+pub use support::condition::Condition;
+pub use support::context::Context;
+pub(crate) use support::context::{Facts, List};
+pub use support::edit::Edit;
+pub(crate) use support::edit::Operation;
+pub use support::fault::Fault;
+pub(crate) use support::fault::{Subject, Treatment};
+pub(crate) use support::run::{ChildReference, children_needed};
+pub use support::set::{Phase, Rule, RuleSet};
+
+use support::set::BuiltIn;
+
+/// The [`RuleInfo`](crate::RuleInfo) of a built-in rule, with its page from `docs/rules`.
+macro_rules! info {
+    ($name:literal, $default:ident) => {
+        crate::policy::RuleInfo::new($name, crate::policy::Action::$default)
+            .page(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules/", $name, ".md")))
+    };
+}
+
+macro_rules! built_in {
+    ($($module:ident,)+) => {
+        $(mod $module;)+
+        const BUILT_IN: &[BuiltIn] = &[$($module::RULE),+];
+    };
+}
+
+// Within a phase, rules run in this order.
+built_in! {
+    duplicate_condition,
+    legacy_status,
+    reason_invalid,
+    message_too_long,
+    stale_condition,
+    lagging_condition,
+    unconfirmed_condition,
+    generation_ahead,
+    generation_regressed,
+    transition_time_churn,
+    transition_time_stuck,
+    transition_time_invalid,
+    premature_completion,
+    completion_time_churn,
+    completion_time_missing,
+    run_reopened,
+    legacy_status_projection,
+    deprecated_model,
+    condition_order_churn,
+    volatile_field_churn,
+}

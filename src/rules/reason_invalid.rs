@@ -1,0 +1,32 @@
+//! The schema would refuse the reason.
+
+use serde_json::Value;
+
+use super::support::wording::{UNSPECIFIED, camel_case, quote};
+use super::{BuiltIn, Condition, Context, Fault, Phase};
+use crate::schema::Fit;
+use crate::status::REASON;
+
+pub(super) const RULE: BuiltIn =
+    BuiltIn { info: info!("reason-invalid", Repair).without_denial(), phase: Phase::Normalize, check };
+
+fn check(context: &Context<'_>) -> Vec<Fault> {
+    context.conditions().filter_map(fault).collect()
+}
+
+fn fault(condition: &Condition<'_>) -> Option<Fault> {
+    let schema = condition.list.schema.request;
+    let problem = match condition.field(REASON) {
+        None | Some(Value::Null) if schema.requires(REASON) && !has_default(condition) => "has no reason".to_owned(),
+        Some(reason) if schema.field(REASON).fit(reason) == Fit::Refused => format!("has reason {}", quote(reason)),
+        _ => return None,
+    };
+    let fault = Fault::about(condition, format!("{problem}, which the CRD refuses; write one word in CamelCase"));
+    let own_words = Some(camel_case(condition.reason())).filter(|words| !words.is_empty());
+    Some(fault.repairs(own_words.map(|words| condition.set(REASON, words))).repair(condition.set(REASON, UNSPECIFIED)))
+}
+
+/// The API server fills a default in before it calls us; a file given to `check` may lack it.
+fn has_default(condition: &Condition<'_>) -> bool {
+    condition.list.schema.request.defaults().any(|(field, _)| field == REASON)
+}

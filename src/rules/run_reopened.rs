@@ -1,0 +1,23 @@
+//! A finished run is running again, and no retry was recorded.
+
+use serde_json::Value;
+
+use super::support::run::Run;
+use super::{BuiltIn, Context, Fault, Phase};
+use crate::status::ConditionStatus;
+
+pub(super) const RULE: BuiltIn = BuiltIn { info: info!("run-reopened", Warn).without_repair(), phase: Phase::Pin, check };
+
+fn check(context: &Context<'_>) -> Vec<Fault> {
+    Run::of(context).and_then(|run| fault(context, &run)).into_iter().collect()
+}
+
+fn fault(context: &Context<'_>, run: &Run<'_, '_>) -> Option<Fault> {
+    let verdict = run.verdict.filter(|verdict| verdict.status() == Some(ConditionStatus::Unknown))?;
+    let was = run.stored_result()?.as_str();
+    let retries = |status: &Value| run.policy.retries.as_ref()?.get(status)?.as_array().map(Vec::len);
+    if retries(context.status()).unwrap_or(0) > retries(context.stored_status()).unwrap_or(0) {
+        return None;
+    }
+    Some(Fault::about(verdict, format!("goes from {was} back to Unknown with no retry recorded; leave a finished run finished")))
+}

@@ -1,0 +1,162 @@
+//! A written condition beside the stored one that it pairs with.
+
+use std::rc::Rc;
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use crate::policy::{Policy, TransitionField};
+use crate::rules::Edit;
+use crate::schema::Schema;
+use crate::status::{ConditionStatus, Entry, Location, MESSAGE, REASON, TIME, time};
+use crate::text::one_line;
+
+/// What the conditions of one list share.
+#[derive(Debug)]
+pub(crate) struct ListHead<'a> {
+    pub(crate) location: Location,
+    /// The same for a written list and the stored one, wherever its owner has moved.
+    pub(crate) identity: Rc<str>,
+    /// The schema of an entry.
+    pub(crate) schema: Schema<'a>,
+    pub(crate) policy: &'a Policy,
+}
+
+/// One condition of the written status, with the repairs of earlier rules.
+#[derive(Debug)]
+pub struct Condition<'a> {
+    pub(crate) list: Rc<ListHead<'a>>,
+    pub(crate) index: usize,
+    pub(crate) entry: Entry<'a>,
+    pub(super) status: Option<ConditionStatus>,
+    /// The last stored entry of this type, even where that type occurs twice.
+    pub(super) namesake: Option<Entry<'a>>,
+    pub(super) is_paired: bool,
+    /// No later entry of the list has this type.
+    pub(crate) is_last: bool,
+}
+
+impl<'a> Condition<'a> {
+    /// The condition's `type`.
+    pub fn type_name(&self) -> &'a str {
+        self.entry.type_name
+    }
+
+    /// What its `status` means under the policy, so `Established` is `True`. `None` for a word that is not known.
+    pub fn status(&self) -> Option<ConditionStatus> {
+        self.status
+    }
+
+    /// Its `reason`; empty if there is none.
+    pub fn reason(&self) -> &'a str {
+        self.entry.text(REASON)
+    }
+
+    /// Its `message`; empty if there is none.
+    pub fn message(&self) -> &'a str {
+        self.entry.text(MESSAGE)
+    }
+
+    /// Its own `observedGeneration`.
+    pub fn stamp(&self) -> Option<i64> {
+        self.entry.stamp()
+    }
+
+    /// Whether the policy lets it speak for the whole object, as `Ready` does.
+    pub fn is_summary(&self) -> bool {
+        self.list.policy.is_summary(self.type_name())
+    }
+
+    /// Any of its fields.
+    pub fn field(&self, name: &str) -> Option<&'a Value> {
+        self.entry.fields.get(name)
+    }
+
+    /// A field of the stored condition of the same type.
+    pub fn stored_field(&self, name: &str) -> Option<&'a Value> {
+        self.stored()?.fields.get(name)
+    }
+
+    /// An edit that sets one of its fields.
+    pub fn set(&self, field: &str, value: impl Into<Value>) -> Edit {
+        Edit::set_at(self.location().key(field), value.into())
+    }
+
+    /// An edit that removes one of its fields.
+    pub fn remove(&self, field: &str) -> Edit {
+        Edit::remove_at(self.location().key(field))
+    }
+
+    pub(crate) fn stored(&self) -> Option<Entry<'a>> {
+        self.namesake.filter(|_| self.is_paired)
+    }
+
+    pub(crate) fn location(&self) -> Location {
+        let mut steps = Vec::with_capacity(self.list.location.0.len() + 2);
+        steps.extend_from_slice(&self.list.location.0);
+        Location(steps).index(self.index)
+    }
+
+    /// Its name in a message.
+    pub(crate) fn label(&self) -> String {
+        let type_name = one_line(self.type_name(), 48);
+        if self.list.location.0.len() > 2 {
+            return format!("{type_name} in {}", one_line(&self.list.location.to_string(), 48));
+        }
+        type_name
+    }
+
+    /// Whether it says anything. Unknown claims nothing, so it cannot be out of date.
+    pub(crate) fn makes_a_claim(&self) -> bool {
+        self.status != Some(ConditionStatus::Unknown)
+    }
+
+    /// Whether `status` is the same as in `stored`. A word that was left unrewritten compares verbatim.
+    pub(crate) fn has_status_of(&self, stored: Entry<'_>) -> bool {
+        let standard = || ConditionStatus::from_standard(self.entry.word);
+        self.entry.word == stored.word || standard().is_some_and(|it| self.meaning_of(stored) == Some(it))
+    }
+
+    fn meaning_of(&self, stored: Entry<'_>) -> Option<ConditionStatus> {
+        self.list.policy.vocabulary.status(stored.word)
+    }
+
+    /// Rewriting a stored word would make it the reason, so that is the same reason as none.
+    fn has_reason_of(&self, stored: Entry<'_>) -> bool {
+        let reason = stored.text(REASON);
+        self.reason() == reason || (reason.is_empty() && stored.word.as_str().map(str::trim) == Some(self.reason()))
+    }
+
+    pub(crate) fn transitions_from(&self, stored: Entry<'_>) -> bool {
+        !self.has_status_of(stored)
+            || self.list.policy.transition_on.iter().any(|field| match field {
+                TransitionField::Status => false,
+                TransitionField::Reason => !self.has_reason_of(stored),
+                other => self.entry.text(other.as_str()) != stored.text(other.as_str()),
+            })
+    }
+
+    /// Whether this write turns it False, or rewords it while False.
+    pub(crate) fn reports_a_new_failure(&self) -> bool {
+        let already_said = |stored: Entry<'_>| {
+            self.meaning_of(stored) == self.status && self.has_reason_of(stored) && self.message() == stored.text(MESSAGE)
+        };
+        self.status == Some(ConditionStatus::False) && self.is_last && !self.namesake.is_some_and(already_said)
+    }
+
+    /// Sets `changes`, and the time to now. If that leaves all but the time as stored, the stored time stays, so that
+    /// sending the write again stores nothing.
+    pub(crate) fn set_as_of_now(&self, changes: &[(&str, &str)], now: Timestamp) -> Edit {
+        let mut after = self.entry.fields.clone();
+        after.extend(changes.iter().map(|(field, value)| ((*field).to_owned(), Value::from(*value))));
+        let stored_time = self.stored().filter(|stored| stored.time().is_some()).and_then(|stored| {
+            after.insert(TIME.to_owned(), stored.text(TIME).into());
+            (after == *stored.fields).then(|| stored.text(TIME).to_owned())
+        });
+        let edit = changes.iter().fold(Edit::default(), |edit, (field, value)| edit.and(self.set(field, *value)));
+        if self.list.schema.field(TIME).is_pruned() {
+            return edit;
+        }
+        edit.and(self.set(TIME, stored_time.unwrap_or_else(|| time::format(now))))
+    }
+}

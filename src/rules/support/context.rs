@@ -1,0 +1,83 @@
+//! What a rule is shown.
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::pairing;
+pub(crate) use super::pairing::List;
+use crate::policy::Policy;
+use crate::rules::Condition;
+use crate::schema::Schema;
+use crate::status::{Object, generation_of};
+
+/// What stays the same while a write's status is repaired.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Facts<'a> {
+    pub(crate) policy: &'a Policy,
+    pub(crate) schema: Schema<'a>,
+    /// The stored object. A writer can claim any metadata and spec, and the API server drops them.
+    pub(crate) object: &'a Object<'a>,
+    pub(crate) stored: &'a Value,
+    /// The status before any repair.
+    pub(crate) written: &'a Value,
+    pub(crate) children: &'a [Value],
+    pub(crate) now: Timestamp,
+}
+
+/// One status write, with the repairs of earlier rules.
+#[derive(Debug)]
+pub struct Context<'a> {
+    pub(crate) facts: Facts<'a>,
+    status: &'a Value,
+    pub(crate) lists: Vec<List<'a>>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(facts: Facts<'a>, status: &'a Value) -> Self {
+        Self { facts, status, lists: pairing::lists(facts, status) }
+    }
+
+    /// The object's API group.
+    pub fn group(&self) -> &'a str {
+        self.facts.object.group()
+    }
+
+    /// The object's kind.
+    pub fn kind(&self) -> &'a str {
+        &self.facts.object.kind
+    }
+
+    /// The status being written; `Null` if there is none.
+    pub fn status(&self) -> &'a Value {
+        self.status
+    }
+
+    /// The stored status; `Null` if there is none.
+    pub fn stored_status(&self) -> &'a Value {
+        self.facts.stored
+    }
+
+    /// The stored object's `metadata.generation`.
+    pub fn generation(&self) -> Option<i64> {
+        self.facts.object.generation
+    }
+
+    /// The written `status.observedGeneration`.
+    pub fn observed_generation(&self) -> Option<i64> {
+        generation_of(self.status)
+    }
+
+    /// The conditions of every list that the policy names, apart from those that the guard derives.
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition<'a>> {
+        self.lists.iter().flat_map(|list| &list.conditions)
+    }
+
+    /// The stored and the written generation, if this write raises it.
+    pub(crate) fn bump(&self) -> Option<(i64, i64)> {
+        generation_of(self.facts.stored).zip(self.observed_generation()).filter(|(from, to)| to > from)
+    }
+
+    pub(crate) fn brings_bad_news(&self) -> bool {
+        self.lists.iter().any(|list| list.conditions.iter().any(|condition| list.is_bad_news(condition)))
+    }
+}

@@ -1,0 +1,94 @@
+//! The entries that the guard adds: projected copies, `Ready` and `Deprecated`.
+
+use serde_json::{Map, Value};
+
+use super::wording::{UNSPECIFIED, camel_case};
+use crate::policy::Policy;
+use crate::rules::{Context, Edit};
+use crate::schema::Schema;
+use crate::status::{ConditionStatus, Entry, Location, MESSAGE, REASON, SEVERITY, STAMP, STATUS, TIME, TYPE, time};
+use crate::text::clip;
+
+pub(in crate::rules) const READY: &str = "Ready";
+pub(in crate::rules) const DEPRECATED: &str = "Deprecated";
+pub(in crate::rules) const DEPRECATED_REASON: &str = "DeprecatedModel";
+
+/// Whether `entry` of the list at `list` is derived, and so neither judged nor used as a source.
+pub(super) fn is_ours(policy: &Policy, list: &Location, entry: Entry<'_>) -> bool {
+    (entry.type_name == READY && policy.project_to.as_ref() == Some(list)) || is_our_deprecation(policy, entry)
+}
+
+pub(in crate::rules) fn is_our_deprecation(policy: &Policy, entry: Entry<'_>) -> bool {
+    policy.deprecation.is_some() && entry.type_name == DEPRECATED && entry.text(REASON) == DEPRECATED_REASON
+}
+
+/// An entry before it is fitted to a schema.
+pub(in crate::rules) struct Draft<'a> {
+    pub(in crate::rules) type_name: &'a str,
+    pub(in crate::rules) status: ConditionStatus,
+    pub(in crate::rules) reason: &'a str,
+    pub(in crate::rules) message: &'a str,
+    pub(in crate::rules) severity: Option<&'static str>,
+    pub(in crate::rules) stamp: Option<i64>,
+    /// When it took this status, if that is known.
+    pub(in crate::rules) since: Option<&'a str>,
+}
+
+impl Draft<'_> {
+    /// The entry as `schema` would store it, keeping the time of `stored` unless it transitions.
+    pub(in crate::rules) fn fitted(&self, context: &Context<'_>, schema: Schema<'_>, stored: Option<Entry<'_>>) -> Value {
+        let mut fields = Map::new();
+        fields.insert(TYPE.into(), self.type_name.into());
+        fields.insert(STATUS.into(), self.status.as_str().into());
+
+        let wanted = |field: &str, text: &str| !text.is_empty() || schema.request.requires(field);
+        let reasons = [self.reason.into(), camel_case(self.reason), UNSPECIFIED.into()];
+        let message = clip(self.message, schema.request.field(MESSAGE).max_size().unwrap_or(usize::MAX));
+        let mut offer = |field: &str, values: &mut dyn Iterator<Item = Value>| {
+            fields.extend(values.filter(|value| schema.field(field).may_hold(value)).take(1).map(|it| (field.into(), it)));
+        };
+        offer(REASON, &mut reasons.into_iter().filter(|it| !it.is_empty() && wanted(REASON, self.reason)).map(Value::from));
+        offer(MESSAGE, &mut wanted(MESSAGE, &message).then(|| message.into()).into_iter());
+        offer(SEVERITY, &mut self.severity.map(Value::from).into_iter());
+        offer(STAMP, &mut self.stamp.map(Value::from).into_iter());
+        for (field, default) in schema.request.defaults().filter(|(field, _)| *field != TIME) {
+            fields.entry(field).or_insert_with(|| default.clone());
+        }
+
+        let kept = stored.filter(|stored| stored.time().is_some() && !transitions(context.facts.policy, &fields, *stored));
+        let since = kept.map(|stored| stored.text(TIME)).or(self.since);
+        let since = Value::from(since.map_or_else(|| time::format(context.facts.now), str::to_owned));
+        if schema.field(TIME).may_hold(&since) {
+            fields.insert(TIME.into(), since);
+        }
+        Value::Object(fields)
+    }
+}
+
+fn transitions(policy: &Policy, fields: &Map<String, Value>, stored: Entry<'_>) -> bool {
+    let mut compared = policy.transition_on.iter().map(|field| field.as_str()).chain([STATUS]);
+    compared.any(|field| fields.get(field) != stored.fields.get(field))
+}
+
+/// The edit that leaves `entry`, or nothing, in place of the entries that `is_ours` picks. `None` if that is so already.
+pub(in crate::rules) fn place(
+    status: &Value,
+    list: &Location,
+    is_ours: impl Fn(Entry<'_>) -> bool,
+    entry: Option<Value>,
+) -> Option<Edit> {
+    let entries = match list.get(status) {
+        Some(Value::Array(entries)) => entries,
+        None | Some(Value::Null) => return entry.map(|entry| Edit::set_at(list.clone(), Value::Array(vec![entry]))),
+        Some(_) => return None,
+    };
+    let mut ours = entries.iter().enumerate().filter(|(_, it)| Entry::read(it).is_some_and(&is_ours)).map(|(at, _)| at);
+    let mut edit = Edit::default();
+    if let Some(entry) = entry {
+        let index = ours.next().unwrap_or(entries.len());
+        if entries.get(index) != Some(&entry) {
+            edit = Edit::set_at(list.clone().index(index), entry);
+        }
+    }
+    Some(edit.and(Edit::drop_entries(list.clone(), ours.collect()))).filter(|edit| !edit.0.is_empty())
+}

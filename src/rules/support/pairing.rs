@@ -1,0 +1,152 @@
+//! Finds the condition lists of a write, and pairs their entries with the stored ones.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt::Write;
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::condition::ListHead;
+use super::derived;
+use crate::policy::{ListPath, Policy};
+use crate::rules::{Condition, Facts};
+use crate::status::{Entry, Found, Location, Step};
+
+/// One condition list of the written status.
+#[derive(Debug)]
+pub(crate) struct List<'a> {
+    pub(crate) head: Rc<ListHead<'a>>,
+    /// Every entry, conditions or not.
+    pub(crate) entries: &'a [Value],
+    pub(crate) stored_entries: &'a [Value],
+    pub(crate) conditions: Vec<Condition<'a>>,
+    pub(crate) has_summary: bool,
+}
+
+impl List<'_> {
+    /// Whether `condition` speaks for this list: it is a summary, or the list has none.
+    pub(crate) fn heeds(&self, condition: &Condition<'_>) -> bool {
+        !self.has_summary || condition.is_summary()
+    }
+
+    pub(crate) fn is_bad_news(&self, condition: &Condition<'_>) -> bool {
+        condition.reports_a_new_failure() && self.heeds(condition)
+    }
+}
+
+pub(super) fn lists<'a>(facts: Facts<'a>, status: &'a Value) -> Vec<List<'a>> {
+    let written = identified(facts.policy, status);
+    let mut occurrences: HashMap<Rc<str>, Occurrences<&[Value]>> = HashMap::new();
+    for list in &written {
+        occurrences.entry(Rc::clone(&list.identity)).or_default().written += 1;
+    }
+    for list in identified(facts.policy, facts.stored) {
+        if let Some(found) = occurrences.get_mut(&list.identity) {
+            found.see_stored(list.entries);
+        }
+    }
+    let pair = |list: Identified<'a>| {
+        let found = occurrences.get(&list.identity).filter(|found| found.are_paired());
+        pair_entries(facts, list, found.and_then(|found| found.last_stored).unwrap_or_default())
+    };
+    written.into_iter().map(pair).collect()
+}
+
+/// How often one name occurs on each side. A name that occurs twice on either is not paired.
+struct Occurrences<T> {
+    written: usize,
+    last_written: usize,
+    stored: usize,
+    last_stored: Option<T>,
+}
+
+impl<T> Default for Occurrences<T> {
+    fn default() -> Self {
+        Self { written: 0, last_written: 0, stored: 0, last_stored: None }
+    }
+}
+
+impl<T> Occurrences<T> {
+    fn see_stored(&mut self, value: T) {
+        self.stored += 1;
+        self.last_stored = Some(value);
+    }
+
+    fn are_paired(&self) -> bool {
+        self.written == 1 && self.stored == 1
+    }
+}
+
+struct Identified<'a> {
+    identity: Rc<str>,
+    location: Location,
+    entries: &'a [Value],
+}
+
+fn identified<'a>(policy: &Policy, status: &'a Value) -> Vec<Identified<'a>> {
+    let mut lists = Vec::new();
+    for (position, spec) in policy.lists.iter().enumerate() {
+        for found in spec.path.find(status) {
+            if let Some(Value::Array(entries)) = found.value {
+                lists.push(Identified { identity: identity(position, spec, &found), location: found.location, entries });
+            }
+        }
+    }
+    if lists.len() > 1 {
+        // Two paths may reach one list, and it must not be repaired twice.
+        let mut seen = HashSet::new();
+        lists.retain(|list| seen.insert(list.entries.as_ptr()) || list.entries.is_empty());
+    }
+    lists
+}
+
+/// Names a list by its path, the map keys on the way and its owners' keys; never by an index.
+fn identity(position: usize, spec: &ListPath, found: &Found<'_>) -> Rc<str> {
+    let mut identity = position.to_string();
+    for step in found.location.below_status() {
+        if let Step::Key(key) = step {
+            let _ = write!(identity, " {}:{key}", key.len());
+        }
+    }
+    for owner in &found.owners {
+        for key in &spec.keys {
+            let _ = write!(identity, " {}", owner[key]);
+        }
+    }
+    identity.into()
+}
+
+fn pair_entries<'a>(facts: Facts<'a>, list: Identified<'a>, stored_entries: &'a [Value]) -> List<'a> {
+    let Identified { identity, location, entries } = list;
+    let policy = facts.policy;
+    let head = Rc::new(ListHead { schema: facts.schema.at(&location).entry(), location, identity, policy });
+    let read = |value: &'a Value| Entry::read(value).filter(|entry| !derived::is_ours(policy, &head.location, *entry));
+    let written: Vec<_> = entries.iter().enumerate().filter_map(|(index, it)| Some((index, read(it)?))).collect();
+
+    let mut by_type: HashMap<&str, Occurrences<Entry<'a>>> = HashMap::with_capacity(written.len());
+    for (index, entry) in &written {
+        let found = by_type.entry(entry.type_name).or_default();
+        found.written += 1;
+        found.last_written = *index;
+    }
+    for entry in stored_entries.iter().filter_map(read) {
+        if let Some(found) = by_type.get_mut(entry.type_name) {
+            found.see_stored(entry);
+        }
+    }
+
+    let condition = |(index, entry): (usize, Entry<'a>)| {
+        let found = by_type.get(entry.type_name)?;
+        Some(Condition {
+            list: Rc::clone(&head),
+            index,
+            entry,
+            status: policy.vocabulary.status(entry.word),
+            namesake: found.last_stored,
+            is_paired: found.are_paired(),
+            is_last: found.last_written == index,
+        })
+    };
+    let conditions: Vec<_> = written.into_iter().filter_map(condition).collect();
+    List { has_summary: conditions.iter().any(Condition::is_summary), head, entries, stored_entries, conditions }
+}

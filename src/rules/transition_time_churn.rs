@@ -1,0 +1,27 @@
+//! `lastTransitionTime` moves, or vanishes, with no transition.
+
+use jiff::Timestamp;
+
+use super::{BuiltIn, Condition, Context, Fault, Phase};
+use crate::status::TIME;
+use crate::status::time::CLOCK_SKEW;
+
+pub(super) const RULE: BuiltIn =
+    BuiltIn { info: info!("transition-time-churn", Repair).churn(), phase: Phase::Pin, check };
+
+/// A time in 1970 is a zero value or a CRD's default.
+const START_OF_1971: Timestamp = Timestamp::constant(31_536_000, 0);
+
+fn check(context: &Context<'_>) -> Vec<Fault> {
+    context.conditions().filter_map(|condition| fault(condition, context.facts.now)).collect()
+}
+
+fn fault(condition: &Condition<'_>, now: Timestamp) -> Option<Fault> {
+    let stored = condition.stored()?;
+    if condition.field(TIME) == stored.fields.get(TIME) || condition.transitions_from(stored) {
+        return None;
+    }
+    stored.time().filter(|time| *time >= START_OF_1971 && time.duration_since(now) <= CLOCK_SKEW)?;
+    let fault = Fault::about(condition, "did not transition, but its lastTransitionTime changed; keep the stored time");
+    Some(fault.repair(condition.set(TIME, stored.text(TIME))))
+}

@@ -1,0 +1,37 @@
+//! The generation rises over an unstamped verdict that shows no sign of having been looked at.
+
+use std::collections::HashMap;
+
+use super::support::sweep;
+use super::{BuiltIn, Condition, Context, Fault, List, Phase};
+use crate::status::Entry;
+
+pub(super) const RULE: BuiltIn = BuiltIn {
+    info: info!("unconfirmed-condition", Warn).denied_when_strict().needing_original_write(),
+    phase: Phase::Judge,
+    check,
+};
+
+fn check(context: &Context<'_>) -> Vec<Fault> {
+    let Some((from, to)) = context.bump() else { return Vec::new() };
+    let fault = |condition: &Condition<'_>| {
+        let advice = format!("reassess it and set its own observedGeneration to {to}");
+        let message = format!("is unchanged while status.observedGeneration goes from {from} to {to}; {advice}");
+        sweep::offer(Fault::about(condition, message), context, condition, from, to)
+    };
+    context.lists.iter().flat_map(|list| unconfirmed(context, list)).map(fault).collect()
+}
+
+fn unconfirmed<'c, 'a>(context: &Context<'a>, list: &'c List<'a>) -> Vec<&'c Condition<'a>> {
+    // Any difference in what the controller sent shows that it looked, also one that a repair has since removed.
+    let sent = Entry::all(list.head.location.get(context.facts.written));
+    let sent: HashMap<_, _> = sent.map(|entry| (entry.type_name, entry.fields)).collect();
+    let is_resent = |condition: &Condition<'_>| {
+        let is_as_stored = |stored: Entry<'_>| sent.get(condition.type_name()) == Some(&stored.fields);
+        condition.stamp().is_none() && condition.stored().is_some_and(is_as_stored)
+    };
+    if !list.has_summary && !list.conditions.iter().all(is_resent) {
+        return Vec::new();
+    }
+    list.conditions.iter().filter(|it| list.heeds(it) && it.makes_a_claim() && is_resent(it)).collect()
+}

@@ -1,0 +1,61 @@
+//! All that a write changes is what the policy calls noise.
+
+use serde_json::Value;
+
+use super::{BuiltIn, Context, Edit, Fault, Phase, condition_order_churn};
+use crate::policy::{Action, Policy};
+use crate::status::{Location, MESSAGE, Path};
+
+pub(super) const RULE: BuiltIn =
+    BuiltIn { info: info!("volatile-field-churn", Repair).churn(), phase: Phase::Collapse, check };
+
+fn check(context: &Context<'_>) -> Vec<Fault> {
+    let (policy, written, stored) = (context.facts.policy, context.status(), context.stored_status());
+    let volatile = &policy.volatile;
+    let names_nothing =
+        volatile.fields.is_empty() && volatile.message_patterns.is_empty() && volatile.unordered_lists.is_empty();
+    if names_nothing || written == stored || essence(written, policy) != essence(stored, policy) {
+        return Vec::new();
+    }
+    vec![Fault::new("only volatile fields changed; write status when something else does").repair(Edit::restore())]
+}
+
+/// The status without what the policy calls noise.
+fn essence(status: &Value, policy: &Policy) -> Value {
+    let mut status = status.clone();
+    for location in locate(policy.volatile.fields.iter(), &status) {
+        location.remove(&mut status);
+    }
+
+    let mut condition_lists = locate(policy.lists.iter().map(|list| &list.path), &status);
+    // Projected copies repeat their sources' messages.
+    condition_lists.extend(policy.project_to.clone().filter(|target| !policy.is_source_list(target)));
+    for list in &condition_lists {
+        let entries = list.get_mut(&mut status).and_then(Value::as_array_mut).into_iter().flatten();
+        for message in entries.filter_map(|entry| entry.get_mut(MESSAGE)) {
+            for pattern in &policy.volatile.message_patterns {
+                if let Value::String(text) = message {
+                    *text = pattern.replace_all(text, "").into_owned();
+                }
+            }
+        }
+    }
+
+    let mut unordered = locate(policy.volatile.unordered_lists.iter(), &status);
+    // A write with both kinds of churn would otherwise escape both rules.
+    if policy.action(&condition_order_churn::RULE.info) == Action::Repair {
+        unordered.extend(condition_lists);
+    }
+    // Inner lists first, since sorting an outer one moves them.
+    unordered.sort_by_key(|location| std::cmp::Reverse(location.0.len()));
+    for list in unordered {
+        if let Some(Value::Array(entries)) = list.get_mut(&mut status) {
+            entries.sort_by_cached_key(Value::to_string);
+        }
+    }
+    status
+}
+
+fn locate<'a>(paths: impl Iterator<Item = &'a Path>, status: &Value) -> Vec<Location> {
+    paths.flat_map(|path| path.find(status)).map(|found| found.location).collect()
+}
