@@ -153,7 +153,9 @@ fn read_each<T, E: std::fmt::Display>(
     if documents.is_empty() {
         return Err(Error::new(what, "the text holds no document"));
     }
-    let read = |it: &document::Document| read(&it.value).map_err(|error| Error::new(&format!("{what} at line {}", it.line), error));
+    let read = |it: &document::Document| {
+        read(&it.value).map_err(|error| Error::new(&format!("{what} at line {}", it.line), error))
+    };
     documents.iter().map(read).collect()
 }
 

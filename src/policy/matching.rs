@@ -44,7 +44,7 @@ impl Match {
     }
 }
 
-pub(super) fn matches_any(patterns: &[String], text: &str) -> bool {
+pub(crate) fn matches_any(patterns: &[String], text: &str) -> bool {
     patterns.iter().any(|pattern| matches(pattern, text))
 }
 

@@ -12,7 +12,7 @@ mod vocabulary;
 pub use catalog::RuleInfo;
 pub(crate) use effective::{Completion, ListPath, Policy};
 pub(crate) use error::PolicyError;
-pub(crate) use matching::Target;
+pub(crate) use matching::{Target, matches_any};
 pub(crate) use set::{Origin, PolicySet, Settings, StatusPolicy};
 pub use spec::{Action, Mode};
 pub(crate) use spec::{Spec, TimeOn, TransitionField};

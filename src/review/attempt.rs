@@ -40,7 +40,8 @@ impl Attempt {
         loop {
             // A context borrows the status, so it is rebuilt after each rule that repairs something.
             let context = Context::new(facts, &status);
-            let Some(operations) = pending.by_ref().map(|rule| runner.check(rule, &context)).find(|it| !it.is_empty()) else {
+            let Some(operations) = pending.by_ref().map(|rule| runner.check(rule, &context)).find(|it| !it.is_empty())
+            else {
                 runner.conclude(&context, rules);
                 break;
             };

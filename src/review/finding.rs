@@ -84,7 +84,8 @@ impl fmt::Display for Finding {
 pub(super) fn group(faults: Vec<Judged>) -> Vec<Finding> {
     let mut groups: Vec<(Judged, usize)> = Vec::new();
     for judged in faults {
-        match groups.iter_mut().find(|(first, _)| first.info.name == judged.info.name && first.action == judged.action) {
+        match groups.iter_mut().find(|(first, _)| first.info.name == judged.info.name && first.action == judged.action)
+        {
             Some((_, count)) => *count += 1,
             None => groups.push((judged, 1)),
         }

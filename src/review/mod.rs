@@ -86,12 +86,21 @@ impl<'a> Review<'a> {
         } else if !version.is_empty() && *version != self.stored.resource_version {
             return Err(Unjudged::Conflict);
         }
-        let (stored, written) = self.stored.readable_status().zip(self.written.readable_status()).ok_or(Unjudged::TooDeep)?;
+        let (stored, written) =
+            self.stored.readable_status().zip(self.written.readable_status()).ok_or(Unjudged::TooDeep)?;
         if !written.is_object() && !written.is_null() {
             return Err(Unjudged::Unreadable);
         }
         let schema = self.schema.unwrap_or(Schema::ASSUMED);
-        Ok(Facts { policy: self.policy, schema, object: self.stored, stored, written, children: self.children, now: self.now })
+        Ok(Facts {
+            policy: self.policy,
+            schema,
+            object: self.stored,
+            stored,
+            written,
+            children: self.children,
+            now: self.now,
+        })
     }
 
     /// Our failure is not the writer's: a rule that panics allows the write.

@@ -3,8 +3,8 @@
 use json_patch::jsonptr::PointerBuf;
 use json_patch::{AddOperation, PatchOperation};
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::Review;
 
@@ -34,7 +34,8 @@ pub(super) fn managed_fields(review: &Review<'_>) -> Option<PatchOperation> {
     if stored.get() == written.get() {
         return None;
     }
-    let is_applier = review.field_manager.is_some_and(|name| applies_status(name, stored) || applies_status(name, written));
+    let is_applier =
+        review.field_manager.is_some_and(|name| applies_status(name, stored) || applies_status(name, written));
     // What an applier owns decides what its next apply removes, so that must be stored.
     if is_applier && ownership(stored)? != ownership(written)? {
         return None;

@@ -60,9 +60,17 @@ impl Gate {
     }
 
     /// Whether `edit` may be made to `status`. If so, it is noted in `trail`.
-    pub(super) fn admit(&self, edit: &Edit, is_churn: bool, status: &Value, schema: Schema<'_>, trail: &mut Trail) -> bool {
+    pub(super) fn admit(
+        &self,
+        edit: &Edit,
+        is_churn: bool,
+        status: &Value,
+        schema: Schema<'_>,
+        trail: &mut Trail,
+    ) -> bool {
         let locations = || edit.0.iter().filter_map(Operation::location);
-        if self.stage == Stage::Closed || !locations().all(|it| !it.below_status().is_empty() && it.is_settable(status)) {
+        if self.stage == Stage::Closed || !locations().all(|it| !it.below_status().is_empty() && it.is_settable(status))
+        {
             return false;
         }
         let fit = edit.0.iter().map(|operation| fit(operation, schema)).max().unwrap_or(Fit::Stored);
@@ -121,7 +129,9 @@ fn is_sound(facts: Facts<'_>, repaired: &Value, scope: &Location, is_nested: boo
         (shape, value) = (shape.field(field), value.and_then(|parent| parent.get(field)));
     }
     let stored = scope.get(facts.stored);
-    value.is_none_or(|value| Some(value) == stored || is_valid(shape, value, is_nested, scope.get(facts.written) == stored))
+    value.is_none_or(|value| {
+        Some(value) == stored || is_valid(shape, value, is_nested, scope.get(facts.written) == stored)
+    })
 }
 
 fn is_valid(shape: Shape<'_>, value: &Value, is_nested: bool, was_unchanged: bool) -> bool {

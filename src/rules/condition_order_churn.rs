@@ -29,7 +29,8 @@ fn is_reordered(list: &List<'_>) -> bool {
         return false;
     }
     let mut surplus: HashMap<&Value, isize> = HashMap::new();
-    for (written, stored) in list.entries.iter().zip(list.stored_entries).filter(|(written, stored)| written != stored) {
+    for (written, stored) in list.entries.iter().zip(list.stored_entries).filter(|(written, stored)| written != stored)
+    {
         *surplus.entry(written).or_default() += 1;
         *surplus.entry(stored).or_default() -= 1;
     }

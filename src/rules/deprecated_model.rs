@@ -41,6 +41,7 @@ fn fault(context: &Context<'_>) -> Option<Fault> {
     if Entry::all(list.get(context.status())).any(is_ours) {
         return Some(Fault::housekeeping(edit));
     }
-    let message = format!("{} belongs to a deprecated model: {}", deprecation.when, one_line(&deprecation.message, 160));
+    let message =
+        format!("{} belongs to a deprecated model: {}", deprecation.when, one_line(&deprecation.message, 160));
     Some(Fault::new(message).at(list.clone()).repair(edit))
 }

@@ -10,9 +10,11 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
 
 /// One fault a list, since dropping an entry moves those after it.
 fn duplicates(list: &List<'_>, repeatable: &[String]) -> Option<Fault> {
-    let earlier = list.conditions.iter().filter(|it| !it.is_last && !repeatable.iter().any(|name| name == it.type_name()));
+    let earlier =
+        list.conditions.iter().filter(|it| !it.is_last && !repeatable.iter().any(|name| name == it.type_name()));
     let first = earlier.clone().next()?;
-    let fault = Fault::about(first, "occurs more than once, and readers disagree on which counts; replace the old entry");
+    let fault =
+        Fault::about(first, "occurs more than once, and readers disagree on which counts; replace the old entry");
     let indexes = earlier.clone().map(|condition| condition.index).collect();
     Some(earlier.skip(1).fold(fault, Fault::concerning).repair(Edit::drop_entries(list.head.location.clone(), indexes)))
 }

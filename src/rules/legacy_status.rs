@@ -30,7 +30,8 @@ fn fault(condition: &Condition<'_>) -> Fault {
         return Fault::about(condition, format!("has status {word}, which standard readers do not know; {advice}"));
     };
     let status = status.as_str();
-    let fault = Fault::about(condition, format!("has status {word}, which standard readers do not know; write \"{status}\""));
+    let fault =
+        Fault::about(condition, format!("has status {word}, which standard readers do not know; write \"{status}\""));
     let has_no_reason = condition.field(REASON).is_none_or(|reason| reason.is_null() || reason == "");
     let reason = word_as_reason(condition.entry.word).filter(|_| has_no_reason);
     let with_reason = reason.map(|reason| condition.set(STATUS, status).and(condition.set(REASON, reason)));

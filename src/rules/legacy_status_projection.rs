@@ -24,7 +24,9 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
     let Some(edit) = project(context, target) else { return Vec::new() };
     let legacy = context.conditions().find(|condition| is_legacy(condition));
     let fault = match (legacy, context.conditions().next()) {
-        (Some(it), _) => Fault::new(format!("{} has status {}; {target} needs a standard Ready", it.label(), quote(it.entry.word))),
+        (Some(it), _) => {
+            Fault::new(format!("{} has status {}; {target} needs a standard Ready", it.label(), quote(it.entry.word)))
+        }
         (None, Some(_)) => Fault::new(format!("{target} needs a Ready that sums up the other conditions")),
         (None, None) => return vec![Fault::housekeeping(edit)],
     };

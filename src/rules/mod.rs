@@ -17,8 +17,12 @@ use support::set::BuiltIn;
 /// The [`RuleInfo`](crate::RuleInfo) of a built-in rule, with its page from `docs/rules`.
 macro_rules! info {
     ($name:literal, $default:ident) => {
-        crate::policy::RuleInfo::new($name, crate::policy::Action::$default)
-            .page(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules/", $name, ".md")))
+        crate::policy::RuleInfo::new($name, crate::policy::Action::$default).page(include_str!(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/docs/rules/",
+            $name,
+            ".md"
+        )))
     };
 }
 

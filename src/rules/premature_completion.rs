@@ -31,7 +31,8 @@ fn fault(run: &Run<'_, '_>) -> Option<Fault> {
         (verdict, _) => {
             run.time?;
             let verdict_type = &run.policy.condition;
-            let fault = Fault::new(format!("{time} is set, but {verdict_type} is not True or False; set both in one write"));
+            let fault =
+                Fault::new(format!("{time} is set, but {verdict_type} is not True or False; set both in one write"));
             verdict.into_iter().fold(fault.at(time.clone()), Fault::concerning)
         }
     };

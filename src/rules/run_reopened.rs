@@ -6,7 +6,8 @@ use super::support::run::Run;
 use super::{BuiltIn, Context, Fault, Phase};
 use crate::status::ConditionStatus;
 
-pub(super) const RULE: BuiltIn = BuiltIn { info: info!("run-reopened", Warn).without_repair(), phase: Phase::Pin, check };
+pub(super) const RULE: BuiltIn =
+    BuiltIn { info: info!("run-reopened", Warn).without_repair(), phase: Phase::Pin, check };
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
     Run::of(context).and_then(|run| fault(context, &run)).into_iter().collect()
@@ -19,5 +20,8 @@ fn fault(context: &Context<'_>, run: &Run<'_, '_>) -> Option<Fault> {
     if retries(context.status()).unwrap_or(0) > retries(context.stored_status()).unwrap_or(0) {
         return None;
     }
-    Some(Fault::about(verdict, format!("goes from {was} back to Unknown with no retry recorded; leave a finished run finished")))
+    Some(Fault::about(
+        verdict,
+        format!("goes from {was} back to Unknown with no retry recorded; leave a finished run finished"),
+    ))
 }

@@ -15,7 +15,9 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
 
 fn fault(condition: &Condition<'_>, now: Timestamp) -> Option<Fault> {
     let problem = match condition.field(TIME) {
-        None if condition.list.schema.request.requires(TIME) => "has no lastTransitionTime, which the CRD requires".into(),
+        None if condition.list.schema.request.requires(TIME) => {
+            "has no lastTransitionTime, which the CRD requires".into()
+        }
         Some(written) if condition.entry.time().is_none() => format!("has lastTransitionTime {}", quote(written)),
         _ => return None,
     };

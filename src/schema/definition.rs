@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::{Schema, Shape};
 use super::node::Node;
+use super::{Schema, Shape};
 
 /// Reads from a CRD's `spec`. Of each version's schema, only `status` is built.
 #[derive(Clone, Debug, Deserialize)]

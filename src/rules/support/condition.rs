@@ -139,7 +139,9 @@ impl<'a> Condition<'a> {
     /// Whether this write turns it False, or rewords it while False.
     pub(crate) fn reports_a_new_failure(&self) -> bool {
         let already_said = |stored: Entry<'_>| {
-            self.meaning_of(stored) == self.status && self.has_reason_of(stored) && self.message() == stored.text(MESSAGE)
+            self.meaning_of(stored) == self.status
+                && self.has_reason_of(stored)
+                && self.message() == stored.text(MESSAGE)
         };
         self.status == Some(ConditionStatus::False) && self.is_last && !self.namesake.is_some_and(already_said)
     }

@@ -36,7 +36,12 @@ pub(in crate::rules) struct Draft<'a> {
 
 impl Draft<'_> {
     /// The entry as `schema` would store it, keeping the time of `stored` unless it transitions.
-    pub(in crate::rules) fn fitted(&self, context: &Context<'_>, schema: Schema<'_>, stored: Option<Entry<'_>>) -> Value {
+    pub(in crate::rules) fn fitted(
+        &self,
+        context: &Context<'_>,
+        schema: Schema<'_>,
+        stored: Option<Entry<'_>>,
+    ) -> Value {
         let mut fields = Map::new();
         fields.insert(TYPE.into(), self.type_name.into());
         fields.insert(STATUS.into(), self.status.as_str().into());
@@ -45,9 +50,14 @@ impl Draft<'_> {
         let reasons = [self.reason.into(), camel_case(self.reason), UNSPECIFIED.into()];
         let message = clip(self.message, schema.request.field(MESSAGE).max_size().unwrap_or(usize::MAX));
         let mut offer = |field: &str, values: &mut dyn Iterator<Item = Value>| {
-            fields.extend(values.filter(|value| schema.field(field).may_hold(value)).take(1).map(|it| (field.into(), it)));
+            fields.extend(
+                values.filter(|value| schema.field(field).may_hold(value)).take(1).map(|it| (field.into(), it)),
+            );
         };
-        offer(REASON, &mut reasons.into_iter().filter(|it| !it.is_empty() && wanted(REASON, self.reason)).map(Value::from));
+        offer(
+            REASON,
+            &mut reasons.into_iter().filter(|it| !it.is_empty() && wanted(REASON, self.reason)).map(Value::from),
+        );
         offer(MESSAGE, &mut wanted(MESSAGE, &message).then(|| message.into()).into_iter());
         offer(SEVERITY, &mut self.severity.map(Value::from).into_iter());
         offer(STAMP, &mut self.stamp.map(Value::from).into_iter());
@@ -55,7 +65,8 @@ impl Draft<'_> {
             fields.entry(field).or_insert_with(|| default.clone());
         }
 
-        let kept = stored.filter(|stored| stored.time().is_some() && !transitions(context.facts.policy, &fields, *stored));
+        let kept =
+            stored.filter(|stored| stored.time().is_some() && !transitions(context.facts.policy, &fields, *stored));
         let since = kept.map(|stored| stored.text(TIME)).or(self.since);
         let since = Value::from(since.map_or_else(|| time::format(context.facts.now), str::to_owned));
         if schema.field(TIME).may_hold(&since) {

@@ -88,7 +88,11 @@ fn identified<'a>(policy: &Policy, status: &'a Value) -> Vec<Identified<'a>> {
     for (position, spec) in policy.lists.iter().enumerate() {
         for found in spec.path.find(status) {
             if let Some(Value::Array(entries)) = found.value {
-                lists.push(Identified { identity: identity(position, spec, &found), location: found.location, entries });
+                lists.push(Identified {
+                    identity: identity(position, spec, &found),
+                    location: found.location,
+                    entries,
+                });
             }
         }
     }

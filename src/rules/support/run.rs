@@ -25,8 +25,15 @@ impl<'c, 'a> Run<'c, 'a> {
         let time = |status: &'a Value| policy.time.get(status).filter(|time| !time.is_null() && *time != "");
         // A nested list describes a part of the run, not the run.
         let lists = context.lists.iter().filter(|list| context.facts.policy.is_source_list(&list.head.location));
-        let verdict = lists.flat_map(|list| &list.conditions).find(|it| it.type_name() == policy.condition && it.is_last);
-        Some(Self { context, policy, verdict, time: time(context.status()), stored_time: time(context.stored_status()) })
+        let verdict =
+            lists.flat_map(|list| &list.conditions).find(|it| it.type_name() == policy.condition && it.is_last);
+        Some(Self {
+            context,
+            policy,
+            verdict,
+            time: time(context.status()),
+            stored_time: time(context.stored_status()),
+        })
     }
 
     /// True or False once the run has finished.

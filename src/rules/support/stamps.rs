@@ -26,8 +26,10 @@ pub(in crate::rules) fn behind(context: &Context<'_>, wanted: Lag, advise: fn(i6
             if classify(list, condition, all_are_behind) != wanted {
                 continue;
             }
-            let message =
-                format!("describes generation {stamp}, but status.observedGeneration is {claimed}; {}", advise(current));
+            let message = format!(
+                "describes generation {stamp}, but status.observedGeneration is {claimed}; {}",
+                advise(current)
+            );
             let mut fault = sweep::offer(Fault::about(condition, message), context, condition, stamp, claimed);
             // A sibling's update can move an untouched condition between the two rules. That is no new fault.
             let is_untouched = |stored| condition.has_status_of(stored) && stored.stamp() == Some(stamp);

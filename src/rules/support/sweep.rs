@@ -34,7 +34,11 @@ pub(super) const CLEAR_LEFTOVERS: BuiltIn =
 
 fn clear_leftovers(context: &Context<'_>) -> Vec<Fault> {
     let clear = |condition: &Condition<'_>, field: &str, placeholder: &str| -> Edit {
-        if condition.list.schema.request.requires(field) { condition.set(field, placeholder) } else { condition.remove(field) }
+        if condition.list.schema.request.requires(field) {
+            condition.set(field, placeholder)
+        } else {
+            condition.remove(field)
+        }
     };
     let mut faults = Vec::new();
     for condition in context.conditions().filter(|condition| condition.makes_a_claim()) {
