@@ -116,7 +116,7 @@ impl<'a> Review<'a> {
         outcome.bump_is_judgeable = attempt.bump_is_judgeable;
         if let Some(repaired) = attempt.repaired.filter(|_| !outcome.would_deny()) {
             outcome.changes_meaning = attempt.changes_meaning;
-            outcome.saves_write = repaired == *facts.stored;
+            outcome.saves_write = repaired == *facts.stored && !patch::moves_an_appliers_fields(self);
             if self.policy.mode == Mode::Enforce && purpose == Purpose::Mutate {
                 outcome.patch = patch::status(facts.written, &repaired);
                 outcome.patch.extend(outcome.saves_write.then(|| patch::managed_fields(self)).flatten());

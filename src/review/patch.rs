@@ -30,17 +30,22 @@ pub(super) fn status(written: &Value, repaired: &Value) -> Vec<PatchOperation> {
 /// Puts the stored `managedFields` back after a write was repaired to nothing. The API server has already moved their
 /// times, order and ownership for the write as it was sent, and would store that.
 pub(super) fn managed_fields(review: &Review<'_>) -> Option<PatchOperation> {
-    let (stored, written) = review.stored.managed_fields().zip(review.written.managed_fields())?;
-    if stored.get() == written.get() {
-        return None;
-    }
-    let is_applier =
-        review.field_manager.is_some_and(|name| applies_status(name, stored) || applies_status(name, written));
-    // What an applier owns decides what its next apply removes, so that must be stored.
-    if is_applier && ownership(stored)? != ownership(written)? {
-        return None;
-    }
+    let (stored, _) = differing_managed_fields(review)?;
     Some(add(["metadata", "managedFields"], serde_json::from_str(stored.get()).ok()?))
+}
+
+/// What an applier owns decides what its next apply removes, so a change in that must be stored.
+pub(super) fn moves_an_appliers_fields(review: &Review<'_>) -> bool {
+    let Some(((stored, written), manager)) = differing_managed_fields(review).zip(review.field_manager) else {
+        return false;
+    };
+    (applies_status(manager, stored) || applies_status(manager, written))
+        && ownership(stored).zip(ownership(written)).is_none_or(|(stored, written)| stored != written)
+}
+
+fn differing_managed_fields<'a>(review: &Review<'a>) -> Option<(&'a RawValue, &'a RawValue)> {
+    let both = review.stored.managed_fields().zip(review.written.managed_fields());
+    both.filter(|(stored, written)| stored.get() != written.get())
 }
 
 fn add<const N: usize>(path: [&str; N], value: Value) -> PatchOperation {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::OnceLock;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
@@ -24,8 +25,8 @@ pub(crate) struct Object<'a> {
     /// `metadata.generation`.
     pub(crate) generation: Option<i64>,
     pub(crate) deleting: bool,
-    /// `None` when it nests too deeply to judge; `Null` when there is none.
-    status: Option<Value>,
+    /// Parsed on first use: many reviews are answered without it.
+    status: OnceLock<Option<Value>>,
     metadata: RawFields<'a>,
     top_level: RawFields<'a>,
 }
@@ -45,12 +46,13 @@ impl Object<'_> {
 
     /// The status, if there is one and it can be read.
     pub(crate) fn status(&self) -> Option<&Value> {
-        self.status.as_ref().filter(|status| !status.is_null())
+        self.readable_status().filter(|status| !status.is_null())
     }
 
     /// The status, `Null` if there is none, or `None` if it cannot be read.
     pub(crate) fn readable_status(&self) -> Option<&Value> {
-        self.status.as_ref()
+        let read = || self.top_level.get("status").map_or(Some(Value::Null), parse);
+        self.status.get_or_init(|| read().filter(|status| nests_within(status, MAX_STATUS_DEPTH))).as_ref()
     }
 
     pub(crate) fn managed_fields(&self) -> Option<&RawValue> {
@@ -167,7 +169,6 @@ impl<'de> Deserialize<'de> for Level<'de> {
 impl<'de: 'a, 'a> Deserialize<'de> for Object<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Level { fields: top_level, metadata } = Level::deserialize(deserializer)?;
-        let status = top_level.get("status").map_or(Some(Value::Null), parse);
         Ok(Self {
             api_version: top_level.text("apiVersion"),
             kind: top_level.text("kind"),
@@ -177,7 +178,7 @@ impl<'de: 'a, 'a> Deserialize<'de> for Object<'a> {
             resource_version: metadata.text("resourceVersion"),
             generation: metadata.get("generation").and_then(parse).as_ref().and_then(read_generation),
             deleting: !metadata.text("deletionTimestamp").is_empty(),
-            status: status.filter(|status| nests_within(status, MAX_STATUS_DEPTH)),
+            status: OnceLock::new(),
             metadata,
             top_level,
         })

@@ -1,0 +1,133 @@
+//! The metrics of reviews. They count reviews, not writes: the API server may try one patch several times.
+
+use std::hash::Hash;
+use std::time::Duration;
+
+use prometheus_client::encoding::EncodeLabelSet;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::{Registry, Unit};
+
+use super::{Route, Seen};
+use crate::review::{Outcome, Unjudged};
+
+/// Past this many series in one metric, further kinds are counted together.
+const MAX_SERIES: usize = 10_000;
+const OTHER: &str = "other";
+const DURATION_BUCKETS: [f64; 13] =
+    [0.000_05, 0.000_1, 0.000_25, 0.000_5, 0.001, 0.002_5, 0.005, 0.01, 0.025, 0.1, 0.25, 1.0, 2.5];
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct ReviewLabels {
+    route: &'static str,
+    result: &'static str,
+    reason: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct FindingLabels {
+    rule: &'static str,
+    action: &'static str,
+    mode: &'static str,
+    group: String,
+    kind: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct SavedLabels {
+    mode: &'static str,
+    group: String,
+    kind: String,
+}
+
+type OneLabel = [(&'static str, &'static str); 1];
+
+pub(super) struct Metrics {
+    reviews: Family<ReviewLabels, Counter>,
+    findings: Family<FindingLabels, Counter>,
+    writes_saved: Family<SavedLabels, Counter>,
+    durations: Family<OneLabel, Histogram, fn() -> Histogram>,
+    failed_lookups: Family<OneLabel, Counter>,
+}
+
+impl Metrics {
+    pub(super) fn register(registry: &mut Registry) -> Self {
+        let metrics = Self {
+            reviews: Family::default(),
+            findings: Family::default(),
+            writes_saved: Family::default(),
+            durations: Family::new_with_constructor(|| Histogram::new(DURATION_BUCKETS)),
+            failed_lookups: Family::default(),
+        };
+        registry.register("status_guard_reviews", "Reviews answered, apart from dry runs", metrics.reviews.clone());
+        registry.register("status_guard_findings", "Reviews in which a rule found a fault", metrics.findings.clone());
+        registry.register(
+            "status_guard_writes_saved",
+            "Writes repaired to nothing; outside Enforce, those that would have been",
+            metrics.writes_saved.clone(),
+        );
+        registry.register_with_unit(
+            "status_guard_review_duration",
+            "Time from a review's last byte to its answer",
+            Unit::Seconds,
+            metrics.durations.clone(),
+        );
+        registry.register(
+            "status_guard_child_lookup_failures",
+            "Children that could not be read, and so counted as finished",
+            metrics.failed_lookups.clone(),
+        );
+        // A series that starts at zero lets `rate` see its first event.
+        for route in [Route::Mutate, Route::Validate].map(Route::as_str) {
+            drop(metrics.durations.get_or_create(&[("route", route)]));
+            for result in ["allowed", "denied"] {
+                drop(metrics.reviews.get_or_create(&ReviewLabels { route, result, reason: "" }));
+            }
+        }
+        metrics
+    }
+
+    pub(super) fn count_review(&self, route: Route, outcome: &Outcome, duration: Duration) {
+        let result = match outcome.unjudged {
+            Some(_) => "unjudged",
+            None if outcome.denial().is_some() => "denied",
+            None if !outcome.patch.is_empty() => "patched",
+            None => "allowed",
+        };
+        let route = route.as_str();
+        self.reviews.get_or_create(&ReviewLabels { route, result, reason: outcome.unjudged.map_or("", Unjudged::as_str) }).inc();
+        self.durations.get_or_create(&[("route", route)]).observe(duration.as_secs_f64());
+    }
+
+    pub(super) fn count_findings(&self, seen: &Seen<'_>) {
+        let mode = seen.mode.as_str();
+        for finding in &seen.outcome.findings {
+            let (rule, action) = (finding.rule, finding.action.as_str());
+            count_by_kind(&self.findings, seen, |group, kind| FindingLabels { rule, action, mode, group, kind });
+        }
+        if seen.outcome.saves_write {
+            count_by_kind(&self.writes_saved, seen, |group, kind| SavedLabels { mode, group, kind });
+        }
+    }
+
+    pub(super) fn count_failed_lookup(&self, reason: &'static str) {
+        self.failed_lookups.get_or_create(&[("reason", reason)]).inc();
+    }
+}
+
+fn count_by_kind<L: Clone + Eq + Hash>(family: &Family<L, Counter>, seen: &Seen<'_>, labels: impl Fn(String, String) -> L) {
+    if is_plain(seen.group) && is_plain(seen.kind) {
+        let own = labels(seen.group.to_owned(), seen.kind.to_owned());
+        if family.len() < MAX_SERIES || family.contains(&own) {
+            family.get_or_create(&own).inc();
+            return;
+        }
+    }
+    family.get_or_create(&labels(OTHER.to_owned(), OTHER.to_owned())).inc();
+}
+
+/// prometheus-client writes label values unescaped, so only what can be a real group or kind becomes one.
+fn is_plain(name: &str) -> bool {
+    name.len() <= 253 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.' || byte == b'-')
+}

@@ -1,0 +1,237 @@
+//! Turns the body of an `AdmissionReview` into its answer, and records what was found.
+
+mod answer;
+mod kinds;
+mod log;
+mod metrics;
+pub(crate) mod wire;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use arc_swap::ArcSwap;
+use jiff::Timestamp;
+use prometheus_client::registry::Registry;
+use serde_json::Value;
+
+use self::answer::Answer;
+use self::kinds::{Definitions, Policies};
+use self::log::Log;
+use self::metrics::Metrics;
+pub(crate) use self::wire::NotAReview;
+use self::wire::Request;
+use crate::cluster::children::Reader;
+use crate::policy::{Mode, Settings, StatusPolicy, Target};
+use crate::review::{Outcome, Review, Unjudged};
+use crate::rules::RuleSet;
+use crate::schema::{self, Definition};
+use crate::status::Object;
+
+/// What `doctor` looks for in the answer to its dry run.
+pub(crate) const PROBE_WARNING: &str = "status-guard: probe received";
+const PROBE_LABEL: &str = r#"metadata.labels["status-guard.dev/probe"]"#;
+
+/// Children get half of the request's time, so that the answer is sure to arrive within the rest.
+const MAX_LOOKUP_TIME: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Route {
+    Mutate,
+    Validate,
+}
+
+impl Route {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Mutate => "mutate",
+            Self::Validate => "validate",
+        }
+    }
+}
+
+/// One review of a status write, judged or not.
+pub(crate) struct Seen<'a> {
+    pub(crate) route: Route,
+    pub(crate) mode: Mode,
+    pub(crate) group: &'a str,
+    pub(crate) version: &'a str,
+    pub(crate) kind: &'a str,
+    pub(crate) namespace: &'a str,
+    pub(crate) name: &'a str,
+    /// The field manager, else the user.
+    pub(crate) writer: &'a str,
+    pub(crate) stored: &'a Object<'a>,
+    pub(crate) written: &'a Object<'a>,
+    pub(crate) outcome: &'a Outcome,
+    pub(crate) now: Timestamp,
+}
+
+/// Is shown every review but dry runs, on the request path.
+pub(crate) trait Observer: Send + Sync {
+    fn observe(&self, seen: &Seen<'_>);
+}
+
+#[derive(Default)]
+pub(crate) struct Options {
+    /// Passes kinds whose CRD has not been seen, where otherwise a schema would be assumed.
+    pub(crate) only_known_kinds: bool,
+    pub(crate) children: Option<Reader>,
+    pub(crate) observers: Vec<Arc<dyn Observer>>,
+}
+
+pub(crate) struct Admission {
+    rules: Arc<RuleSet>,
+    settings: Settings,
+    options: Options,
+    policies: ArcSwap<Policies>,
+    definitions: Definitions,
+    metrics: Metrics,
+    log: Log,
+}
+
+impl Admission {
+    pub(crate) fn new(rules: Arc<RuleSet>, settings: Settings, options: Options, registry: &mut Registry) -> Self {
+        Self {
+            rules,
+            settings,
+            options,
+            policies: ArcSwap::from_pointee(Policies::new(settings, Vec::new())),
+            definitions: Definitions::default(),
+            metrics: Metrics::register(registry),
+            log: Log::new(),
+        }
+    }
+
+    pub(crate) fn set_policies(&self, policies: Vec<StatusPolicy>) {
+        self.policies.store(Arc::new(Policies::new(self.settings, policies)));
+    }
+
+    pub(crate) fn set_definition(&self, definition: Definition) {
+        self.definitions.insert(definition);
+    }
+
+    pub(crate) fn remove_definition(&self, group: &str, kind: &str) {
+        self.definitions.remove(group, kind);
+    }
+
+    pub(crate) fn replace_definitions(&self, definitions: Vec<Definition>) {
+        self.definitions.replace(definitions);
+    }
+
+    /// The JSON to answer `body` with. `timeout` is how long the API server will wait for it.
+    pub(crate) async fn answer(&self, route: Route, body: &[u8], timeout: Option<Duration>) -> Result<Vec<u8>, NotAReview> {
+        let started = Instant::now();
+        let request = match Request::parse(body) {
+            Ok(request) => request,
+            Err(error) => {
+                let uid = wire::uid_of(body).ok_or(error)?;
+                self.log.unjudged(Unjudged::Unreadable, None);
+                self.metrics.count_review(route, &Outcome::unjudged(Mode::Audit, Unjudged::Unreadable), started.elapsed());
+                return Ok(Answer::allow(&uid).into_json());
+            }
+        };
+        if is_probe(&request) {
+            return Ok(Answer::allow(&request.uid).warning(PROBE_WARNING).into_json());
+        }
+
+        let outcome = match request.status_update() {
+            Ok((stored, written)) => self.review(route, &request, stored, written, timeout).await,
+            Err(reason) => {
+                self.log.unjudged(reason, None);
+                Outcome::unjudged(Mode::Audit, reason)
+            }
+        };
+        let answer = Answer::of(&request.uid, &outcome);
+        if request.is_dry_run() {
+            return Ok(answer.into_json());
+        }
+        let json = answer.annotated(&outcome).into_json();
+        self.metrics.count_review(route, &outcome, started.elapsed());
+        Ok(json)
+    }
+
+    async fn review(
+        &self,
+        route: Route,
+        request: &Request<'_>,
+        stored: &Object<'_>,
+        written: &Object<'_>,
+        timeout: Option<Duration>,
+    ) -> Outcome {
+        let target = Target::of(stored);
+        if schema::is_built_in(target.group) {
+            return Outcome::unjudged(Mode::Audit, Unjudged::BuiltIn);
+        }
+        let policy = self.policies.load().get(&target);
+        let definition = self.definitions.get(target.group, target.kind);
+        let review = Review {
+            rules: &self.rules,
+            policy: &policy,
+            schema: definition.as_ref().and_then(|definition| definition.schema(target.version)),
+            stored,
+            written,
+            user: request.user(),
+            field_manager: request.field_manager(),
+            now: Timestamp::now(),
+            children: &[],
+        };
+        let outcome = match route {
+            _ if self.options.only_known_kinds && review.schema.is_none() => {
+                Outcome::unjudged(policy.mode, Unjudged::UnknownKind)
+            }
+            Route::Mutate => Review { children: &self.read_children(&review, timeout).await, ..review }.mutate(),
+            Route::Validate => review.validate(),
+        };
+        if !request.is_dry_run() {
+            self.record(&Seen {
+                route,
+                mode: policy.mode,
+                group: target.group,
+                version: target.version,
+                kind: target.kind,
+                namespace: target.namespace,
+                name: &stored.name,
+                writer: request.writer(),
+                stored,
+                written,
+                outcome: &outcome,
+                now: review.now,
+            });
+        }
+        outcome
+    }
+
+    /// A child that cannot be read in time is left out, and so counts as finished.
+    async fn read_children(&self, review: &Review<'_>, timeout: Option<Duration>) -> Vec<Value> {
+        let Some(reader) = &self.options.children else { return Vec::new() };
+        let references = review.children_needed();
+        if references.is_empty() {
+            return Vec::new();
+        }
+        let allowance = timeout.map_or(MAX_LOOKUP_TIME / 2, |timeout| MAX_LOOKUP_TIME.min(timeout / 2));
+        let wanted = references.into_iter().map(|it| (self.definitions.get(&it.group, &it.kind), it)).collect();
+        // Boxed, or every review would carry the client's large future.
+        let (children, failures) = Box::pin(reader.read(&review.stored.namespace, wanted, allowance)).await;
+        for failure in failures {
+            self.metrics.count_failed_lookup(failure.reason);
+            self.log.failed_lookup(&failure, review.stored);
+        }
+        children
+    }
+
+    fn record(&self, seen: &Seen<'_>) {
+        self.metrics.count_findings(seen);
+        self.log.findings(seen);
+        if let Some(reason) = seen.outcome.unjudged {
+            self.log.unjudged(reason, Some(seen.stored));
+        }
+        for observer in &self.options.observers {
+            observer.observe(seen);
+        }
+    }
+}
+
+fn is_probe(request: &Request<'_>) -> bool {
+    let is_labelled = |object: &Object<'_>| PROBE_LABEL.parse().is_ok_and(|label| object.has(&label));
+    request.created().is_some_and(|object| object.kind == "StatusPolicy" && is_labelled(object))
+}
