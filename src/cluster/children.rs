@@ -80,10 +80,12 @@ impl Reader {
     ) -> (Vec<Value>, Vec<Failure>) {
         let deadline = Instant::now() + allowance;
         let reads = wanted.iter().map(|(definition, reference)| async move {
-            timeout_at(deadline, self.read_one(namespace, definition.as_deref(), reference)).await.unwrap_or_else(|_| {
-                let cause = format!("{} {} was not read within {allowance:?}", reference.kind, reference.name);
-                Err(Failure { reason: "timeout", cause })
-            })
+            timeout_at(deadline, self.read_one(namespace, definition.as_deref(), reference)).await.unwrap_or_else(
+                |_| {
+                    let cause = format!("{} {} was not read within {allowance:?}", reference.kind, reference.name);
+                    Err(Failure { reason: "timeout", cause })
+                },
+            )
         });
         let (mut children, mut failures) = (Vec::new(), Vec::new());
         for result in join_all(reads).await {

@@ -1,1 +1,3 @@
 //! The HTTPS edge.
+
+pub(crate) mod admission;

@@ -36,7 +36,9 @@ impl Log {
     pub(super) fn findings(&self, seen: &Seen<'_>) {
         for finding in &seen.outcome.findings {
             let object = (seen.group, seen.kind, seen.namespace, seen.name);
-            let Some(repeats) = self.due((finding.rule, finding.action, seen.mode, object, seen.writer)) else { continue };
+            let Some(repeats) = self.due((finding.rule, finding.action, seen.mode, object, seen.writer)) else {
+                continue;
+            };
             macro_rules! log {
                 ($level:ident) => {
                     tracing::$level!(

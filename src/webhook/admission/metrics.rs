@@ -1,6 +1,7 @@
 //! The metrics of reviews. They count reviews, not writes: the API server may try one patch several times.
 
 use std::hash::Hash;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use prometheus_client::encoding::EncodeLabelSet;
@@ -45,8 +46,8 @@ type OneLabel = [(&'static str, &'static str); 1];
 
 pub(super) struct Metrics {
     reviews: Family<ReviewLabels, Counter>,
-    findings: Family<FindingLabels, Counter>,
-    writes_saved: Family<SavedLabels, Counter>,
+    findings: ByKind<FindingLabels>,
+    writes_saved: ByKind<SavedLabels>,
     durations: Family<OneLabel, Histogram, fn() -> Histogram>,
     failed_lookups: Family<OneLabel, Counter>,
 }
@@ -55,17 +56,21 @@ impl Metrics {
     pub(super) fn register(registry: &mut Registry) -> Self {
         let metrics = Self {
             reviews: Family::default(),
-            findings: Family::default(),
-            writes_saved: Family::default(),
+            findings: ByKind::new(),
+            writes_saved: ByKind::new(),
             durations: Family::new_with_constructor(|| Histogram::new(DURATION_BUCKETS)),
             failed_lookups: Family::default(),
         };
         registry.register("status_guard_reviews", "Reviews answered, apart from dry runs", metrics.reviews.clone());
-        registry.register("status_guard_findings", "Reviews in which a rule found a fault", metrics.findings.clone());
+        registry.register(
+            "status_guard_findings",
+            "Reviews in which a rule found a fault",
+            metrics.findings.family.clone(),
+        );
         registry.register(
             "status_guard_writes_saved",
             "Writes repaired to nothing; outside Enforce, those that would have been",
-            metrics.writes_saved.clone(),
+            metrics.writes_saved.family.clone(),
         );
         registry.register_with_unit(
             "status_guard_review_duration",
@@ -96,7 +101,9 @@ impl Metrics {
             None => "allowed",
         };
         let route = route.as_str();
-        self.reviews.get_or_create(&ReviewLabels { route, result, reason: outcome.unjudged.map_or("", Unjudged::as_str) }).inc();
+        self.reviews
+            .get_or_create(&ReviewLabels { route, result, reason: outcome.unjudged.map_or("", Unjudged::as_str) })
+            .inc();
         self.durations.get_or_create(&[("route", route)]).observe(duration.as_secs_f64());
     }
 
@@ -104,10 +111,10 @@ impl Metrics {
         let mode = seen.mode.as_str();
         for finding in &seen.outcome.findings {
             let (rule, action) = (finding.rule, finding.action.as_str());
-            count_by_kind(&self.findings, seen, |group, kind| FindingLabels { rule, action, mode, group, kind });
+            self.findings.count(seen, |group, kind| FindingLabels { rule, action, mode, group, kind });
         }
         if seen.outcome.saves_write {
-            count_by_kind(&self.writes_saved, seen, |group, kind| SavedLabels { mode, group, kind });
+            self.writes_saved.count(seen, |group, kind| SavedLabels { mode, group, kind });
         }
     }
 
@@ -116,15 +123,26 @@ impl Metrics {
     }
 }
 
-fn count_by_kind<L: Clone + Eq + Hash>(family: &Family<L, Counter>, seen: &Seen<'_>, labels: impl Fn(String, String) -> L) {
-    if is_plain(seen.group) && is_plain(seen.kind) {
-        let own = labels(seen.group.to_owned(), seen.kind.to_owned());
-        if family.len() < MAX_SERIES || family.contains(&own) {
-            family.get_or_create(&own).inc();
+/// A counter with `group` and `kind` among its labels, and a bound on its series.
+struct ByKind<L> {
+    family: Family<L, Counter>,
+    series: AtomicUsize,
+}
+
+impl<L: Clone + Eq + Hash> ByKind<L> {
+    fn new() -> Self {
+        Self { family: Family::default(), series: AtomicUsize::new(0) }
+    }
+
+    fn count(&self, seen: &Seen<'_>, labels: impl Fn(String, String) -> L) {
+        let own = (is_plain(seen.group) && is_plain(seen.kind)).then(|| labels(seen.group.into(), seen.kind.into()));
+        if let Some(counter) = own.as_ref().and_then(|own| self.family.get(own)) {
+            counter.inc();
             return;
         }
+        let own = own.filter(|_| self.series.fetch_add(1, Ordering::Relaxed) < MAX_SERIES);
+        self.family.get_or_create(&own.unwrap_or_else(|| labels(OTHER.into(), OTHER.into()))).inc();
     }
-    family.get_or_create(&labels(OTHER.to_owned(), OTHER.to_owned())).inc();
 }
 
 /// prometheus-client writes label values unescaped, so only what can be a real group or kind becomes one.

@@ -119,14 +119,23 @@ impl Admission {
     }
 
     /// The JSON to answer `body` with. `timeout` is how long the API server will wait for it.
-    pub(crate) async fn answer(&self, route: Route, body: &[u8], timeout: Option<Duration>) -> Result<Vec<u8>, NotAReview> {
+    pub(crate) async fn answer(
+        &self,
+        route: Route,
+        body: &[u8],
+        timeout: Option<Duration>,
+    ) -> Result<Vec<u8>, NotAReview> {
         let started = Instant::now();
         let request = match Request::parse(body) {
             Ok(request) => request,
             Err(error) => {
                 let uid = wire::uid_of(body).ok_or(error)?;
                 self.log.unjudged(Unjudged::Unreadable, None);
-                self.metrics.count_review(route, &Outcome::unjudged(Mode::Audit, Unjudged::Unreadable), started.elapsed());
+                self.metrics.count_review(
+                    route,
+                    &Outcome::unjudged(Mode::Audit, Unjudged::Unreadable),
+                    started.elapsed(),
+                );
                 return Ok(Answer::allow(&uid).into_json());
             }
         };
