@@ -1,0 +1,204 @@
+//! The `StatusReport` resource.
+//!
+//! Reports outlive upgrades, and two releases write them during one. So fields are only ever added, each has a default,
+//! and unknown ones are no error.
+
+use std::borrow::Cow;
+
+use jiff::Timestamp;
+use k8s_openapi::ClusterResourceScope;
+use kube::api::ObjectMeta;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::output::Subject;
+use super::{Tally, Verdict};
+
+const GROUP: &str = "status-guard.dev";
+const VERSION: &str = "v1alpha1";
+const KIND: &str = "StatusReport";
+const PLURAL: &str = "statusreports";
+const MAX_NAME: usize = 253;
+const REMEMBERED_BATCHES: usize = 32;
+
+/// What status-guard has found in the status writes of one kind. Delete it to start afresh.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct StatusReport {
+    api_version: String,
+    kind: String,
+    #[schemars(skip)]
+    pub(crate) metadata: ObjectMeta,
+    /// The kind that is reported on.
+    target: Target,
+    /// Follows from the tally.
+    summary: Summary,
+    pub(crate) tally: Tally,
+    /// The latest additions, by which a replica tells whether a write that it got no answer to was stored.
+    batches: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Target {
+    group: String,
+    kind: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Summary {
+    /// One of: would deny, would change meaning, not exercised, safe to enforce.
+    verdict: String,
+    evidence: String,
+    /// The sum of the findings' counts.
+    findings: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String", extend("format" = "date-time"))]
+    updated: Option<Timestamp>,
+}
+
+impl StatusReport {
+    pub(super) fn empty(kind: &Subject) -> Self {
+        Self {
+            api_version: format!("{GROUP}/{VERSION}"),
+            kind: KIND.to_owned(),
+            metadata: ObjectMeta { name: Some(Self::name_for(kind)), ..ObjectMeta::default() },
+            target: Target { group: kind.group.clone(), kind: kind.kind.clone() },
+            ..Self::default()
+        }
+    }
+
+    /// `widget.example.test`. A CRD's name has the same limit, so only a kind longer than its plural can pass it.
+    pub(super) fn name_for(kind: &Subject) -> String {
+        let name: String = kind.qualified_kind().to_lowercase().chars().take(MAX_NAME).collect();
+        name.trim_end_matches(['.', '-']).to_owned()
+    }
+
+    pub(crate) fn subject(&self) -> Subject {
+        Subject::kind(&self.target.group, &self.target.kind)
+    }
+
+    pub(super) fn has(&self, batch: &str) -> bool {
+        self.batches.iter().any(|known| known == batch)
+    }
+
+    pub(super) fn add(&mut self, batch: &str, tally: Tally, now: Timestamp) {
+        self.tally.merge(tally);
+        self.batches.insert(0, batch.to_owned());
+        self.batches.truncate(REMEMBERED_BATCHES);
+        self.summary = Summary {
+            verdict: Verdict::of(&self.tally).as_str().to_owned(),
+            evidence: Verdict::evidence(&self.tally),
+            findings: self.tally.finding_count(),
+            updated: Timestamp::from_second(now.as_second()).ok(),
+        };
+    }
+}
+
+impl kube::Resource for StatusReport {
+    type DynamicType = ();
+    type Scope = ClusterResourceScope;
+
+    fn kind((): &()) -> Cow<'_, str> {
+        KIND.into()
+    }
+
+    fn group((): &()) -> Cow<'_, str> {
+        GROUP.into()
+    }
+
+    fn version((): &()) -> Cow<'_, str> {
+        VERSION.into()
+    }
+
+    fn plural((): &()) -> Cow<'_, str> {
+        PLURAL.into()
+    }
+
+    fn meta(&self) -> &ObjectMeta {
+        &self.metadata
+    }
+
+    fn meta_mut(&mut self) -> &mut ObjectMeta {
+        &mut self.metadata
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use schemars::generate::SchemaSettings;
+    use schemars::transform::RecursiveTransform;
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn crd_spec() -> Value {
+        let tidy = RecursiveTransform(|schema: &mut schemars::Schema| {
+            schema.remove("default");
+            schema.remove("title");
+            if schema.get("format").is_some_and(|format| format == "uint64") {
+                schema.insert("format".to_owned(), "int64".into());
+            }
+        });
+        let settings = SchemaSettings::openapi3().with_transform(tidy).with(|settings| {
+            settings.inline_subschemas = true;
+            settings.meta_schema = None;
+        });
+        let column =
+            |name, kind, path, priority| json!({"name": name, "type": kind, "jsonPath": path, "priority": priority});
+        json!({
+            "group": GROUP,
+            "scope": "Cluster",
+            "names": {"kind": KIND, "listKind": "StatusReportList", "plural": PLURAL, "singular": "statusreport"},
+            "versions": [{
+                "name": VERSION,
+                "served": true,
+                "storage": true,
+                "schema": {"openAPIV3Schema": settings.into_generator().into_root_schema_for::<StatusReport>()},
+                "additionalPrinterColumns": [
+                    column("Verdict", "string", ".summary.verdict", 0),
+                    column("Reviews", "integer", ".tally.reviews", 0),
+                    column("Bumps", "integer", ".tally.generationBumps", 0),
+                    column("Findings", "integer", ".summary.findings", 0),
+                    column("Denied", "integer", ".tally.writesDenied", 0),
+                    column("Saved", "integer", ".tally.writesSaved", 0),
+                    column("Age", "date", ".metadata.creationTimestamp", 0),
+                    column("Updated", "date", ".summary.updated", 1),
+                    column("Evidence", "string", ".summary.evidence", 1),
+                ],
+            }],
+        })
+    }
+
+    #[test]
+    fn the_chart_holds_the_current_crd() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/charts/status-guard/files/statusreport-crd-spec.yaml");
+        if std::env::var_os("UPDATE_GENERATED").is_some() {
+            let header = "# Generated from src/report/resource.rs by `UPDATE_GENERATED=1 cargo test`.\n";
+            std::fs::write(path, header.to_owned() + &serde_saphyr::to_string(&crd_spec()).unwrap()).unwrap();
+        }
+        let documents = crate::document::parse(&std::fs::read(path).unwrap()).unwrap();
+        assert_eq!(documents[0].value, crd_spec(), "run `UPDATE_GENERATED=1 cargo test`");
+    }
+
+    /// Never edit this sample: clusters hold reports like it.
+    #[test]
+    fn a_report_of_the_first_release_stays_readable() {
+        let tally = json!({
+            "reviews": 9, "generationBumps": 3, "judgedBumps": 2, "writesSaved": 4, "writesDenied": 1,
+            "meaningsChanged": 5,
+            "findings": [{
+                "rule": "stale-condition", "action": "Deny", "writer": "operator", "count": 1, "message": "m",
+                "firstSeen": "2026-01-01T00:00:00Z", "lastSeen": "2026-01-02T00:00:00Z", "examples": ["demo/a"],
+            }],
+        });
+        let stored = json!({"target": {"group": "g.test", "kind": "K"}, "tally": tally, "batches": ["b"], "later": 1});
+        let report: StatusReport = serde_json::from_value(stored).unwrap();
+        assert_eq!((report.subject(), report.has("b")), (Subject::kind("g.test", "K"), true));
+        let mut rewritten = json!(report.tally);
+        let before = rewritten.clone();
+        json_patch::merge(&mut rewritten, &tally);
+        assert_eq!(rewritten, before);
+    }
+}

@@ -1,0 +1,232 @@
+//! What has been seen of one kind. Tallies add up in any order, and never outgrow a fixed size.
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::output::{Detail, Printer, Row, Subject, Table, Tone, cell};
+use crate::policy::Action;
+use crate::review::Outcome;
+use crate::text::one_line;
+
+/// Past this many entries, new writers share one entry for each rule and action.
+const MAX_ENTRIES: usize = 50;
+const MAX_EXAMPLES: usize = 3;
+const OTHER_WRITERS: &str = "(others)";
+
+/// Counts of reviews. The API server may review one write several times.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Tally {
+    /// Status writes that were judged.
+    pub(crate) reviews: u64,
+    /// Those that raised an observed generation.
+    pub(crate) generation_bumps: u64,
+    /// The bumps that had a condition to be judged by.
+    pub(crate) judged_bumps: u64,
+    /// Those that said nothing new, and that Enforce does not store.
+    pub(crate) writes_saved: u64,
+    /// Those that Enforce denies.
+    pub(crate) writes_denied: u64,
+    /// Those in which Enforce replaces a status word, which the controller may read back.
+    pub(crate) meanings_changed: u64,
+    /// The findings, by rule and writer.
+    pub(crate) findings: Vec<Entry>,
+}
+
+/// The findings of one rule for one writer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Entry {
+    pub(crate) rule: String,
+    /// What Enforce does: Warn, Repair or Deny.
+    #[schemars(with = "String")]
+    pub(crate) action: Action,
+    /// The field manager, or else the user.
+    #[serde(default)]
+    pub(crate) writer: String,
+    /// How many reviews had this finding.
+    pub(crate) count: u64,
+    #[schemars(with = "String", extend("format" = "date-time"))]
+    pub(crate) first_seen: Timestamp,
+    #[schemars(with = "String", extend("format" = "date-time"))]
+    pub(crate) last_seen: Timestamp,
+    /// The latest message.
+    #[serde(default)]
+    pub(crate) message: String,
+    /// A few of the latest objects, as namespace/name.
+    #[serde(default)]
+    pub(crate) examples: Vec<String>,
+}
+
+/// Who wrote which object, and when.
+#[derive(Clone, Copy)]
+pub(crate) struct Write<'a> {
+    pub(crate) subject: &'a Subject,
+    pub(crate) writer: &'a str,
+    pub(crate) now: Timestamp,
+}
+
+impl Entry {
+    pub(crate) fn once(rule: &str, action: Action, message: &str, write: Write<'_>) -> Self {
+        let now = Timestamp::from_second(write.now.as_second()).unwrap_or(write.now);
+        Self {
+            rule: rule.to_owned(),
+            action,
+            writer: one_line(write.writer, 128),
+            count: 1,
+            first_seen: now,
+            last_seen: now,
+            message: one_line(message, 256),
+            examples: vec![one_line(&write.subject.qualified_name(), 320)],
+        }
+    }
+
+    fn absorb(&mut self, mut other: Self) {
+        add(&mut self.count, other.count);
+        self.first_seen = self.first_seen.min(other.first_seen);
+        if other.last_seen >= self.last_seen {
+            (self.last_seen, self.message) = (other.last_seen, other.message);
+            std::mem::swap(&mut self.examples, &mut other.examples);
+        }
+        other.examples.retain(|example| !self.examples.contains(example));
+        self.examples.extend(other.examples);
+        self.examples.truncate(MAX_EXAMPLES);
+    }
+
+    fn row(&self, kind: &Subject) -> Row {
+        let (first_seen, last_seen) = (Some(self.first_seen), Some(self.last_seen));
+        Row {
+            rule: self.rule.clone(),
+            action: self.action,
+            subject: kind.clone(),
+            writer: self.writer.clone(),
+            message: self.message.clone(),
+            count: self.count,
+            detail: Detail { first_seen, last_seen, examples: self.examples.clone(), ..Detail::default() },
+        }
+    }
+}
+
+impl Tally {
+    /// What one review's outcome adds, apart from the review itself.
+    pub(crate) fn of(outcome: &Outcome, write: Write<'_>) -> Self {
+        let mut tally = Self {
+            generation_bumps: outcome.bumps_generation.into(),
+            judged_bumps: (outcome.bumps_generation && outcome.bump_is_judgeable).into(),
+            writes_saved: outcome.saves_write.into(),
+            writes_denied: outcome.would_deny().into(),
+            meanings_changed: outcome.changes_meaning.into(),
+            ..Self::default()
+        };
+        for finding in &outcome.findings {
+            tally.record(Entry::once(finding.rule, finding.action, &finding.message, write));
+        }
+        tally
+    }
+
+    pub(crate) fn merge(&mut self, other: Self) {
+        add(&mut self.reviews, other.reviews);
+        add(&mut self.generation_bumps, other.generation_bumps);
+        add(&mut self.judged_bumps, other.judged_bumps);
+        add(&mut self.writes_saved, other.writes_saved);
+        add(&mut self.writes_denied, other.writes_denied);
+        add(&mut self.meanings_changed, other.meanings_changed);
+        for entry in other.findings {
+            self.record(entry);
+        }
+    }
+
+    pub(crate) fn record(&mut self, mut entry: Entry) {
+        let position = |entries: &[Entry], entry: &Entry| {
+            entries
+                .iter()
+                .position(|it| (&it.rule, it.action, &it.writer) == (&entry.rule, entry.action, &entry.writer))
+        };
+        if self.findings.len() >= MAX_ENTRIES && position(&self.findings, &entry).is_none() {
+            OTHER_WRITERS.clone_into(&mut entry.writer);
+        }
+        match position(&self.findings, &entry) {
+            Some(known) => self.findings[known].absorb(entry),
+            None => self.findings.push(entry),
+        }
+    }
+
+    pub(crate) fn finding_count(&self) -> u64 {
+        self.findings.iter().fold(0, |sum, entry| sum.saturating_add(entry.count))
+    }
+
+    /// Prints the findings under a heading for `kind`, the gravest and commonest first.
+    pub(crate) fn print(&self, kind: &Subject, printer: &mut Printer) {
+        let mut entries: Vec<_> = self.findings.iter().collect();
+        entries.sort_by_key(|it| (it.action != Action::Deny, std::cmp::Reverse(it.count), &it.rule, &it.writer));
+        let mut table = Table::new(&["RULE", "ACTION", "WRITER", "COUNT", "LAST SEEN", "LATEST"]);
+        for entry in entries {
+            printer.finding(&entry.row(kind));
+            let example = entry.examples.first().map(|example| format!("{example}: ")).unwrap_or_default();
+            table.row([
+                cell(&entry.rule),
+                Tone::of(entry.action).cell(entry.action),
+                cell(&entry.writer),
+                cell(entry.count),
+                cell(format!("{} ago", age(entry.last_seen))),
+                cell(example + &entry.message),
+            ]);
+        }
+        if !table.is_empty() {
+            printer.heading(&format!("Writes to {}", kind.qualified_kind()));
+            printer.table(table);
+        }
+    }
+}
+
+/// The API server stores signed integers.
+fn add(total: &mut u64, more: u64) {
+    *total = total.saturating_add(more).min(i64::MAX.unsigned_abs());
+}
+
+/// The time since `then` in one unit, as kubectl shows it.
+pub(crate) fn age(then: Timestamp) -> String {
+    match Timestamp::now().duration_since(then).as_secs().max(0) {
+        seconds @ ..120 => format!("{seconds}s"),
+        seconds @ ..7200 => format!("{}m", seconds / 60),
+        seconds @ ..172_800 => format!("{}h", seconds / 3600),
+        seconds => format!("{}d", seconds / 86_400),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(writer: &str, name: &str, second: i64) -> Entry {
+        let subject = Subject { name: name.to_owned(), ..Subject::default() };
+        let write = Write { subject: &subject, writer, now: Timestamp::from_second(second).unwrap() };
+        Entry::once("stale-condition", Action::Deny, name, write)
+    }
+
+    #[test]
+    fn an_entry_keeps_its_span_and_its_latest_examples() {
+        let mut tally = Tally::default();
+        for (name, second) in [("b", 20), ("c", 30), ("d", 40), ("c", 45), ("e", 50), ("a", 10)] {
+            tally.record(entry("operator", name, second));
+        }
+        let [entry] = &tally.findings[..] else { panic!("{tally:?}") };
+        assert_eq!((entry.count, entry.first_seen.as_second(), entry.last_seen.as_second()), (6, 10, 50));
+        assert_eq!((entry.message.as_str(), entry.examples.join(" ").as_str()), ("e", "e c d"));
+    }
+
+    #[test]
+    fn ever_new_writers_leave_the_size_bounded_and_lose_no_count() {
+        let mut total = Tally::default();
+        for replica in 0..10 {
+            let mut tally = Tally::default();
+            for writer in 0..500 {
+                tally.record(entry(&format!("{replica}-{writer}-{}", "w".repeat(500)), &"n".repeat(500), 0));
+            }
+            total.merge(tally);
+        }
+        assert_eq!((total.findings.len(), total.finding_count()), (MAX_ENTRIES + 1, 5000));
+        assert!(serde_json::to_string(&total).unwrap().len() < 64 << 10);
+    }
+}
