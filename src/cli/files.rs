@@ -114,6 +114,7 @@ fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// A document, or one item of a list that is a document.
+#[derive(Clone)]
 pub(crate) struct Item<'a> {
     pub(crate) value: &'a Value,
     pub(crate) document: &'a Document,

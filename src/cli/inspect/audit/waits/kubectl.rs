@@ -1,0 +1,71 @@
+//! `kubectl wait --for=condition=TYPE`, as `pkg/cmd/wait/condition.go` of kubectl decides it.
+
+use serde_json::Value;
+
+use super::{Conclusion, Facts, Fault, generation_place, list_place, quote};
+use crate::status::{Entry, Location, STAMP, STATUS};
+
+pub(super) fn conclude(facts: &Facts<'_>, wanted: &str) -> Conclusion {
+    if !matches!(facts.status["conditions"], Value::Array(_) | Value::Null) {
+        return Conclusion::new("fails", Some(Fault::Endless), &list_place(), "It is not a list.");
+    }
+    let named = || facts.conditions().filter(|(_, entry)| entry.type_name.eq_ignore_ascii_case(wanted));
+    let Some((place, entry)) = named().find(|(_, entry)| entry.word.is_string()) else {
+        return match named().next() {
+            Some((place, entry)) => {
+                let message = format!("{}, which is not a string, so kubectl passes over it.", quote(entry));
+                Conclusion::new("waits", Some(Fault::Endless), &place.key(STATUS), message)
+            }
+            None => absent(facts, wanted),
+        };
+    };
+
+    // Only integers count here, and the condition's own hides the status's.
+    let own = entry.fields.get(STAMP).and_then(Value::as_i64).map(|stamp| (place.clone().key(STAMP), stamp));
+    let seen = own.or_else(|| Some((generation_place(), facts.status[STAMP].as_i64()?)));
+    if let Some((field, observed)) = seen.as_ref().filter(|(_, observed)| *observed < facts.generation) {
+        return facts.mismatch("waits", field, *observed);
+    }
+    if entry.text(STATUS).eq_ignore_ascii_case("true") {
+        return passes(facts, &place, entry, seen);
+    }
+    if facts.means_true(entry) {
+        let message = format!("{}, and kubectl waits for \"True\".", quote(entry));
+        return Conclusion::new("waits", Some(Fault::Endless), &place.key(STATUS), message);
+    }
+    Conclusion::new("waits", None, &place.key(STATUS), format!("{}.", quote(entry)))
+}
+
+fn absent(facts: &Facts<'_>, wanted: &str) -> Conclusion {
+    let types: Vec<_> = facts.conditions().map(|(_, entry)| entry.type_name).take(8).collect();
+    if types.is_empty() {
+        let message = "There are no conditions. It waits until a controller writes one here, if any does.";
+        return Conclusion::new("waits", None, &list_place(), message);
+    }
+    let message =
+        format!("There is no {wanted}. Unless the controller adds it, wait for one of: {}.", types.join(", "));
+    Conclusion::new("waits", Some(Fault::Endless), &list_place(), message)
+}
+
+fn passes(facts: &Facts<'_>, place: &Location, entry: Entry<'_>, seen: Option<(Location, i64)>) -> Conclusion {
+    let (said, generation) = (quote(entry), facts.generation);
+    let (fault, field, message) = match (seen, facts.assessed(place, entry)) {
+        (_, Some((field, observed))) if observed < generation => {
+            let message =
+                format!("{said} for generation {observed}, not {generation}, but kubectl ignores a string here.");
+            (Some(Fault::Early), field, message)
+        }
+        (Some((field, observed)), _) if observed > generation => {
+            let message =
+                format!("It is {observed}, ahead of generation {generation}, so it vouches for edits to come.");
+            (Some(Fault::MayBeEarly), field, message)
+        }
+        (Some(_), _) => (None, place.clone().key(STATUS), format!("{said} for generation {generation}.")),
+        (None, assessed) => {
+            let message =
+                format!("{said}, but with no integer here, it passes after an edit before the controller has looked.");
+            (Some(Fault::MayBeEarly), assessed.map_or_else(generation_place, |(field, _)| field), message)
+        }
+    };
+    Conclusion::new("passes", fault, &field, message)
+}

@@ -1,0 +1,115 @@
+//! Calls the core as the webhook does.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+use jiff::Timestamp;
+use quick_cache::sync::Cache;
+
+use crate::cli::files::{self, JudgeArgs};
+use crate::policy::{Mode, Policy, PolicySet, Settings, StatusPolicy, Target};
+use crate::report::output::{Detail, Row, Subject};
+use crate::review::{Finding, Outcome, Review};
+use crate::rules::RuleSet;
+use crate::schema::Definition;
+use crate::status::Object;
+
+const CACHED_POLICIES: usize = 1024;
+
+pub(super) struct Judge {
+    rules: Arc<RuleSet>,
+    policies: PolicySet,
+    resolved: Cache<[String; 4], Arc<Policy>>,
+    /// By group and kind.
+    definitions: HashMap<(String, String), Definition>,
+}
+
+/// Who made a write, as far as is known.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Writer<'a> {
+    pub(super) user: &'a str,
+    pub(super) field_manager: Option<&'a str>,
+}
+
+impl Judge {
+    /// Adds the policies and CRDs in the named files to those of a cluster. A file's CRD wins.
+    pub(super) fn new(
+        args: &JudgeArgs,
+        rules: Arc<RuleSet>,
+        mut policies: Vec<StatusPolicy>,
+        mut definitions: Vec<Definition>,
+    ) -> Result<Self> {
+        let mut from_files = Vec::new();
+        for file in files::list(&args.policy)? {
+            from_files.extend(files::read_policies(&file, rules.catalog())?);
+        }
+        // A file is how an edit to an installed policy is tried out.
+        policies.retain(|installed| from_files.iter().all(|policy| policy.name() != installed.name()));
+        policies.extend(from_files);
+        definitions.extend(files::read_definitions(&args.crd)?);
+
+        let settings = Settings { mode: Mode::Audit, strict: args.strict, dry_run: false };
+        let definitions = definitions.into_iter().map(|it| ((it.group.clone(), it.kind.clone()), it)).collect();
+        Ok(Self {
+            rules,
+            policies: PolicySet::new(settings, policies),
+            resolved: Cache::new(CACHED_POLICIES),
+            definitions,
+        })
+    }
+
+    pub(super) fn policy(&self, object: &Object<'_>) -> Arc<Policy> {
+        let target = Target::of(object);
+        let namespace = if self.policies.tells_namespaces_apart() { target.namespace } else { "" };
+        let key = [target.group, target.version, target.kind, namespace].map(str::to_owned);
+        self.resolved.get(&key).unwrap_or_else(|| {
+            let policy = Arc::new(self.policies.resolve(&target));
+            self.resolved.insert(key, policy.clone());
+            policy
+        })
+    }
+
+    /// The faults that an object has as it stands.
+    pub(super) fn at_rest(&self, object: &Object<'_>) -> Outcome {
+        self.review(object, object, Writer::default(), |review| review.inspect())
+    }
+
+    /// What `/mutate` makes of a write. `/validate` never denies what that returns, so it has nothing to add.
+    pub(super) fn write(&self, stored: &Object<'_>, written: &Object<'_>, writer: Writer<'_>) -> Outcome {
+        self.review(stored, written, writer, |review| review.mutate())
+    }
+
+    fn review(
+        &self,
+        stored: &Object<'_>,
+        written: &Object<'_>,
+        writer: Writer<'_>,
+        decide: impl Fn(Review<'_>) -> Outcome,
+    ) -> Outcome {
+        let definition = self.definitions.get(&(stored.group().to_owned(), stored.kind.to_string()));
+        decide(Review {
+            rules: &self.rules,
+            policy: &self.policy(stored),
+            schema: definition.and_then(|definition| definition.schema(stored.version())),
+            stored,
+            written,
+            user: writer.user,
+            field_manager: writer.field_manager,
+            now: Timestamp::now(),
+            children: &[],
+        })
+    }
+}
+
+pub(super) fn row(finding: &Finding, subject: &Subject) -> Row {
+    Row {
+        rule: finding.rule.to_owned(),
+        action: finding.action,
+        subject: subject.clone(),
+        writer: String::new(),
+        message: finding.message.clone(),
+        count: finding.count as u64,
+        detail: Detail { path: Some(finding.place.to_string()), ..Detail::default() },
+    }
+}
