@@ -1,3 +1,11 @@
 //! The HTTPS edge.
 
+mod activity;
 pub(crate) mod admission;
+mod body;
+mod connections;
+mod endpoint;
+pub(crate) mod health;
+mod metrics;
+pub(crate) mod monitoring;
+pub(crate) mod server;

@@ -1,0 +1,35 @@
+//! A certificate chain and its key.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+use jiff::Timestamp;
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::sign::CertifiedKey;
+
+use super::Anchor;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Identity {
+    pub(super) key: Arc<CertifiedKey>,
+    pub(crate) expires: Timestamp,
+}
+
+impl Identity {
+    pub(super) fn from_pem(chain: &[u8], key: &[u8]) -> Result<Self> {
+        let chain = CertificateDer::pem_slice_iter(chain).collect::<Result<_, _>>();
+        let chain = chain.ok().context("the certificate is not valid PEM")?;
+        Self::new(chain, PrivateKeyDer::from_pem_slice(key).ok().context("there is no unencrypted PEM private key")?)
+    }
+
+    pub(super) fn new(chain: Vec<CertificateDer<'static>>, key: PrivateKeyDer<'static>) -> Result<Self> {
+        let expires = Anchor::from_der(chain.first().context("there is no PEM certificate")?)?.expires;
+        let key = CertifiedKey::from_der(chain, key, &super::provider());
+        let key = key.map_err(|error| match error {
+            rustls::Error::InconsistentKeys(_) => anyhow!("the key does not belong to the certificate"),
+            error => error.into(),
+        })?;
+        Ok(Self { key: Arc::new(key), expires })
+    }
+}
