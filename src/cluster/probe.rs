@@ -1,0 +1,99 @@
+//! Proves that the API server's calls arrive, which a webhook that fails open would otherwise never tell.
+//!
+//! The probe is a dry run of creating a labelled `StatusPolicy`. An entry that fails closed matches only that, so the
+//! answer is our warning or the API server's own account of why the call failed.
+
+use std::time::Duration;
+
+use http_body_util::BodyExt;
+use hyper::header::WARNING;
+use kube::Client;
+use kube::api::{DynamicObject, Patch, PatchParams};
+use kube::core::{Request, Resource, Status};
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::registry::Registry;
+
+use super::connect::describe;
+use super::policies;
+use super::registration::Demands;
+use super::request::{MANAGER, in_time};
+use crate::webhook::admission::PROBE_WARNING;
+use crate::webhook::health::Health;
+
+/// Its value is the name of the configuration to probe.
+pub(super) const LABEL: &str = "status-guard.dev/probe";
+/// Applying a fixed name, unlike a POST, is a right that `resourceNames` can narrow.
+const NAME: &str = "status-guard-probe";
+
+const FIRST_RETRY: Duration = Duration::from_millis(250);
+const LONGEST_RETRY: Duration = Duration::from_secs(4);
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    /// With the API server's message.
+    #[error("the API server's calls do not arrive: {0}")]
+    CallFailed(String),
+    #[error("the API server did not call the probe's webhook")]
+    NotCalled,
+    #[error("cannot send the probe: {0}")]
+    NotSent(String),
+}
+
+pub(crate) async fn send(client: &Client, configuration: &str) -> Result<(), Failure> {
+    let (parts, body) =
+        in_time(dry_run(client, configuration)).await.map_err(|error| Failure::NotSent(describe(&error)))?;
+    if parts.status.is_success() {
+        let mut warnings = parts.headers.get_all(WARNING).iter().filter_map(|warning| warning.to_str().ok());
+        return warnings.any(|warning| warning.contains(PROBE_WARNING)).then_some(()).ok_or(Failure::NotCalled);
+    }
+    let message = serde_json::from_slice::<Status>(&body).map_or_else(|_| parts.status.to_string(), |it| it.message);
+    Err(match message.split_once("failed calling webhook \"probe.status-guard.dev\": ") {
+        Some((_, cause)) => Failure::CallFailed(cause.trim_start_matches("failed to call webhook: ").to_owned()),
+        None if parts.status == 404 => Failure::NotSent("the StatusPolicy CRD is not installed".to_owned()),
+        None => Failure::NotSent(message),
+    })
+}
+
+async fn dry_run(client: &Client, configuration: &str) -> kube::Result<(hyper::http::response::Parts, bytes::Bytes)> {
+    let mut policy = DynamicObject::new(NAME, &policies::resource());
+    policy.metadata.labels = Some([(LABEL.to_owned(), configuration.to_owned())].into());
+    let request = Request::new(DynamicObject::url_path(&policies::resource(), None))
+        .patch(NAME, &PatchParams::apply(MANAGER).dry_run(), &Patch::Apply(policy))
+        .map_err(kube::Error::BuildRequest)?;
+    let (parts, body) = client.send(request.map(Into::into)).await?.into_parts();
+    Ok((parts, body.collect().await?.to_bytes()))
+}
+
+/// Repeats the probe once the process is ready, and exports the result. The future never ends.
+pub(crate) fn repeat(
+    client: Client,
+    configuration: String,
+    interval: Duration,
+    demands: Demands,
+    health: Health,
+    registry: &mut Registry,
+) -> impl Future<Output = ()> + use<> {
+    let success: Gauge = Gauge::default();
+    registry.register("status_guard_probe_success", "1 if the API server's last probe call arrived", success.clone());
+    async move {
+        let mut task = health.task("probe");
+        let mut retry = FIRST_RETRY;
+        health.ready().await;
+        loop {
+            let result = send(&client, &configuration).await;
+            success.set(result.is_ok().into());
+            // Rules that point at an unreachable webhook would make every status write wait for its timeout.
+            if !matches!(result, Err(Failure::CallFailed(_))) {
+                demands.start_serving();
+            }
+            let pause = if result.is_ok() { interval } else { retry.min(interval) };
+            // A new pod takes a moment to appear behind its Service, which is not worth a warning.
+            let is_news = result.is_ok() || retry == LONGEST_RETRY;
+            retry = if result.is_ok() { FIRST_RETRY } else { (retry * 2).min(LONGEST_RETRY) };
+            if is_news {
+                task.report(result);
+            }
+            tokio::time::sleep(pause).await;
+        }
+    }
+}
