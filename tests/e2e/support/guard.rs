@@ -66,8 +66,7 @@ impl Guard {
         );
         eventually("the guard prints its ready line", async || {
             assert!(self.process.is_running(), "the guard exited");
-            let stdout = self.process.stdout();
-            if stdout.contains(&line) { Ok(()) } else { Err(stdout) }
+            (self.process.stdout() + &self.process.stderr()).contains(&line).then_some(()).ok_or("not yet")
         })
         .await;
         self

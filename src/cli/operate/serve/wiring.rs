@@ -1,0 +1,159 @@
+//! Starts the background tasks that the flags ask for.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use jiff::Timestamp;
+use kube::{Api, Client};
+use prometheus_client::registry::Registry;
+use tokio::sync::watch;
+use tokio::task::{AbortHandle, JoinSet};
+
+use super::Args;
+use super::policies::{Policies, PolicyFiles, Source};
+use crate::cli::files;
+use crate::cluster::ca_secret::CaSecret;
+use crate::cluster::registration::local::{Address, Registration};
+use crate::cluster::registration::{Demands, Keeper, Published};
+use crate::cluster::{self, definitions, probe};
+use crate::rules::RuleSet;
+use crate::tls::{Acceptor, development, mounted};
+use crate::webhook::admission::Admission;
+use crate::webhook::health::Health;
+
+const POLICIES: &str = "the list of policies";
+
+pub(super) struct Wiring<'a> {
+    pub(super) args: &'a Args,
+    pub(super) client: Option<Client>,
+    pub(super) registry: Registry,
+    pub(super) health: Health,
+    /// None of them ever ends, but by a panic.
+    pub(super) tasks: JoinSet<()>,
+    demands: Demands,
+    published: watch::Sender<Published>,
+}
+
+impl<'a> Wiring<'a> {
+    pub(super) fn new(args: &'a Args, client: Option<Client>) -> Self {
+        let mut registry = Registry::default();
+        let health = Health::new(&mut registry);
+        let (demands, published) = Default::default();
+        Self { args, client, registry, health, tasks: JoinSet::new(), demands, published }
+    }
+
+    pub(super) fn feed_policies_and_schemas(&mut self, admission: &Arc<Admission>, rules: &Arc<RuleSet>) -> Result<()> {
+        let judge = &self.args.judge;
+        let policies = Policies::new(Arc::clone(admission));
+        if !judge.policy.is_empty() {
+            let files = PolicyFiles::load(judge.policy.clone(), Arc::clone(rules), Arc::clone(&policies))?;
+            self.tasks.spawn(files.follow(self.health.task("policy-files")));
+        }
+        admission.replace_definitions(files::read_definitions(&judge.crd)?);
+
+        let Some(client) = self.client.clone() else {
+            let which = if judge.crd.is_empty() { "no --cluster or --crd" } else { "for kinds that --crd lacks" };
+            tracing::info!("{which}: assuming that a status can hold any repair");
+            return Ok(());
+        };
+        let (health, apply) = (self.health.clone(), move |found| policies.set(Source::Cluster, found));
+        self.tasks.spawn(cluster::policies::follow(
+            client.clone(),
+            Arc::clone(rules),
+            apply,
+            health.hold(POLICIES),
+            health.clone(),
+        ));
+        let (listed, task) = (health.hold("the list of CRDs"), health.task("watch-crds"));
+        let selection = self.args.selection.clone();
+        let follow = definitions::follow(client, Arc::clone(admission), selection, self.demands.clone(), listed, task);
+        self.tasks.spawn(async move {
+            // Unknown kinds pass unjudged, so nothing is judged before the policies that may exempt it are known.
+            health.released(POLICIES).await;
+            follow.await;
+        });
+        Ok(())
+    }
+
+    pub(super) fn provide_certificates(&mut self) -> Result<Arc<Acceptor>> {
+        let (tls, register) = (&self.args.tls, &self.args.registration.register);
+        let acceptor = Acceptor::new(tls.client_name.clone(), &mut self.registry)?;
+        if let Some(path) = &tls.client_ca {
+            let authorities = mounted::client_authorities(path.clone(), Arc::clone(&acceptor))?;
+            self.tasks.spawn(authorities.follow(self.health.task("client-ca")));
+        }
+        if let (Some(certificate), Some(key)) = (&tls.tls_cert, &tls.tls_key) {
+            let identity = mounted::identity(certificate.clone(), key.clone(), Arc::clone(&acceptor))?;
+            self.tasks.spawn(identity.follow(self.health.task("certificate")));
+            if let Some(path) = tls.tls_ca.as_ref().or(register.as_ref().map(|_| certificate)) {
+                let demands = self.demands.clone();
+                let authorities = mounted::authorities(path.clone(), move |bundle| {
+                    demands.set_anchors(bundle);
+                    Ok(())
+                })?;
+                self.tasks.spawn(authorities.follow(self.health.task("ca-file")));
+            }
+        } else if let (Some(name), Some(client)) = (&tls.ca_secret, &self.client) {
+            let secret = CaSecret {
+                api: Api::default_namespaced(client.clone()),
+                name: name.clone(),
+                leaf_names: tls.tls_name.clone(),
+                lifetimes: tls.lifetimes(),
+                acceptor: Arc::clone(&acceptor),
+                demands: self.demands.clone(),
+            };
+            let certified = self.health.hold("a certificate that the API server trusts");
+            self.tasks.spawn(secret.run(self.published.subscribe(), certified, self.health.clone()));
+        } else {
+            self.provide_development_certificate(&acceptor)?;
+        }
+        Ok(acceptor)
+    }
+
+    fn provide_development_certificate(&self, acceptor: &Acceptor) -> Result<()> {
+        let register = self.args.registration.register.as_ref();
+        let names = ["localhost", "127.0.0.1", "::1"].into_iter().chain(register.map(Address::name));
+        let names: Vec<_> = names.map(str::to_owned).chain(self.args.tls.tls_name.iter().cloned()).collect();
+        let authority = development::authority(Timestamp::now())?;
+        acceptor.present(authority.issue(&names, Timestamp::now(), development::LEAF_LIFETIME)?);
+        if register.is_some() {
+            self.demands.set_anchors([authority.anchor].into());
+        }
+        Ok(())
+    }
+
+    /// Returns the configurations that must be removed on exit, with the task that keeps them.
+    pub(super) async fn register(&mut self, port: u16) -> Result<Option<(Registration, AbortHandle)>> {
+        let flags = &self.args.registration;
+        let (Some(client), Some(name)) = (self.client.clone(), flags.configuration().map(str::to_owned)) else {
+            return Ok(None);
+        };
+        let local = flags.register.as_ref();
+        let local =
+            local.map(|address| Registration { client: client.clone(), name: name.clone(), url: address.url(port) });
+        let (demands, health) = (self.demands.clone(), self.health.clone());
+        let mut registered = None;
+        if let Some(local) = &local {
+            local.create(&demands.anchors()).await?;
+            registered = Some(health.hold("the webhook configurations' rules"));
+            demands.start_serving();
+        } else {
+            let (interval, registry) = (flags.probe_interval, &mut self.registry);
+            self.tasks.spawn(probe::repeat(
+                client.clone(),
+                name.clone(),
+                interval,
+                demands.clone(),
+                health.clone(),
+                registry,
+            ));
+        }
+        let revision = local.as_ref().map(|local| local.url.clone()).or(flags.revision.clone());
+        let keeper =
+            Keeper::new(client.clone(), name.clone(), revision, self.args.tls.lifetimes().leaf, &mut self.registry);
+        let keeping =
+            self.tasks.spawn(keeper.run(demands, self.published.subscribe(), registered, health.task("registration")));
+        self.tasks.spawn(Published::follow(client, name, self.published.clone(), health));
+        Ok(local.map(|local| (local, keeping)))
+    }
+}
