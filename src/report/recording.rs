@@ -39,6 +39,13 @@ pub(crate) struct ServeArgs {
     output: Option<Format>,
 }
 
+impl ServeArgs {
+    /// Whether standard output is for a program to parse, and so must hold nothing but the findings.
+    pub(crate) fn owns_stdout(&self) -> bool {
+        self.output.is_some_and(|format| format != Format::Table)
+    }
+}
+
 pub(crate) struct Recording {
     running: Option<Running>,
     gate: Option<OutputArgs>,
