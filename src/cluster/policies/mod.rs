@@ -1,5 +1,7 @@
 //! Follows the cluster's `StatusPolicy` objects, and tells in each one's status whether it is in force.
 
+#[cfg(test)]
+mod crd;
 mod standing;
 
 use std::collections::{BTreeMap, HashMap};

@@ -31,6 +31,8 @@ Examples:
       Guard the cluster of $KUBECONFIG until stopped; then print the findings, and exit 1 if there are any.";
 
 #[derive(Debug, clap::Args)]
+// The chart's extraArgs come last, and win.
+#[command(args_override_self = true)]
 #[command(group = ArgGroup::new("connected").args(["cluster", "register"]).multiple(true))]
 #[command(group = ArgGroup::new("registering").args(["register", "revision"]))]
 #[command(group = ArgGroup::new("credentials").args(["kubeconfig", "context"]).multiple(true).requires("connected"))]

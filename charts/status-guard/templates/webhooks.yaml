@@ -1,0 +1,81 @@
+{{- /*
+`rules` and `caBundle` are left out where the pods write them. Even an empty value would make Helm their owner, and
+the next upgrade would wipe them or fail.
+*/}}
+{{- $name := include "status-guard.configurationName" . }}
+{{- $fullname := include "status-guard.fullname" . }}
+{{- $certificates := .Values.certificates }}
+{{- range $kind, $route := dict "MutatingWebhookConfiguration" "mutate" "ValidatingWebhookConfiguration" "validate" }}
+
+{{- $annotations := dict "status-guard.dev/revision" (include "status-guard.revision" $) }}
+{{- if eq $route "mutate" }}
+{{- $settings := merge (dict "namespace" $.Release.Namespace "configMap" (print $fullname "-policies")) (pick $.Values "mode" "strict" "dryRun") }}
+{{- $_ := set $annotations "status-guard.dev/settings" (toJson $settings) }}
+{{- end }}
+{{- if eq $certificates.source "certManager" }}
+{{- $_ := set $annotations "cert-manager.io/inject-ca-from" (printf "%s/%s" $.Release.Namespace $fullname) }}
+{{- end }}
+
+{{- $service := dict "namespace" $.Release.Namespace "name" $fullname "port" (int $.Values.service.port) "path" (print "/" $route) }}
+{{- $client := dict "service" $service }}
+{{- if and (eq $certificates.source "secret") $certificates.secret.caBundle }}
+{{- $_ := set $client "caBundle" (b64enc $certificates.secret.caBundle) }}
+{{- end }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: {{ $kind }}
+metadata:
+  name: {{ quote $name }}
+  labels: {{- include "status-guard.labels" $ | nindent 4 }}
+  annotations: {{- merge $annotations $.Values.webhookAnnotations | toYaml | nindent 4 }}
+webhooks:
+  - name: {{ $route }}.status-guard.dev
+    clientConfig: {{- toYaml $client | nindent 6 }}
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    matchPolicy: Equivalent
+    failurePolicy: {{ $.Values.failurePolicy }}
+    timeoutSeconds: {{ $.Values.timeoutSeconds }}
+    {{- if eq $route "mutate" }}
+    {{- /* A second call would take the times that the first one pinned for a controller that did not reassess. */}}
+    reinvocationPolicy: Never
+    {{- end }}
+    {{- if or $.Values.include.namespaces $.Values.exclude.namespaces }}
+    namespaceSelector:
+      matchExpressions:
+        {{- range $operator, $namespaces := dict "In" $.Values.include.namespaces "NotIn" $.Values.exclude.namespaces }}
+        {{- with $namespaces }}
+        - {key: kubernetes.io/metadata.name, operator: {{ $operator }}, values: {{ toJson . }}}
+        {{- end }}
+        {{- end }}
+    {{- else }}
+    namespaceSelector: {}
+    {{- end }}
+    {{- with $.Values.fixedResources }}
+    rules:
+      {{- range . }}
+      {{- $parts := splitn "." 2 . }}
+      - apiGroups: [{{ quote $parts._1 }}]
+        apiVersions: ["*"]
+        operations: [UPDATE]
+        resources: [{{ $parts._0 }}/status]
+        scope: "*"
+      {{- end }}
+    {{- end }}
+  {{- /* Fails closed, so that `doctor` gets the API server's own error. It matches nothing but the probe. */}}
+  - name: probe.status-guard.dev
+    clientConfig: {{- toYaml $client | nindent 6 }}
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Fail
+    timeoutSeconds: {{ $.Values.timeoutSeconds }}
+    objectSelector:
+      matchLabels:
+        status-guard.dev/probe: {{ quote $name }}
+    rules:
+      - apiGroups: [status-guard.dev]
+        apiVersions: ["*"]
+        operations: [CREATE]
+        resources: [statuspolicies]
+        scope: Cluster
+{{- end }}
