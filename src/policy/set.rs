@@ -209,5 +209,4 @@ fn trace(origins: &mut BTreeMap<String, Origin>, field: &str, value: &Value, sou
 }
 
 #[cfg(test)]
-#[path = "set_tests.rs"]
 mod tests;

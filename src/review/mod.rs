@@ -154,3 +154,6 @@ impl<'a> Review<'a> {
         findings
     }
 }
+
+#[cfg(test)]
+mod tests;

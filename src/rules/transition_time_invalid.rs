@@ -1,7 +1,5 @@
 //! `lastTransitionTime` is not RFC 3339, or is absent where the schema requires it.
 
-use jiff::Timestamp;
-
 use super::support::wording::quote;
 use super::{BuiltIn, Condition, Context, Fault, Phase};
 use crate::status::{TIME, time};
@@ -10,10 +8,10 @@ pub(super) const RULE: BuiltIn =
     BuiltIn { info: info!("transition-time-invalid", Repair).without_denial(), phase: Phase::Pin, check };
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
-    context.conditions().filter_map(|condition| fault(condition, context.facts.now)).collect()
+    context.conditions().filter_map(|condition| fault(context, condition)).collect()
 }
 
-fn fault(condition: &Condition<'_>, now: Timestamp) -> Option<Fault> {
+fn fault(context: &Context<'_>, condition: &Condition<'_>) -> Option<Fault> {
     let problem = match condition.field(TIME) {
         None if condition.list.schema.request.requires(TIME) => {
             "has no lastTransitionTime, which the CRD requires".into()
@@ -23,7 +21,7 @@ fn fault(condition: &Condition<'_>, now: Timestamp) -> Option<Fault> {
     };
     let repair = match time::parse_loosely(condition.entry.text(TIME)) {
         Some(instant) => Some(condition.set(TIME, instant.to_string())),
-        None => Some(condition.set_as_of_now(&[], now)).filter(|edit| !edit.0.is_empty()),
+        None => Some(condition.set_as_of_now(&[], context)).filter(|edit| !edit.0.is_empty()),
     };
     Some(Fault::about(condition, format!("{problem}; write RFC 3339, like 2025-03-01T10:00:00Z")).repairs(repair))
 }

@@ -1,10 +1,7 @@
 //! The generation rises over an unstamped verdict that shows no sign of having been looked at.
 
-use std::collections::HashMap;
-
 use super::support::sweep;
 use super::{BuiltIn, Condition, Context, Fault, List, Phase};
-use crate::status::Entry;
 
 pub(super) const RULE: BuiltIn = BuiltIn {
     info: info!("unconfirmed-condition", Warn).denied_when_strict().needing_original_write(),
@@ -19,17 +16,12 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
         let message = format!("is unchanged while status.observedGeneration goes from {from} to {to}; {advice}");
         sweep::offer(Fault::about(condition, message), context, condition, from, to)
     };
-    context.lists.iter().flat_map(|list| unconfirmed(context, list)).map(fault).collect()
+    context.lists.iter().flat_map(unconfirmed).map(fault).collect()
 }
 
-fn unconfirmed<'c, 'a>(context: &Context<'a>, list: &'c List<'a>) -> Vec<&'c Condition<'a>> {
+fn unconfirmed<'c, 'a>(list: &'c List<'a>) -> Vec<&'c Condition<'a>> {
     // Any difference in what the controller sent shows that it looked, also one that a repair has since removed.
-    let sent = Entry::all(list.head.location.get(context.facts.written));
-    let sent: HashMap<_, _> = sent.map(|entry| (entry.type_name, entry.fields)).collect();
-    let is_resent = |condition: &Condition<'_>| {
-        let is_as_stored = |stored: Entry<'_>| sent.get(condition.type_name()) == Some(&stored.fields);
-        condition.stamp().is_none() && condition.stored().is_some_and(is_as_stored)
-    };
+    let is_resent = |it: &Condition<'_>| it.stamp().is_none() && it.stored().is_some() && it.is_resent();
     if !list.has_summary && !list.conditions.iter().all(is_resent) {
         return Vec::new();
     }

@@ -2,11 +2,10 @@
 
 use std::rc::Rc;
 
-use jiff::Timestamp;
 use serde_json::Value;
 
 use crate::policy::{Policy, TransitionField};
-use crate::rules::Edit;
+use crate::rules::{Context, Edit};
 use crate::schema::Schema;
 use crate::status::{ConditionStatus, Entry, Location, MESSAGE, REASON, TIME, time};
 use crate::text::one_line;
@@ -31,6 +30,8 @@ pub struct Condition<'a> {
     pub(super) status: Option<ConditionStatus>,
     /// The last stored entry of this type, even where that type occurs twice.
     pub(super) namesake: Option<Entry<'a>>,
+    /// The last entry of this type as the writer sent it, before any repair.
+    pub(super) sent: Option<Entry<'a>>,
     pub(super) is_paired: bool,
     /// No later entry of the list has this type.
     pub(crate) is_last: bool,
@@ -136,6 +137,11 @@ impl<'a> Condition<'a> {
             })
     }
 
+    /// Whether the writer sent it back equal to the stored one in every field.
+    pub(crate) fn is_resent(&self) -> bool {
+        self.sent.zip(self.namesake).is_some_and(|(sent, stored)| sent.fields == stored.fields)
+    }
+
     /// Whether this write turns it False, or rewords it while False.
     pub(crate) fn reports_a_new_failure(&self) -> bool {
         let already_said = |stored: Entry<'_>| {
@@ -143,15 +149,17 @@ impl<'a> Condition<'a> {
                 && self.has_reason_of(stored)
                 && self.message() == stored.text(MESSAGE)
         };
-        self.status == Some(ConditionStatus::False) && self.is_last && !self.namesake.is_some_and(already_said)
+        self.status == Some(ConditionStatus::False) && self.is_last && !self.namesake.is_some_and(already_said) && !self.is_resent()
     }
 
     /// Sets `changes`, and the time to now. If that leaves all but the time as stored, the stored time stays, so that
     /// sending the write again stores nothing.
-    pub(crate) fn set_as_of_now(&self, changes: &[(&str, &str)], now: Timestamp) -> Edit {
+    pub(crate) fn set_as_of_now(&self, changes: &[(&str, &str)], context: &Context<'_>) -> Edit {
         let mut after = self.entry.fields.clone();
         after.extend(changes.iter().map(|(field, value)| ((*field).to_owned(), Value::from(*value))));
-        let stored_time = self.stored().filter(|stored| stored.time().is_some()).and_then(|stored| {
+        // An entry that cannot be paired is still in the same place when its write is sent again.
+        let earlier = self.stored().or_else(|| Entry::read(self.location().get(context.stored_status())?));
+        let stored_time = earlier.filter(|stored| stored.time().is_some()).and_then(|stored| {
             after.insert(TIME.to_owned(), stored.text(TIME).into());
             (after == *stored.fields).then(|| stored.text(TIME).to_owned())
         });
@@ -159,6 +167,6 @@ impl<'a> Condition<'a> {
         if self.list.schema.field(TIME).is_pruned() {
             return edit;
         }
-        edit.and(self.set(TIME, stored_time.unwrap_or_else(|| time::format(now))))
+        edit.and(self.set(TIME, stored_time.unwrap_or_else(|| time::format(context.facts.now))))
     }
 }

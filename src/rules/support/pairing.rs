@@ -56,13 +56,14 @@ pub(super) fn lists<'a>(facts: Facts<'a>, status: &'a Value) -> Vec<List<'a>> {
 struct Occurrences<T> {
     written: usize,
     last_written: usize,
+    last_sent: Option<T>,
     stored: usize,
     last_stored: Option<T>,
 }
 
 impl<T> Default for Occurrences<T> {
     fn default() -> Self {
-        Self { written: 0, last_written: 0, stored: 0, last_stored: None }
+        Self { written: 0, last_written: 0, last_sent: None, stored: 0, last_stored: None }
     }
 }
 
@@ -138,6 +139,11 @@ fn pair_entries<'a>(facts: Facts<'a>, list: Identified<'a>, stored_entries: &'a 
             found.see_stored(entry);
         }
     }
+    for entry in Entry::all(head.location.get(facts.written)) {
+        if let Some(found) = by_type.get_mut(entry.type_name) {
+            found.last_sent = Some(entry);
+        }
+    }
 
     let condition = |(index, entry): (usize, Entry<'a>)| {
         let found = by_type.get(entry.type_name)?;
@@ -147,6 +153,7 @@ fn pair_entries<'a>(facts: Facts<'a>, list: Identified<'a>, stored_entries: &'a 
             entry,
             status: policy.vocabulary.status(entry.word),
             namesake: found.last_stored,
+            sent: found.last_sent,
             is_paired: found.are_paired(),
             is_last: found.last_written == index,
         })

@@ -25,7 +25,7 @@ pub(in crate::rules) fn offer(
     }
     let message = format!("{SWEPT_PREFIX}{assessed}, and not reassessed for generation {claimed}");
     let changes = [(STATUS, ConditionStatus::Unknown.as_str()), (REASON, SWEPT_REASON), (MESSAGE, &message)];
-    fault.repair(condition.set_as_of_now(&changes, context.facts.now)).changing_meaning()
+    fault.repair(condition.set_as_of_now(&changes, context)).changing_meaning()
 }
 
 /// A controller that sets only `status` again would leave our reason and message under its own verdict.

@@ -1,0 +1,139 @@
+use super::*;
+use crate::policy::{Action, TransitionField};
+use crate::rules::RuleSet;
+
+const WIDGET: Target<'static> = Target { group: "a.example.test", version: "v1", kind: "Widget", namespace: "prod-1" };
+
+fn parse(name: &str, spec: &Value) -> Result<StatusPolicy, PolicyError> {
+    let object = json!({"apiVersion": API_VERSION, "kind": KIND, "metadata": {"name": name}, "spec": spec});
+    StatusPolicy::from_value(&object, RuleSet::built_in().catalog())
+}
+
+fn set(settings: Settings, policies: &[(&str, Value)]) -> PolicySet {
+    PolicySet::new(settings, policies.iter().map(|(name, spec)| parse(name, spec).unwrap()).collect())
+}
+
+fn action(policy: &Policy, rule: &str) -> Action {
+    policy.action(RuleSet::built_in().catalog().iter().find(|it| it.name == rule).unwrap())
+}
+
+#[test]
+fn every_profile_is_a_valid_policy_that_sets_no_mode() {
+    let documents: Vec<_> = PROFILE_FILES.iter().flat_map(|it| crate::document::parse(it.as_bytes()).unwrap()).collect();
+    for document in &documents {
+        let profile = StatusPolicy::from_value(&document.value, RuleSet::built_in().catalog()).unwrap();
+        assert!(profile.values.get("mode").is_none() && profile.scope.groups.is_some(), "{}", profile.name);
+    }
+    assert_eq!(PROFILES.len(), documents.len());
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/policy/profiles")).unwrap();
+    assert_eq!(files.count(), PROFILE_FILES.len());
+}
+
+#[test]
+fn the_narrowest_match_wins_and_then_the_last_name() {
+    let from_broad_to_narrow = [
+        ("z", json!({})),
+        ("y", json!({"groups": ["*.example.*"]})),
+        ("x", json!({"groups": ["*.example.test"]})),
+        ("v", json!({"groups": ["a.example.test"]})),
+        ("w", json!({"kinds": ["Widget"]})),
+        ("a", json!({"kinds": ["*"], "namespaces": ["prod-*"]})),
+    ];
+    let mut policies = vec![("other", json!({"match": {"kinds": ["Gadget"]}, "conditions": {"summary": ["other"]}}))];
+    for (name, scope) in from_broad_to_narrow {
+        policies.insert(0, (name, json!({"match": scope, "conditions": {"summary": [name]}})));
+        assert_eq!(set(Settings::default(), &policies).resolve(&WIDGET).summary, [name]);
+    }
+}
+
+#[test]
+fn a_namespace_match_skips_cluster_scoped_objects() {
+    let policies = set(Settings::default(), &[("a", json!({"match": {"namespaces": ["*"]}, "mode": "Enforce"}))]);
+    assert_eq!(policies.resolve(&WIDGET).mode, Mode::Enforce);
+    assert_eq!(policies.resolve(&Target { namespace: "", ..WIDGET }).mode, Mode::Audit);
+}
+
+#[test]
+fn policies_merge_field_by_field_and_rule_by_rule() {
+    let broad = json!({"mode": "Warn", "rules": {"stale-condition": "Warn", "legacy-status": "Deny"}});
+    let narrow = json!({"match": {"kinds": ["Widget"]}, "mode": null, "rules": {"stale-condition": "Repair"}});
+    let policy = set(Settings::default(), &[("a", broad), ("b", narrow)]).resolve(&WIDGET);
+    assert_eq!(policy.mode, Mode::Warn);
+    assert_eq!([action(&policy, "stale-condition"), action(&policy, "legacy-status")], [Action::Repair, Action::Deny]);
+}
+
+#[test]
+fn profiles_override_strict_and_policies_override_profiles() {
+    let strict = Settings { strict: true, ..Settings::default() };
+    let knative = Target { group: "serving.knative.dev", ..WIDGET };
+    assert_eq!(action(&set(strict, &[]).resolve(&WIDGET), "unconfirmed-condition"), Action::Deny);
+    assert_eq!(set(strict, &[]).resolve(&WIDGET).transition_on, [TransitionField::Status]);
+    assert_eq!(action(&set(strict, &[]).resolve(&knative), "unconfirmed-condition"), Action::Ignore);
+    let own = [("a", json!({"rules": {"unconfirmed-condition": "Warn"}}))];
+    assert_eq!(action(&set(strict, &own).resolve(&knative), "unconfirmed-condition"), Action::Warn);
+}
+
+#[test]
+fn dry_run_overrides_every_mode_and_explain_says_so() {
+    let policies = set(
+        Settings { mode: Mode::Enforce, strict: true, dry_run: true },
+        &[("mine", json!({"mode": "Enforce", "conditions": {"summary": ["Up"]}}))],
+    );
+    let flux = Target { group: "source.toolkit.fluxcd.io", ..WIDGET };
+    assert_eq!(policies.resolve(&flux).mode, Mode::Audit);
+    let origins = policies.explain(&flux, RuleSet::built_in().catalog());
+    for (field, source) in [
+        ("mode", "--dry-run"),
+        ("conditions.summary", "policy mine"),
+        ("conditions.lists", "default"),
+        ("rules.lagging-condition", "profile flux"),
+        ("rules.unconfirmed-condition", "--strict"),
+    ] {
+        assert_eq!(origins.iter().find(|origin| origin.field == field).unwrap().source, source, "{field}");
+    }
+}
+
+#[test]
+fn an_error_names_its_place_and_the_likely_fix() {
+    for (spec, expected) in [
+        (json!({"conditions": {"sumary": []}}), "spec.conditions.sumary: unknown field `sumary`; did you mean `summary`?"),
+        (
+            json!({"rules": {"stale-conditions": "Deny"}}),
+            "spec.rules.stale-conditions: unknown rule `stale-conditions`; did you mean `stale-condition`?",
+        ),
+        (json!({"mode": "enforce"}), "spec.mode: unknown value `enforce`; did you mean `Enforce`?"),
+        (
+            json!({"rules": {"transition-time-churn": "Deny"}}),
+            "spec.rules.transition-time-churn: this rule takes Ignore, Warn, Repair, not Deny",
+        ),
+        (json!({"rules": {"run-reopened": false}}), "spec.rules.run-reopened: expected one of Ignore, Warn, Repair, Deny, found a boolean"),
+        (json!({"exemptUsers": "velero"}), "spec.exemptUsers: expected a list, found text"),
+        (json!({"match": {"kinds": []}}), "spec.match.kinds: an empty list would match nothing"),
+        (json!({"conditions": {"lists": [{}]}}), "spec.conditions.lists[0]: `path` is missing"),
+        (json!({"conditions": {"lists": [{"path": "spec.c"}]}}), "spec.conditions.lists[0].path: `spec.c` must start with `status.`"),
+        (json!({"conditions": {"lists": [{"path": "status.p[].c"}]}}), "spec.conditions.lists[0]: a path with [] needs `keys`"),
+        (json!({"conditions": {"projectTo": "status.*"}}), "spec.conditions.projectTo: `status.*` must name one place"),
+        (
+            json!({"conditions": {"statuses": {"trueWhen": ["Up"], "falseWhen": ["UP"]}}}),
+            "spec.conditions.statuses.trueWhen[0]: `up` already has another meaning",
+        ),
+        (json!({"volatile": {"messagePatterns": ["("]}}), "spec.volatile.messagePatterns[0]: `(` is not a regular expression"),
+        (json!({"volatile": {"messagePatterns": ["(a{999}){999}"]}}), "spec.volatile.messagePatterns[0]: `(a{999}){999}` is not"),
+        (json!({"deprecation": {"when": "spec..a\n"}}), r"spec.deprecation.when: `spec..a\n` is not a path"),
+        (json!([]), "spec: expected a map, found a list"),
+    ] {
+        let error = parse("a", &spec).unwrap_err().to_string();
+        assert!(error.starts_with(expected), "{error}");
+    }
+}
+
+#[test]
+fn only_a_named_status_policy_is_taken() {
+    let error = |object: Value| StatusPolicy::from_value(&object, &[]).unwrap_err().to_string();
+    assert_eq!(error(json!({"kind": "ConfigMap"})), r#"kind: expected StatusPolicy, found "ConfigMap""#);
+    assert_eq!(error(json!({"kind": KIND, "apiVersion": API_VERSION})), "metadata.name: a policy needs a name, as text");
+    assert_eq!(
+        error(json!({"kind": KIND, "apiVersion": API_VERSION, "sepc": {}})),
+        "sepc: unknown field `sepc`; did you mean `spec`?",
+    );
+}

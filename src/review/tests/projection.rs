@@ -1,0 +1,113 @@
+//! The entries that the guard derives.
+
+use serde_json::{Value, json};
+
+use super::{LATER, NOW, Write, condition, plain};
+use crate::policy::Action::{Repair, Warn};
+
+fn projecting(stored: Value, written: Value) -> Write {
+    let lists = json!([{"path": "status.own"}, {"path": "status.more"}]);
+    let conditions = json!({"lists": lists, "projectTo": "status.conditions", "optional": ["Extra"]});
+    Write::new(stored, written).policy(&json!({"conditions": conditions}))
+}
+
+fn ready(status: &Value) -> &Value {
+    status["conditions"].as_array().unwrap().iter().find(|condition| condition["type"] == "Ready").unwrap()
+}
+
+#[test]
+fn sources_keep_their_words_and_get_standard_copies() {
+    let written = json!({
+        "own": [plain("Net", "Established"), {"type": "Auth", "status": "SomeNotReady"}, plain("Odd", "Wobbly")],
+        "more": [plain("Net", "Error")],
+    });
+    let mut expected = written.clone();
+    expected["conditions"] = json!([
+        {"type": "Auth", "status": "False", "severity": "Warning", "reason": "SomeNotReady", "lastTransitionTime": NOW},
+        condition("Net", "False", &json!({"severity": "Error"})),
+        plain("Odd", "Unknown"),
+        {
+            "type": "Ready", "status": "False", "severity": "Error", "reason": "ConditionsFailed",
+            "message": "Failing: Auth, Net", "lastTransitionTime": NOW,
+        },
+    ]);
+    assert_eq!(projecting(Value::Null, written).result(), expected);
+}
+
+#[test]
+fn an_optional_condition_may_be_unknown_but_not_false() {
+    for (net, extra, expected) in
+        [("Established", "None", "True"), ("Pending", "Established", "Unknown"), ("Established", "Error", "False")]
+    {
+        let result = projecting(Value::Null, json!({"own": [plain("Net", net), plain("Extra", extra)]})).result();
+        assert_eq!(ready(&result)["status"], expected, "{net}, {extra}");
+    }
+}
+
+#[test]
+fn our_entries_are_never_inputs() {
+    let written = json!({"own": [plain("Net", "Error")], "conditions": [plain("Ready", "True"), plain("Gone", "True")]});
+    let result = projecting(Value::Null, written).result();
+    assert_eq!((&ready(&result)["status"], result["conditions"].as_array().unwrap().len()), (&json!("False"), 2));
+
+    let cleared = projecting(result.clone(), json!({"own": [], "conditions": result["conditions"]}));
+    assert_eq!((cleared.result(), cleared.findings()), (json!({"own": []}), vec![]));
+}
+
+#[test]
+fn a_client_that_drops_the_projection_stores_nothing_new() {
+    let stored = projecting(Value::Null, json!({"own": [plain("Net", "Established")]})).result();
+    let restamped = condition("Net", "Established", &json!({"lastTransitionTime": LATER}));
+    let mut write = projecting(stored.clone(), json!({"own": [restamped]}));
+    write.now = "2025-03-02T00:00:00Z".parse().unwrap();
+    assert_eq!(write.result(), stored);
+    assert_eq!(write.findings(), [("transition-time-churn", Repair), ("legacy-status", Repair)]);
+}
+
+#[test]
+fn a_source_list_as_the_target_gets_only_ready() {
+    let policy = json!({"conditions": {"projectTo": "status.conditions"}});
+    let result = Write::new(Value::Null, json!({"conditions": [plain("Net", "Established")]})).policy(&policy).result();
+    let ready = json!({"type": "Ready", "status": "True", "reason": "AllConditionsMet", "lastTransitionTime": NOW});
+    assert_eq!(result["conditions"], json!([plain("Net", "Established"), ready]));
+}
+
+#[test]
+fn a_schema_that_cannot_hold_the_projection_is_told_to_widen_once() {
+    let own = json!({"type": "array", "items": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
+    let schema = json!({"type": "object", "properties": {"own": own}});
+    let written = json!({"own": [plain("Net", "Established")]});
+    let first = projecting(Value::Null, written.clone()).schema(&schema);
+    assert_eq!((first.findings(), first.result()), (vec![("legacy-status", Warn)], written.clone()));
+    assert!(first.mutate().warnings()[0].contains("status-guard widen"));
+    assert_eq!(projecting(written.clone(), written).schema(&schema).findings(), []);
+}
+
+fn deprecated(stored: Value, written: Value, message: &str) -> Write {
+    let mut write = Write::new(stored, written).policy(&json!({"deprecation": {"when": "spec.old", "message": message}}));
+    write.stored["spec"] = json!({"old": "yes"});
+    write
+}
+
+#[test]
+fn the_deprecation_mark_follows_the_policy_and_the_spec() {
+    let unmarked = json!({"conditions": [plain("Ready", "True")]});
+    let marked = deprecated(Value::Null, unmarked.clone(), "Move.").result();
+
+    let mut reworded = deprecated(marked.clone(), marked.clone(), "Move now.");
+    reworded.now = "2025-03-02T00:00:00Z".parse().unwrap();
+    let mark = &reworded.result()["conditions"][1];
+    assert_eq!((&mark["message"], &mark["lastTransitionTime"]), (&json!("Move now."), &json!(NOW)));
+
+    let mut migrated = deprecated(marked.clone(), marked, "Move.");
+    migrated.stored["spec"] = json!({});
+    migrated.written["spec"] = json!({"old": "claimed by the writer"});
+    assert_eq!((migrated.result(), migrated.findings()), (unmarked, vec![]));
+}
+
+#[test]
+fn a_controllers_own_deprecated_condition_stands() {
+    let own = json!({"conditions": [plain("Deprecated", "True")]});
+    let write = deprecated(Value::Null, own.clone(), "Move.");
+    assert_eq!((write.result(), write.findings()), (own, vec![]));
+}

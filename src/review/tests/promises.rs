@@ -1,0 +1,268 @@
+//! The seven promises, over generated schemas, policies and writes. The seed is fixed; set `PROPTEST_CASES` for more.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use jiff::SignedDuration;
+use proptest::collection::vec;
+use proptest::prelude::any;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use serde_json::{Value, json};
+
+use super::generate::{self, Dice};
+use super::{RULES, Write, oracle};
+use crate::policy::{Action, Mode, RuleInfo};
+use crate::review::Unjudged;
+use crate::rules::{Context, Fault, Phase, Rule, RuleSet};
+
+fn for_all_writes(check: impl Fn(Write, &Value)) {
+    let cases = std::env::var("PROPTEST_CASES").map_or(4000, |cases| cases.parse().unwrap());
+    let config = Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, max_shrink_iters: 2500, ..Config::default() };
+    let shown = RefCell::new(String::new());
+    let result = TestRunner::new(config).run(&vec(any::<u8>(), 320), |tape| {
+        let (write, schema) = generated(&mut Dice(tape.iter()));
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(write.clone(), &schema)));
+        if let Err(panic) = outcome {
+            let policy = &write.policy.as_ref().unwrap()["spec"];
+ let (stored, written) = (&write.stored["status"], &write.written["status"]);
+            shown.replace(format!("policy: {policy}\nstored: {stored}\nwritten: {written}\nschema: {schema}"));
+            std::panic::resume_unwind(panic);
+        }
+        Ok(())
+    });
+    assert!(result.is_ok(), "the simplest failing write:\n{}", shown.borrow());
+}
+
+fn generated(dice: &mut Dice) -> (Write, Value) {
+    let schema = generate::status_schema(dice);
+    let policy = generate::policy_spec(dice);
+    let (mut stored, mut written) = generate::statuses(dice);
+    oracle::coerce(&schema, &mut stored);
+    oracle::coerce(&schema, &mut written);
+    let mut write = Write::new(stored, written).policy(&policy).schema(&schema);
+    write.settings.strict = dice.one_in(4);
+    if !dice.one_in(4) {
+        write.stored["spec"] = json!({"old": true});
+    }
+    (write, schema)
+}
+
+#[test]
+fn the_generated_writes_reach_every_rule_and_action() {
+    let reached = RefCell::new(BTreeSet::new());
+    for_all_writes(|write, _| reached.borrow_mut().extend(write.findings()));
+    let actions = |rule: &'static RuleInfo| rule.actions.iter().map(|action| (rule.name, *action));
+    let expected = RULES.catalog().iter().flat_map(actions).filter(|(_, action)| *action != Action::Ignore);
+    assert_eq!(reached.into_inner(), expected.collect());
+}
+
+#[test]
+fn audit_predicts_enforce() {
+    for_all_writes(|mut write, _| {
+        let enforced = write.mutate();
+        assert_eq!(enforced.unjudged, None);
+        for mode in [Mode::Audit, Mode::Warn] {
+            write.settings.mode = mode;
+            let outcome = write.mutate();
+            assert_eq!((&outcome.findings, &outcome.repaired), (&enforced.findings, &enforced.repaired));
+            assert!(outcome.patch.is_empty() && outcome.denial().is_none() && write.validate().findings.is_empty());
+            assert_eq!(outcome.warnings().len(), if mode == Mode::Warn { outcome.findings.len() } else { 0 });
+        }
+    });
+}
+
+#[test]
+fn a_patch_applies_and_never_gets_a_write_refused() {
+    for_all_writes(|write, schema| {
+        let outcome = write.mutate();
+        let patched = write.patched(&outcome);
+        let (written, result) = (&write.written["status"], &patched.written["status"]);
+        assert!(outcome.patch.iter().all(|operation| operation.path().as_str().starts_with("/status/")));
+        assert_eq!(result, outcome.repaired.as_ref().unwrap_or(written));
+        if result == written || *result == write.stored["status"] {
+            return;
+        }
+        assert!(!oracle::is_valid(schema, written) || oracle::is_valid(schema, result), "{result} is refused");
+
+        let mut kept = result.clone();
+        oracle::coerce(schema, &mut kept);
+        let is_pruned = |it: &json_patch::PatchOperation| matches!(it, json_patch::PatchOperation::Remove(_));
+        assert!(!json_patch::diff(result, &kept).iter().any(is_pruned), "part of {result} is pruned");
+
+        let (mut before, mut after) = (Vec::new(), Vec::new());
+        oracle::seen_by_rules(schema, written, &mut before);
+        oracle::seen_by_rules(schema, result, &mut after);
+        assert!(after.iter().all(|value| before.contains(value)), "a CEL rule sees a change in {result}");
+    });
+}
+
+#[test]
+fn validate_never_denies_what_mutate_returned() {
+    for_all_writes(|write, _| {
+        let outcome = write.mutate();
+        if outcome.denial().is_none() {
+            assert_eq!(write.patched(&outcome).validate().findings, []);
+        }
+    });
+}
+
+#[test]
+fn a_repaired_write_needs_no_further_repair() {
+    for_all_writes(|write, _| {
+        let outcome = write.mutate();
+        let again = write.patched(&outcome).mutate();
+        assert_eq!(again.repaired, None, "after {:?} came {:?}", outcome.findings, again.findings);
+    });
+}
+
+#[test]
+fn a_write_that_is_sent_again_stores_nothing_new() {
+    for_all_writes(|write, schema| {
+        let outcome = write.mutate();
+        let was_swept_unconfirmed = write.findings().contains(&("unconfirmed-condition", Action::Repair));
+        if outcome.denial().is_some() || was_swept_unconfirmed {
+            return;
+        }
+        let mut result = write.result();
+        oracle::coerce(schema, &mut result);
+        // A status that the API server refuses is never the stored one.
+        if !oracle::is_valid(schema, &result) && result != write.stored["status"] {
+            return;
+        }
+        let mut resent = Write { now: write.now + SignedDuration::from_mins(10), ..write.clone() };
+        resent.stored["status"] = result.clone();
+        let again = resent.mutate();
+        if again.denial().is_none() {
+            let mut second = resent.result();
+            oracle::coerce(schema, &mut second);
+            assert_eq!(second, result, "after {:?} came {:?}", outcome.findings, again.findings);
+        }
+    });
+}
+
+#[test]
+fn a_fault_that_is_already_stored_is_neither_warned_of_nor_denied() {
+    for_all_writes(|mut write, _| {
+        write.written["status"] = write.stored["status"].clone();
+        write.written["status"]["size"] = 99.into();
+        let findings = write.findings();
+        assert!(findings.iter().all(|(_, action)| *action == Action::Repair), "{findings:?}");
+        assert_eq!(write.validate().findings, []);
+    });
+}
+
+#[test]
+fn bad_news_a_deletion_and_a_restore_are_never_denied() {
+    for_all_writes(|write, _| {
+        let mut failing = write.clone();
+        let conditions = failing.written["status"]["conditions"].as_array_mut().unwrap();
+        conditions.retain(|condition| condition["type"] != "Succeeded");
+        conditions.push(json!({"type": "Succeeded", "status": "False", "message": "news", "observedGeneration": 1}));
+
+        let mut deleting = write.clone();
+        deleting.stored["metadata"]["deletionTimestamp"] = super::EARLY.into();
+
+        let mut restoring = write;
+        restoring.stored["status"] = json!({"observedGeneration": 2, "conditions": []});
+
+        for write in [failing, deleting, restoring] {
+            assert_eq!(write.mutate().denial(), None);
+            assert_eq!(write.validate().denial(), None);
+        }
+    });
+}
+
+#[test]
+fn exempt_users_conflicts_and_built_in_kinds_pass_unjudged() {
+    for_all_writes(|write, _| {
+        let mut exempt = write.clone();
+        exempt.policy.as_mut().unwrap()["spec"]["exemptUsers"] = json!(["contr*"]);
+
+        let mut conflicting = write.clone();
+        conflicting.stored["metadata"]["resourceVersion"] = "8".into();
+        conflicting.written["metadata"]["resourceVersion"] = "7".into();
+
+        let built_in = |api_version| (write.clone().of_kind(api_version, "Widget"), Unjudged::BuiltIn);
+        let passing = [(exempt, Unjudged::ExemptUser), (conflicting, Unjudged::Conflict)];
+        for (write, reason) in passing.into_iter().chain(["v1", "apps/v1", "networking.k8s.io/v1"].map(built_in)) {
+            for outcome in [write.mutate(), write.validate()] {
+                assert_eq!(outcome.unjudged, Some(reason));
+                assert!(outcome.findings.is_empty() && outcome.patch.is_empty());
+            }
+        }
+    });
+}
+
+#[test]
+fn no_shape_makes_a_rule_panic() {
+    let odd = [json!(null), json!(7), json!("x"), json!([[]]), json!({"type": {}}), json!(true), json!(-1e300)];
+    for_all_writes(|mut write, _| {
+        let seed = write.written.to_string().len();
+        for (turn, object) in [&mut write.stored, &mut write.written].into_iter().enumerate() {
+            let mut leaves = vec!["/status".to_owned()];
+            collect_pointers("/status", &object["status"], &mut leaves);
+            *object.pointer_mut(&leaves[(seed + turn) % leaves.len()]).unwrap() = odd[(seed / 3 + turn) % odd.len()].clone();
+        }
+        for outcome in [write.mutate(), write.validate()] {
+            assert_ne!(outcome.unjudged, Some(Unjudged::Panic));
+            write.patched(&outcome);
+        }
+    });
+}
+
+fn collect_pointers(pointer: &str, value: &Value, found: &mut Vec<String>) {
+    let children: Vec<_> = match value {
+        Value::Array(entries) => entries.iter().enumerate().map(|(at, it)| (at.to_string(), it)).collect(),
+        Value::Object(fields) => fields.iter().map(|(key, it)| (key.clone(), it)).collect(),
+        _ => Vec::new(),
+    };
+    for (step, child) in children {
+        found.push(format!("{pointer}/{step}"));
+        collect_pointers(&format!("{pointer}/{step}"), child, found);
+    }
+}
+
+struct Broken;
+
+impl Rule for Broken {
+    fn info(&self) -> RuleInfo {
+        RuleInfo::new("broken", Action::Deny)
+    }
+
+    fn phase(&self) -> Phase {
+        Phase::Collapse
+    }
+
+    fn check(&self, _: &Context<'_>) -> Vec<Fault> {
+        // Unlike `panic!`, this prints nothing.
+        std::panic::resume_unwind(Box::new("a bug"))
+    }
+}
+
+#[test]
+fn a_rule_that_panics_allows_the_write() {
+    let rules = RuleSet::built_in().with(Broken);
+    for_all_writes(|write, _| {
+        for outcome in write.with(&rules, |review| [review.mutate(), review.validate()]) {
+            assert_eq!(outcome.unjudged, Some(Unjudged::Panic));
+            assert!(outcome.denial().is_none() && outcome.patch.is_empty());
+        }
+    });
+}
+
+#[test]
+fn a_warning_is_one_short_line_that_starts_with_its_rule() {
+    let long = "\u{1b}é\n".repeat(200);
+    for_all_writes(|mut write, _| {
+        for object in [&mut write.stored, &mut write.written] {
+            let text = object.to_string().replace("\"Synced\"", &json!(long).to_string());
+            *object = serde_json::from_str(&text.replace("\"Degraded\"", &json!(long).to_string())).unwrap();
+        }
+        let outcome = write.mutate();
+        for line in outcome.warnings().into_iter().chain(outcome.denial().map(ToString::to_string)) {
+            let (rule, _) = line.split_once(": ").unwrap();
+            assert!(generate::RULES.iter().any(|(name, _)| *name == rule), "{line}");
+            assert!(line.chars().count() <= 256 && !line.contains(char::is_control), "{line}");
+        }
+    });
+}
