@@ -1,8 +1,7 @@
 //! The status changed, and `lastTransitionTime` did not.
 
-use jiff::Timestamp;
-
-use super::{BuiltIn, Condition, Context, Fault, Phase};
+use super::{BuiltIn, Condition, Context, Fault, Phase, transition_time_churn};
+use crate::policy::Action;
 use crate::status::TIME;
 use crate::status::time::{self, CLOCK_SKEW};
 
@@ -10,10 +9,11 @@ pub(super) const RULE: BuiltIn =
     BuiltIn { info: info!("transition-time-stuck", Repair).without_denial(), phase: Phase::Pin, check };
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
-    context.conditions().filter_map(|condition| fault(condition, context.facts.now)).collect()
+    context.conditions().filter_map(|condition| fault(context, condition)).collect()
 }
 
-fn fault(condition: &Condition<'_>, now: Timestamp) -> Option<Fault> {
+fn fault(context: &Context<'_>, condition: &Condition<'_>) -> Option<Fault> {
+    let now = context.facts.now;
     let stored = condition.stored().filter(|stored| !condition.has_status_of(*stored))?;
     // Read loosely: mending the spelling of a stuck time would leave it stuck.
     let written = time::parse_loosely(condition.entry.text(TIME))?;
@@ -22,5 +22,7 @@ fn fault(condition: &Condition<'_>, now: Timestamp) -> Option<Fault> {
         return None;
     }
     let fault = Fault::about(condition, "changed status, but kept its old lastTransitionTime; set it to now");
-    Some(fault.repair(condition.set(TIME, time::format(now))))
+    // Unless churn is repaired too, the controller's next write would put its old time back.
+    let would_last = context.facts.policy.action(&transition_time_churn::RULE.info) == Action::Repair;
+    Some(fault.repairs(would_last.then(|| condition.set(TIME, time::format(now)))))
 }

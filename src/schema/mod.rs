@@ -4,6 +4,7 @@ mod definition;
 mod node;
 mod shape;
 mod versions;
+pub(crate) mod widen;
 
 pub(crate) use definition::Definition;
 pub(crate) use shape::{Fit, Shape};

@@ -19,7 +19,8 @@ fn action(policy: &Policy, rule: &str) -> Action {
 
 #[test]
 fn every_profile_is_a_valid_policy_that_sets_no_mode() {
-    let documents: Vec<_> = PROFILE_FILES.iter().flat_map(|it| crate::document::parse(it.as_bytes()).unwrap()).collect();
+    let documents: Vec<_> =
+        PROFILE_FILES.iter().flat_map(|it| crate::document::parse(it.as_bytes()).unwrap()).collect();
     for document in &documents {
         let profile = StatusPolicy::from_value(&document.value, RuleSet::built_in().catalog()).unwrap();
         assert!(profile.values.get("mode").is_none() && profile.scope.groups.is_some(), "{}", profile.name);
@@ -96,7 +97,10 @@ fn dry_run_overrides_every_mode_and_explain_says_so() {
 #[test]
 fn an_error_names_its_place_and_the_likely_fix() {
     for (spec, expected) in [
-        (json!({"conditions": {"sumary": []}}), "spec.conditions.sumary: unknown field `sumary`; did you mean `summary`?"),
+        (
+            json!({"conditions": {"sumary": []}}),
+            "spec.conditions.sumary: unknown field `sumary`; did you mean `summary`?",
+        ),
         (
             json!({"rules": {"stale-conditions": "Deny"}}),
             "spec.rules.stale-conditions: unknown rule `stale-conditions`; did you mean `stale-condition`?",
@@ -106,19 +110,34 @@ fn an_error_names_its_place_and_the_likely_fix() {
             json!({"rules": {"transition-time-churn": "Deny"}}),
             "spec.rules.transition-time-churn: this rule takes Ignore, Warn, Repair, not Deny",
         ),
-        (json!({"rules": {"run-reopened": false}}), "spec.rules.run-reopened: expected one of Ignore, Warn, Repair, Deny, found a boolean"),
+        (
+            json!({"rules": {"run-reopened": false}}),
+            "spec.rules.run-reopened: expected one of Ignore, Warn, Repair, Deny, found a boolean",
+        ),
         (json!({"exemptUsers": "velero"}), "spec.exemptUsers: expected a list, found text"),
         (json!({"match": {"kinds": []}}), "spec.match.kinds: an empty list would match nothing"),
         (json!({"conditions": {"lists": [{}]}}), "spec.conditions.lists[0]: `path` is missing"),
-        (json!({"conditions": {"lists": [{"path": "spec.c"}]}}), "spec.conditions.lists[0].path: `spec.c` must start with `status.`"),
-        (json!({"conditions": {"lists": [{"path": "status.p[].c"}]}}), "spec.conditions.lists[0]: a path with [] needs `keys`"),
+        (
+            json!({"conditions": {"lists": [{"path": "spec.c"}]}}),
+            "spec.conditions.lists[0].path: `spec.c` must start with `status.`",
+        ),
+        (
+            json!({"conditions": {"lists": [{"path": "status.p[].c"}]}}),
+            "spec.conditions.lists[0]: a path with [] needs `keys`",
+        ),
         (json!({"conditions": {"projectTo": "status.*"}}), "spec.conditions.projectTo: `status.*` must name one place"),
         (
             json!({"conditions": {"statuses": {"trueWhen": ["Up"], "falseWhen": ["UP"]}}}),
             "spec.conditions.statuses.trueWhen[0]: `up` already has another meaning",
         ),
-        (json!({"volatile": {"messagePatterns": ["("]}}), "spec.volatile.messagePatterns[0]: `(` is not a regular expression"),
-        (json!({"volatile": {"messagePatterns": ["(a{999}){999}"]}}), "spec.volatile.messagePatterns[0]: `(a{999}){999}` is not"),
+        (
+            json!({"volatile": {"messagePatterns": ["("]}}),
+            "spec.volatile.messagePatterns[0]: `(` is not a regular expression",
+        ),
+        (
+            json!({"volatile": {"messagePatterns": ["(a{999}){999}"]}}),
+            "spec.volatile.messagePatterns[0]: `(a{999}){999}` is not",
+        ),
         (json!({"deprecation": {"when": "spec..a\n"}}), r"spec.deprecation.when: `spec..a\n` is not a path"),
         (json!([]), "spec: expected a map, found a list"),
     ] {
@@ -131,7 +150,10 @@ fn an_error_names_its_place_and_the_likely_fix() {
 fn only_a_named_status_policy_is_taken() {
     let error = |object: Value| StatusPolicy::from_value(&object, &[]).unwrap_err().to_string();
     assert_eq!(error(json!({"kind": "ConfigMap"})), r#"kind: expected StatusPolicy, found "ConfigMap""#);
-    assert_eq!(error(json!({"kind": KIND, "apiVersion": API_VERSION})), "metadata.name: a policy needs a name, as text");
+    assert_eq!(
+        error(json!({"kind": KIND, "apiVersion": API_VERSION})),
+        "metadata.name: a policy needs a name, as text"
+    );
     assert_eq!(
         error(json!({"kind": KIND, "apiVersion": API_VERSION, "sepc": {}})),
         "sepc: unknown field `sepc`; did you mean `spec`?",

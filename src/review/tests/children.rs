@@ -85,7 +85,10 @@ fn an_embedded_child_with_no_status_is_unfinished() {
 fn a_recorded_retry_may_reopen_a_run() {
     let mut retried = running();
     retried["retriesStatus"] = json!([{}]);
-    assert_eq!(Write::new(run("False", "Failed", Some(LATER)), retried).of_kind("tekton.dev/v1", "TaskRun").findings(), []);
+    assert_eq!(
+        Write::new(run("False", "Failed", Some(LATER)), retried).of_kind("tekton.dev/v1", "TaskRun").findings(),
+        []
+    );
 }
 
 #[test]

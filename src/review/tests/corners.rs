@@ -62,7 +62,9 @@ fn updating_one_condition_is_not_held_against_its_untouched_sibling() {
 #[test]
 fn strict_denies_what_the_defaults_warn_of_and_the_warning_says_so() {
     let lagging = [stamped("Ready", "True", 2), stamped("Synced", "True", 1)];
-    for (rule, conditions) in [("unconfirmed-condition", &[plain("Ready", "True")][..]), ("lagging-condition", &lagging)] {
+    for (rule, conditions) in
+        [("unconfirmed-condition", &[plain("Ready", "True")][..]), ("lagging-condition", &lagging)]
+    {
         let mut write = Write::new(at(1, conditions), at(2, conditions));
         assert_eq!(write.findings(), [(rule, Warn)]);
         assert!(write.mutate().warnings()[0].contains("--strict"));
@@ -85,7 +87,10 @@ fn the_sweeps_reason_and_message_do_not_outlive_its_unknown() {
     let policy = json!({"rules": {"unconfirmed-condition": "Repair"}});
     let ready = [plain("Ready", "True")];
     let swept = Write::new(at(1, &ready), at(2, &ready)).policy(&policy).result();
-    assert_eq!(swept["conditions"][0]["message"], "status-guard: last assessed at generation 1, and not reassessed for generation 2");
+    assert_eq!(
+        swept["conditions"][0]["message"],
+        "status-guard: last assessed at generation 1, and not reassessed for generation 2"
+    );
 
     let mut lifted = swept.clone();
     lifted["conditions"][0]["status"] = "True".into();
@@ -117,7 +122,8 @@ fn two_transitions_within_a_minute_may_share_a_time() {
 
 #[test]
 fn under_a_cel_rule_churn_is_repaired_only_when_that_leaves_the_stored_status() {
-    let mut schema = list_of(&json!({"type": text(), "status": text(), "reason": text(), "lastTransitionTime": text()}));
+    let mut schema =
+        list_of(&json!({"type": text(), "status": text(), "reason": text(), "lastTransitionTime": text()}));
     schema["x-kubernetes-validations"] = json!([{"rule": "true"}]);
     let stored = json!({"conditions": [plain("Link", "Established")]});
     let mut written = json!({"conditions": [condition("Link", "Established", &json!({"lastTransitionTime": LATER}))]});
@@ -158,7 +164,8 @@ fn a_repair_must_fit_the_storage_version_unless_a_webhook_converts() {
         let spec = &mut write.crd.as_mut().unwrap()["spec"];
         let mut storage = spec["versions"][0].clone();
         storage["name"] = "v0".into();
-        storage["schema"]["openAPIV3Schema"]["properties"]["status"] = list_of(&json!({"type": text(), "status": words}));
+        storage["schema"]["openAPIV3Schema"]["properties"]["status"] =
+            list_of(&json!({"type": text(), "status": words}));
         spec["versions"][0]["storage"] = false.into();
         spec["versions"].as_array_mut().unwrap().push(storage);
         spec["conversion"] = json!({"strategy": strategy});
@@ -190,7 +197,8 @@ fn several_repairs_together_rescue_a_write() {
 #[test]
 fn owners_with_the_same_keys_are_not_paired() {
     let policy = json!({"conditions": {"lists": [{"path": "status.parents[].conditions", "keys": ["name"]}]}});
-    let parent = |time| json!({"name": "a", "conditions": [condition("Up", "True", &json!({"lastTransitionTime": time}))]});
+    let parent =
+        |time| json!({"name": "a", "conditions": [condition("Up", "True", &json!({"lastTransitionTime": time}))]});
     let write = Write::new(json!({"parents": [parent(EARLY)]}), json!({"parents": [parent(LATER), parent(LATER)]}));
     assert_eq!(write.policy(&policy).findings(), []);
 }

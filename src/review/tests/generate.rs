@@ -116,7 +116,8 @@ pub fn status_schema(dice: &mut Dice) -> Value {
         targets["x-kubernetes-list-type"] = "map".into();
         targets["x-kubernetes-list-map-keys"] = json!(["ref"]);
     }
-    let projected = if dice.one_in(2) { list_schema(dice) } else { dice.pick(json!([{"type": "array", "items": free}, null])) };
+    let projected =
+        if dice.one_in(2) { list_schema(dice) } else { dice.pick(json!([{"type": "array", "items": free}, null])) };
     let mut status = json!({"type": "object", "properties": without_nulls(json!({
         "observedGeneration": {"type": "integer"},
         "conditions": conditions,
@@ -132,7 +133,8 @@ pub fn status_schema(dice: &mut Dice) -> Value {
         status["required"] = json!(["endpoints"]);
     }
     if dice.one_in(8) {
-        let no_true = "!has(self.conditions) || self.conditions.all(c, string(c.status) != 'True' || c.type == 'Synced')";
+        let no_true =
+            "!has(self.conditions) || self.conditions.all(c, string(c.status) != 'True' || c.type == 'Synced')";
         let rule = if projected.is_null() || dice.one_in(2) { no_true } else { "!has(self.projected)" };
         status = with_rule(status, rule);
     }
@@ -195,7 +197,10 @@ const FIELDS: [&str; 6] = ["status", "reason", "message", "lastTransitionTime", 
 fn field_value(dice: &mut Dice, field: &str) -> Value {
     let (usual, odd) = match field {
         "type" => (json!(["Ready", "Succeeded", "Synced"]), json!(["Deprecated", "Link"])),
-        "status" => (json!(["True", "False", "Unknown", "True"]), json!(["Established", "Pending", "Error", "Degraded", true, " true"])),
+        "status" => (
+            json!(["True", "False", "Unknown", "True"]),
+            json!(["Established", "Pending", "Error", "Degraded", true, " true"]),
+        ),
         "reason" => (json!(["Checked", "Failed"]), json!([null, "", "pull failed", "404", "NotReassessed"])),
         "message" => (json!(["fine", null, "trace-1", "trace-2"]), json!(["a message that runs\n long é"])),
         "lastTransitionTime" => (
@@ -244,7 +249,8 @@ const STATUS_FIELDS: [&str; 8] =
 
 /// A stored status, and a written one that differs from it in a few ways. Generations suit an object at generation 2.
 pub fn statuses(dice: &mut Dice) -> (Value, Value) {
-    let stored: Map<_, _> = STATUS_FIELDS.iter().map(|field| ((*field).to_owned(), status_field(dice, field))).collect();
+    let stored: Map<_, _> =
+        STATUS_FIELDS.iter().map(|field| ((*field).to_owned(), status_field(dice, field))).collect();
     let stored = without_nulls(stored.into());
     let mut written = stored.clone();
     for _ in 0..=dice.below(3) {

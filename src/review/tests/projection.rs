@@ -46,7 +46,8 @@ fn an_optional_condition_may_be_unknown_but_not_false() {
 
 #[test]
 fn our_entries_are_never_inputs() {
-    let written = json!({"own": [plain("Net", "Error")], "conditions": [plain("Ready", "True"), plain("Gone", "True")]});
+    let written =
+        json!({"own": [plain("Net", "Error")], "conditions": [plain("Ready", "True"), plain("Gone", "True")]});
     let result = projecting(Value::Null, written).result();
     assert_eq!((&ready(&result)["status"], result["conditions"].as_array().unwrap().len()), (&json!("False"), 2));
 
@@ -84,7 +85,8 @@ fn a_schema_that_cannot_hold_the_projection_is_told_to_widen_once() {
 }
 
 fn deprecated(stored: Value, written: Value, message: &str) -> Write {
-    let mut write = Write::new(stored, written).policy(&json!({"deprecation": {"when": "spec.old", "message": message}}));
+    let mut write =
+        Write::new(stored, written).policy(&json!({"deprecation": {"when": "spec.old", "message": message}}));
     write.stored["spec"] = json!({"old": "yes"});
     write
 }

@@ -17,14 +17,20 @@ use crate::rules::{Context, Fault, Phase, Rule, RuleSet};
 
 fn for_all_writes(check: impl Fn(Write, &Value)) {
     let cases = std::env::var("PROPTEST_CASES").map_or(4000, |cases| cases.parse().unwrap());
-    let config = Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, max_shrink_iters: 2500, ..Config::default() };
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        max_shrink_iters: 2500,
+        ..Config::default()
+    };
     let shown = RefCell::new(String::new());
     let result = TestRunner::new(config).run(&vec(any::<u8>(), 320), |tape| {
         let (write, schema) = generated(&mut Dice(tape.iter()));
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(write.clone(), &schema)));
         if let Err(panic) = outcome {
             let policy = &write.policy.as_ref().unwrap()["spec"];
- let (stored, written) = (&write.stored["status"], &write.written["status"]);
+            let (stored, written) = (&write.stored["status"], &write.written["status"]);
             shown.replace(format!("policy: {policy}\nstored: {stored}\nwritten: {written}\nschema: {schema}"));
             std::panic::resume_unwind(panic);
         }
@@ -201,7 +207,8 @@ fn no_shape_makes_a_rule_panic() {
         for (turn, object) in [&mut write.stored, &mut write.written].into_iter().enumerate() {
             let mut leaves = vec!["/status".to_owned()];
             collect_pointers("/status", &object["status"], &mut leaves);
-            *object.pointer_mut(&leaves[(seed + turn) % leaves.len()]).unwrap() = odd[(seed / 3 + turn) % odd.len()].clone();
+            *object.pointer_mut(&leaves[(seed + turn) % leaves.len()]).unwrap() =
+                odd[(seed / 3 + turn) % odd.len()].clone();
         }
         for outcome in [write.mutate(), write.validate()] {
             assert_ne!(outcome.unjudged, Some(Unjudged::Panic));

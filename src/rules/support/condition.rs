@@ -122,19 +122,15 @@ impl<'a> Condition<'a> {
         self.list.policy.vocabulary.status(stored.word)
     }
 
-    /// Rewriting a stored word would make it the reason, so that is the same reason as none.
-    fn has_reason_of(&self, stored: Entry<'_>) -> bool {
-        let reason = stored.text(REASON);
-        self.reason() == reason || (reason.is_empty() && stored.word.as_str().map(str::trim) == Some(self.reason()))
+    /// Whether `field` reads as in `stored`, either now or as it was sent: our own mending is no change.
+    fn has_text_of(&self, field: &str, stored: Entry<'_>) -> bool {
+        let text = stored.text(field);
+        self.entry.text(field) == text || (self.is_last && self.sent.is_some_and(|sent| sent.text(field) == text))
     }
 
     pub(crate) fn transitions_from(&self, stored: Entry<'_>) -> bool {
-        !self.has_status_of(stored)
-            || self.list.policy.transition_on.iter().any(|field| match field {
-                TransitionField::Status => false,
-                TransitionField::Reason => !self.has_reason_of(stored),
-                other => self.entry.text(other.as_str()) != stored.text(other.as_str()),
-            })
+        let mut others = self.list.policy.transition_on.iter().filter(|field| **field != TransitionField::Status);
+        !self.has_status_of(stored) || others.any(|field| !self.has_text_of(field.as_str(), stored))
     }
 
     /// Whether the writer sent it back equal to the stored one in every field.
@@ -145,11 +141,9 @@ impl<'a> Condition<'a> {
     /// Whether this write turns it False, or rewords it while False.
     pub(crate) fn reports_a_new_failure(&self) -> bool {
         let already_said = |stored: Entry<'_>| {
-            self.meaning_of(stored) == self.status
-                && self.has_reason_of(stored)
-                && self.message() == stored.text(MESSAGE)
+            self.meaning_of(stored) == self.status && [REASON, MESSAGE].iter().all(|it| self.has_text_of(it, stored))
         };
-        self.status == Some(ConditionStatus::False) && self.is_last && !self.namesake.is_some_and(already_said) && !self.is_resent()
+        self.status == Some(ConditionStatus::False) && self.is_last && !self.namesake.is_some_and(already_said)
     }
 
     /// Sets `changes`, and the time to now. If that leaves all but the time as stored, the stored time stays, so that

@@ -31,9 +31,12 @@ pub(in crate::rules) fn behind(context: &Context<'_>, wanted: Lag, advise: fn(i6
                 advise(current)
             );
             let mut fault = sweep::offer(Fault::about(condition, message), context, condition, stamp, claimed);
-            // A sibling's update can move an untouched condition between the two rules. That is no new fault.
-            let is_untouched = |stored| condition.has_status_of(stored) && stored.stamp() == Some(stamp);
-            if generation_is_unchanged && !list.has_summary && condition.stored().is_some_and(is_untouched) {
+            // What happens to its siblings can move an untouched condition between the two rules. That is no new fault.
+            let is_untouched =
+                |stored| !list.has_summary && condition.has_status_of(stored) && stored.stamp() == Some(stamp);
+            let is_carried =
+                (condition.is_last && condition.is_resent()) || condition.stored().is_some_and(is_untouched);
+            if generation_is_unchanged && is_carried {
                 fault = fault.treated(Treatment::CarriedOver);
             }
             faults.push(fault);
