@@ -6,10 +6,10 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use jiff::Timestamp;
 
-use super::Authority;
+use super::{Anchor, Authority};
 
 const FOLDER: &str = "certs";
 /// Its key and its certificate. The name is one that no other program's files are likely to have.
@@ -53,10 +53,10 @@ fn load_or_create(folder: &Path, now: Timestamp) -> Result<Authority> {
 
 fn publish(path: &Path, authority: &Authority) -> Result<()> {
     let existing = fs::read(path).unwrap_or_default();
-    let anchors = super::Anchor::read_bundle(&existing);
+    let anchors = Anchor::read_bundle(&existing);
     if !anchors.contains(&authority.anchor) {
         // Many projects have a certs/ca.crt of their own, which must not be lost.
-        anyhow::ensure!(anchors.iter().all(Authority::is_ours), "{} holds another CA", path.display());
+        ensure!(existing.is_empty() || anchors.iter().any(Authority::is_ours), "{} is not ours", path.display());
         fs::write(path, authority.anchor.pem())?;
     }
     tracing::info!("using a development certificate; clients can trust {}", path.display());

@@ -5,7 +5,7 @@ mod logging;
 mod policies;
 mod wiring;
 
-use std::io::{Write, stdout};
+use std::io::{Write, stderr, stdout};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
@@ -64,7 +64,12 @@ pub(super) async fn run(args: Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
         health.ready().await;
         let line = format!("status-guard is ready: webhook https://{address}, metrics http://{metrics_address}\n");
         // Nobody may be reading, and that is no reason to stop.
-        stdout().write_all(line.as_bytes()).ok();
+        if args.recording.owns_stdout() {
+            stderr().write_all(line.as_bytes())
+        } else {
+            stdout().write_all(line.as_bytes())
+        }
+        .ok();
         std::future::pending().await
     };
     let outcome = tokio::select! {

@@ -59,7 +59,7 @@ impl PolicyFiles {
         let mut files =
             Self { paths, rules, policies, loaded: Snapshot::new(), last_good: BTreeMap::new(), problems: Vec::new() };
         files.reload(files.snapshot()?);
-        ensure!(files.problems.is_empty(), "{}", files.problems.join("\n"));
+        ensure!(files.problems.is_empty(), "{}", files.problems.join("; "));
         Ok(files)
     }
 

@@ -1,0 +1,28 @@
+FROM rust:1.95-slim-bookworm AS build
+WORKDIR /source
+
+# The dependencies get a layer of their own, which lasts until the manifest or the lockfile changes.
+COPY Cargo.toml Cargo.lock ./
+RUN mkdir -p src tests/e2e \
+    && touch src/lib.rs tests/e2e/main.rs \
+    && echo 'fn main() {}' > src/main.rs \
+    && cargo build --release --locked --bin status-guard
+
+COPY src src
+COPY docs/rules docs/rules
+COPY README.md LICENSE ./
+# Copied files keep their times, which may be older than the stand-ins' build.
+RUN touch src/lib.rs src/main.rs \
+    && cargo build --release --locked --bin status-guard
+
+FROM gcr.io/distroless/cc-debian12:nonroot
+LABEL org.opencontainers.image.title="status-guard" \
+      org.opencontainers.image.description="Keeps the status of Kubernetes custom resources trustworthy" \
+      org.opencontainers.image.licenses="Apache-2.0"
+COPY --from=build /source/target/release/status-guard /usr/local/bin/status-guard
+COPY --from=build /source/LICENSE /usr/share/doc/status-guard/LICENSE
+# A number, so that a node can check runAsNonRoot.
+USER 65532:65532
+WORKDIR /
+ENTRYPOINT ["/usr/local/bin/status-guard"]
+CMD ["--help"]
