@@ -1,1 +1,17 @@
 //! The chart, its certificates and its behaviour under faults.
+
+mod certificates;
+mod continuity;
+mod doctor;
+mod faults;
+mod lifecycle;
+mod local;
+mod policies;
+mod registration;
+mod rendering;
+mod scale;
+
+mod node;
+mod release;
+mod service;
+mod widgets;

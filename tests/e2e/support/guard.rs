@@ -1,7 +1,7 @@
 //! The real binary, serving.
 
 use std::net::SocketAddr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use rustix::process::Signal;
@@ -14,10 +14,16 @@ use super::command::Output;
 use super::process::Process;
 use super::wait::eventually;
 
+/// The build under test. `STATUS_GUARD_BINARY` names another, such as a release build to measure.
+pub fn binary() -> PathBuf {
+    std::env::var_os("STATUS_GUARD_BINARY")
+        .map_or_else(|| env!("CARGO_BIN_EXE_status-guard").into(), |path| std::path::absolute(path).unwrap())
+}
+
 /// A command for the binary, which reaches no cluster until it is given one.
 pub fn status_guard(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_status-guard"));
-    command.args(arguments).env("KUBECONFIG", "/dev/null").env_remove("RUST_LOG");
+    let mut command = Command::new(binary());
+    command.args(arguments).env("KUBECONFIG", "/dev/null");
     command
 }
 
@@ -102,6 +108,22 @@ impl Guard {
 
     pub async fn metrics(&self) -> Metrics {
         Metrics(self.get("/metrics").await.1)
+    }
+
+    /// Waits until a metric's sum is `expected`.
+    pub async fn metric_reaches(&self, name: &str, labels: &[(&str, &str)], expected: u64) {
+        eventually(&format!("{name}{labels:?} is {expected}"), async || {
+            let sum = self.metrics().await.sum(name, labels);
+            if sum == expected { Ok(()) } else { Err(sum) }
+        })
+        .await;
+    }
+
+    /// The most resident memory so far, in MiB. Only Linux tells.
+    pub fn peak_memory(&self) -> Option<u64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).ok()?;
+        let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim_end_matches("kB");
+        Some(kibibytes.trim().parse::<u64>().unwrap().div_ceil(1024))
     }
 
     /// Sends SIGTERM and waits for the exit.

@@ -7,8 +7,13 @@
 //! plane.kubectl(&["get", "widgets"]).await.success();
 //! ```
 
+#![allow(dead_code, unused_imports, reason = "the tests in tests/serve use the rest")]
+
+pub mod certificates;
 mod command;
 mod guard;
+pub mod https;
+pub mod mount;
 mod objects;
 mod plane;
 mod process;

@@ -67,7 +67,7 @@ impl ControlPlane {
         })
         .await;
 
-        let client = connect(&write_kubeconfig(folder.path(), "admin", port, &token)).await;
+        let client = connect(&write_kubeconfig(folder.path(), "admin", "default", port, &token)).await;
         let mut plane = Self { api_server, _etcd: etcd, client, flags, port, etcd_url, folder };
         plane.wait_until_ready().await;
         plane
@@ -108,7 +108,7 @@ impl ControlPlane {
     pub async fn kubeconfig_of(&self, namespace: &str, account: &str) -> PathBuf {
         let token = self.kubectl(&["create", "token", account, "--namespace", namespace]).await;
         let name = format!("{namespace}.{account}.{}", free_port());
-        write_kubeconfig(self.folder.path(), &name, self.port, token.success().trim())
+        write_kubeconfig(self.folder.path(), &name, namespace, self.port, token.success().trim())
     }
 
     /// A scratch folder that goes with the control plane.
@@ -197,7 +197,7 @@ fn spawn_api_server(folder: &Path, flags: &[String]) -> Process {
     Process::spawn(command)
 }
 
-fn write_kubeconfig(folder: &Path, name: &str, port: u16, token: &str) -> PathBuf {
+fn write_kubeconfig(folder: &Path, name: &str, namespace: &str, port: u16, token: &str) -> PathBuf {
     let cluster = json!({
         "server": format!("https://127.0.0.1:{port}"),
         "certificate-authority": folder.join("certs/apiserver.crt"),
@@ -208,7 +208,7 @@ fn write_kubeconfig(folder: &Path, name: &str, port: u16, token: &str) -> PathBu
         "current-context": "local",
         "clusters": [{"name": "local", "cluster": cluster}],
         "users": [{"name": name, "user": {"token": token}}],
-        "contexts": [{"name": "local", "context": {"cluster": "local", "user": name}}],
+        "contexts": [{"name": "local", "context": {"cluster": "local", "user": name, "namespace": namespace}}],
     });
     let path = folder.join(format!("{name}.kubeconfig"));
     fs::write(&path, kubeconfig.to_string()).unwrap();

@@ -30,7 +30,7 @@ impl Guard {
         static SERIAL: AtomicU32 = AtomicU32::new(0);
         let group = format!("n{}.harness.test", SERIAL.fetch_add(1, Ordering::Relaxed));
         let markers = plane.apply_crd(&open_crd(&group, "Marker")).await;
-        let marker = json!({"apiVersion": format!("{group}/v1"), "kind": "Marker"});
+        let marker = json!({"apiVersion": format!("{group}/v1"), "kind": "Marker", "metadata": {"name": "marker"}});
         markers.patch("marker", &PatchParams::apply("tests"), &Patch::Apply(marker)).await.unwrap();
 
         until("the API server calls both webhooks", async || {

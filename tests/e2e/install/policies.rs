@@ -1,0 +1,107 @@
+//! `StatusPolicy` objects, policies from values, and the `policy` command.
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use super::node::text;
+use super::release::Release;
+use super::widgets::Widget;
+use crate::support::{ControlPlane, eventually, open_crd};
+
+fn policy(name: &str, spec: &Value) -> String {
+    json!({"apiVersion": "status-guard.dev/v1alpha1", "kind": "StatusPolicy", "metadata": {"name": name}, "spec": spec})
+        .to_string()
+}
+
+/// The `Ready` condition, once it is about the current generation.
+async fn ready(release: &Release, name: &str) -> Value {
+    eventually("the policy is assessed", async || {
+        let mut policy = release.get(&format!("statuspolicy/{name}")).await;
+        let ready = policy["status"]["conditions"][0].take();
+        if ready["observedGeneration"] == policy["metadata"]["generation"] { Ok(ready) } else { Err(policy) }
+    })
+    .await
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_policy_takes_effect_at_once_and_its_last_good_version_outlasts_a_restart() {
+    let plane = ControlPlane::start().await;
+    let (widget, gadget) =
+        (Widget::create(&plane).await, Widget::of(&plane, &open_crd("example.test", "Gadget")).await);
+    let mut release = Release::start(plane, json!({"mode": "Audit"})).await;
+    assert!(!widget.is_guarded().await.unwrap());
+
+    release.plane.apply(&policy("widgets", &json!({"match": {"kinds": ["Widget"]}, "mode": "Enforce"}))).await;
+    let applied = Instant::now();
+    widget.becomes_guarded(true).await;
+    println!("the policy took effect within {:?}", applied.elapsed());
+    assert!(applied.elapsed() < Duration::from_secs(2));
+    assert_eq!(ready(&release, "widgets").await["status"], "True");
+    let table = release.kubectl(&["get", "statuspolicies"]).await;
+    assert!(table.success().contains(r#"["Widget"]   Enforce   True"#), "{table:?}");
+
+    let misspelt = json!({"mode": "Audit", "rules": {"stale-conditon": "Warn"}});
+    release.plane.apply(&policy("widgets", &misspelt)).await;
+    release.plane.apply(&policy("never-good", &misspelt)).await;
+    release.plane.apply(&policy("gadgets", &json!({"match": {"kinds": ["Gadget"]}, "mode": "Enforce"}))).await;
+    for (name, start) in [("widgets", "Generation 1 stays in force: "), ("never-good", "Not in force: ")] {
+        let ready = ready(&release, name).await;
+        let message = text(&ready["message"]);
+        assert_eq!(ready["status"], "False");
+        assert!(message.starts_with(start) && message.ends_with("did you mean `stale-condition`?"), "{ready}");
+    }
+    gadget.becomes_guarded(true).await;
+    assert!(widget.is_guarded().await.unwrap());
+
+    let stored = release.get("statuspolicy/widgets").await;
+    release.kill_pods().await;
+    release.start_pods().await;
+    widget.becomes_guarded(true).await;
+    assert_eq!(release.get("statuspolicy/widgets").await, stored);
+    let audit = release.plane.status_guard(&["audit", "statuspolicies.status-guard.dev"]).await;
+    assert!(audit.succeeded(), "our own status must be a model one: {audit:?}");
+
+    release.kubectl(&["delete", "statuspolicy", "widgets"]).await.success();
+    widget.becomes_guarded(false).await;
+
+    for (spec, cause) in [
+        (json!({"mode": "Enforced"}), "Unsupported value"),
+        (json!({"mod": "Enforce"}), r#"unknown field "spec.mod""#),
+        (json!({"volatile": {"fields": ["spec.size"]}}), "should match"),
+    ] {
+        let refused = release.plane.kubectl_with_input(&["create", "-f", "-"], &policy("bad", &spec)).await;
+        assert!(refused.failure().contains(cause), "{refused:?}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn policies_in_values_need_no_restart_and_the_policy_command_shows_every_source() {
+    let plane = ControlPlane::start().await;
+    let widget = Widget::create(&plane).await;
+    let mut release = Release::start(plane, json!({"mode": "Audit", "strict": true})).await;
+    let template = release.pod_template().await;
+    assert!(!widget.is_guarded().await.unwrap());
+
+    release
+        .upgrade(json!({"policies": {"from-values": {"match": {"groups": ["example.test"]}, "mode": "Enforce"}}}))
+        .await;
+    assert_eq!(release.pod_template().await, template);
+    release.refresh_volumes().await;
+    widget.becomes_guarded(true).await;
+
+    let narrower = json!({"match": {"kinds": ["Widget"], "namespaces": ["prod-*"]}, "mode": "Warn"});
+    release.plane.apply(&policy("from-kubectl", &narrower)).await;
+    let explain = async |namespace| {
+        release.plane.status_guard(&["policy", "widgets", "-n", namespace, "-o", "json"]).await.json()["fields"].take()
+    };
+    let fields = explain("default").await;
+    assert_eq!(fields["mode"], json!({"value": "Enforce", "source": "policy from-values"}));
+    assert_eq!(fields["rules.lagging-condition"], json!({"value": "Deny", "source": "--strict"}));
+    assert_eq!(explain("prod-1").await["mode"], json!({"value": "Warn", "source": "policy from-kubectl"}));
+
+    release.plane.apply_crd(&open_crd("other.test", "Widget")).await;
+    let ambiguous = release.plane.status_guard(&["policy", "Widget"]).await;
+    assert!(ambiguous.failure().contains("Widget.example.test or Widget.other.test"), "{ambiguous:?}");
+    assert!(release.plane.status_guard(&["policy", "nothing"]).await.failure().contains("has no CRD for nothing"));
+}
