@@ -7,7 +7,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::lines::{Inside, Lines};
-use super::{Document, Error, Source, count_newlines};
+use super::{Document, Error, Source, count_newlines, scalar};
 
 /// Whether a section is JSON. YAML would accept much broken JSON, but with another meaning.
 pub(super) fn opens(section: &str) -> bool {
@@ -33,11 +33,25 @@ pub(super) fn read(mut text: &str, mut line: usize, documents: &mut Vec<Document
         line += count_newlines(&text[..text.len() - rest.len()]);
         let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
         let Some(value) = values.next() else { return Ok(()) };
-        let value = value.map_err(|error| describe(&error, line))?;
+        let mut value = value.map_err(|error| describe(&error, line))?;
+        make_whole(&mut value);
         let (own, after) = rest.split_at(values.byte_offset());
         documents.push(Document { value, line, source: Source::Json(own.into(), OnceLock::new()) });
         line += count_newlines(own);
         text = after;
+    }
+}
+
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Number(number) if number.is_f64() => {
+            if let Some(whole) = number.as_f64().and_then(scalar::whole) {
+                *number = whole;
+            }
+        }
+        Value::Array(entries) => entries.iter_mut().for_each(make_whole),
+        Value::Object(fields) => fields.values_mut().for_each(make_whole),
+        _ => {}
     }
 }
 

@@ -65,14 +65,28 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Vec<Document>, Error> {
     let text = encoding::decode(bytes)?;
     let mut documents = Vec::new();
     for (line, section) in sections(&text) {
-        if json::opens(section) {
-            json::read(section, line, &mut documents)?;
-        } else {
-            yaml::read(section, line, &mut documents)?;
-        }
+        let read = if json::opens(section) { json::read } else { yaml::read };
+        read(section, line, &mut documents).map_err(|error| with_likely_cause(error, &text))?;
     }
     documents.retain(|document| !document.value.is_null());
     Ok(documents)
+}
+
+/// A parser trips over what was pasted from elsewhere only a line or two later, and blames something else.
+fn with_likely_cause(error: Error, text: &str) -> Error {
+    let mut nearby = text.lines().zip(1..).take(error.line).skip(error.line.saturating_sub(3));
+    let pasted = nearby.find_map(|(text, line)| {
+        let cause = match text.trim_start_matches([' ', '\t']) {
+            start if start.starts_with("```") => "a Markdown fence; remove it",
+            start if start.starts_with("//") || start.starts_with("/*") => {
+                "neither JSON nor YAML has this kind of comment"
+            }
+            start if start.starts_with('\u{A0}') || start.contains(":\u{A0}") => "a no-break space; use a plain one",
+            _ => return None,
+        };
+        Some(Error::new(line, format!("{cause} ({error})")))
+    });
+    pasted.unwrap_or(error)
 }
 
 /// Cuts at each `---` line, as kubectl does, so that one file may mix JSON and YAML. Each part has its first line.

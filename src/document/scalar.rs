@@ -18,9 +18,13 @@ fn number(text: &str) -> Option<Number> {
     let text = text.replace('_', "");
     integer(&text).or_else(|| {
         let float = text.parse::<f64>().ok()?;
-        // Go writes a whole float without a fraction, so `2.0` reaches the API server as an integer.
-        float.to_string().parse::<i64>().ok().map(Number::from).or_else(|| Number::from_f64(float))
+        whole(float).or_else(|| Number::from_f64(float))
     })
+}
+
+/// kubectl writes a whole float without a fraction, so `2.0` reaches the API server as an integer.
+pub(super) fn whole(float: f64) -> Option<Number> {
+    float.to_string().parse::<i64>().ok().map(Number::from)
 }
 
 fn integer(text: &str) -> Option<Number> {

@@ -73,6 +73,11 @@ fn unquoted_scalars_mean_what_they_mean_to_kubectl() {
 }
 
 #[test]
+fn a_whole_float_in_json_is_an_integer_too() {
+    assert_eq!(values(r#"{"a": [2.0, 2.5, 1e2, 1e300]}"#), [json!({"a": [2, 2.5, 100, 1e300]})]);
+}
+
+#[test]
 fn aliases_and_merge_keys_are_expanded() {
     let expected = json!({"a": {"p": 1, "q": 2}, "b": {"p": 1, "q": 2}, "c": {"p": 1, "q": 3}});
     assert_eq!(values("a: &a {p: 1, q: 2}\nb: *a\nc: {<<: *a, q: 3}"), [expected]);
@@ -90,7 +95,12 @@ fn thousands_of_documents_keep_their_lines() {
 fn errors_give_the_line_and_the_cause() {
     assert!(error("a: 1\n---\nb:\n\tc: 1\n").starts_with("line 4: invalid YAML: tab"));
     assert_eq!(error("{\"a\": 1}\n{\"a\": 1,}\n"), "line 2: invalid JSON at column 9: trailing comma");
-    assert_eq!(error("{\"a\": 1,\n // why\n\"b\": 2}"), "line 2: invalid JSON at column 2: key must be a string");
+    assert!(
+        error("{\"a\": 1,\n // why\n\"b\": 2}").starts_with("line 2: neither JSON nor YAML has this kind of comment")
+    );
+    assert!(error("// why\n{\n\"b\": 2}").starts_with("line 1: neither JSON nor YAML has this kind of comment"));
+    assert!(error("a:\u{A0}1\nb: 2").starts_with("line 1: a no-break space"));
+    assert!(error("```yaml\na: 1\n```").starts_with("line 1: a Markdown fence"));
     assert_eq!(error("{\"a\": 1}\n{\"a\":\n[1"), "line 3: the JSON value that starts on line 2 is cut short");
     assert_eq!(error(b"a: 1\nb: caf\xE9\n"), "line 2: this is not UTF-8 text; save the file as UTF-8");
     assert!(error("kind: A\nkind: B").starts_with("line 2: the key `kind` is already on line 1; is a `---` missing"));
