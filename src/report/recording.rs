@@ -23,7 +23,7 @@ const LAST_FLUSH_PAUSE: Duration = Duration::from_millis(250);
 #[group(id = "recording")]
 pub(crate) struct ServeArgs {
     /// Add findings to the cluster's `StatusReport` of each kind, which `report` reads
-    #[arg(long, requires = "cluster")]
+    #[arg(long, requires = "connected")]
     reports: bool,
 
     /// How often to write reports

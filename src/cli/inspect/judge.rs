@@ -7,12 +7,12 @@ use anyhow::Result;
 use jiff::Timestamp;
 use quick_cache::sync::Cache;
 
-use crate::cli::files::{self, JudgeArgs};
+use crate::cli::files::{self, FileError, JudgeArgs};
 use crate::policy::{Mode, Policy, PolicySet, Settings, StatusPolicy, Target};
-use crate::report::output::{Detail, Row, Subject};
+use crate::report::output::{Detail, Row, Subject, note};
 use crate::review::{Finding, Outcome, Review};
 use crate::rules::RuleSet;
-use crate::schema::Definition;
+use crate::schema::{Definition, Schema};
 use crate::status::Object;
 
 const CACHED_POLICIES: usize = 1024;
@@ -42,7 +42,11 @@ impl Judge {
     ) -> Result<Self> {
         let mut from_files = Vec::new();
         for file in files::list(&args.policy)? {
-            from_files.extend(files::read_policies(&file, rules.catalog())?);
+            let found = files::read_policies(&file, rules.catalog())?;
+            if found.is_empty() {
+                note(&format!("warning: {}", FileError::new(&file, None, "there is no policy in it")));
+            }
+            from_files.extend(found);
         }
         // A file is how an edit to an installed policy is tried out.
         policies.retain(|installed| from_files.iter().all(|policy| policy.name() != installed.name()));
@@ -70,6 +74,10 @@ impl Judge {
         })
     }
 
+    pub(super) fn schema(&self, object: &Object<'_>) -> Option<Schema<'_>> {
+        self.definitions.get(&(object.group().to_owned(), object.kind.to_string()))?.schema(object.version())
+    }
+
     /// The faults that an object has as it stands.
     pub(super) fn at_rest(&self, object: &Object<'_>) -> Outcome {
         self.review(object, object, Writer::default(), |review| review.inspect())
@@ -87,11 +95,10 @@ impl Judge {
         writer: Writer<'_>,
         decide: impl Fn(Review<'_>) -> Outcome,
     ) -> Outcome {
-        let definition = self.definitions.get(&(stored.group().to_owned(), stored.kind.to_string()));
         decide(Review {
             rules: &self.rules,
             policy: &self.policy(stored),
-            schema: definition.and_then(|definition| definition.schema(stored.version())),
+            schema: self.schema(stored),
             stored,
             written,
             user: writer.user,

@@ -62,12 +62,7 @@ impl Command {
 fn completions(shell: clap_complete::Shell) -> Result<ExitCode> {
     // The generator panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(
-        shell,
-        &mut <Command as clap::Subcommand>::augment_subcommands(clap::Command::new("status-guard")),
-        "status-guard",
-        &mut script,
-    );
+    clap_complete::generate(shell, &mut super::command(), "status-guard", &mut script);
     let mut out = Stdout::plain();
     out.write(String::from_utf8_lossy(&script));
     out.finish().map(|()| ExitCode::SUCCESS)

@@ -3,6 +3,7 @@
 mod case;
 mod diff;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -53,6 +54,7 @@ pub(super) fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
         judge: Judge::new(&args.judge, rules, Vec::new(), Vec::new())?,
         stored: args.old.as_deref().map(StoredObjects::read).transpose()?,
         printer: Printer::new(args.output),
+        kinds_without_schema: (!args.judge.crd.is_empty()).then(HashSet::new),
         repairs: Vec::new(),
         judged: 0,
         built_in: 0,
@@ -67,6 +69,8 @@ struct Checker {
     judge: Judge,
     stored: Option<StoredObjects>,
     printer: Printer,
+    /// Those that have been mentioned; `None` without `--crd`.
+    kinds_without_schema: Option<HashSet<Subject>>,
     repairs: Vec<Value>,
     judged: u64,
     built_in: u64,
@@ -89,8 +93,9 @@ impl Checker {
             Ok(documents) => documents,
             Err(error) => return self.error(error),
         };
-        // The command before the pipe has probably failed, and a gate must not pass on that.
-        if documents.is_empty() && files::is_standard_input(path) {
+        // With a pipe or a file of no bytes, the command that was to fill it has probably failed, and a gate must not
+        // pass on that. A file of comments is empty on purpose.
+        if documents.is_empty() && is_named && !path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) {
             return self.error(FileError::new(path, None, "it is empty"));
         }
         if documents.is_empty() {
@@ -120,6 +125,17 @@ impl Checker {
             return self.printer.skipped(Problem { subject, detail: position(), message });
         }
         self.judged += 1;
+        let kind = Subject::kind(&subject.group, &subject.kind);
+        if let Some(kinds) = &mut self.kinds_without_schema
+            && self.judge.schema(&case.written).is_none()
+            && kinds.insert(kind.clone())
+        {
+            let message = format!(
+                "its schema, since --crd has none for {}; every repair is taken to fit",
+                case.written.api_version
+            );
+            self.printer.skipped(Problem::new(kind, message));
+        }
         if outcome.findings.is_empty() {
             return self.printer.clean(&subject, &Detail::in_file(&file, None));
         }
@@ -129,7 +145,8 @@ impl Checker {
             (row.detail.file, row.detail.line) = (Some(file.clone()), Some(case.item.line_of(&finding.place)));
             case.writer.field_manager.unwrap_or(case.writer.user).clone_into(&mut row.writer);
             if let Some(message) = unquoted_boolean(finding, &case.item) {
-                row.message = message;
+                (row.message, row.detail.line) =
+                    (message, Some(case.item.line_of(&finding.place.clone().key("status"))));
             }
             self.finding(&row);
         }
@@ -187,7 +204,7 @@ fn problem(error: FileError) -> Problem {
 /// In YAML, a boolean status is a slip of the pen more often than a controller's habit.
 fn unquoted_boolean(finding: &Finding, item: &Item<'_>) -> Option<String> {
     let found = finding.place.get(&item.value["status"]).filter(|_| finding.rule == "legacy-status")?;
-    let word = if found.get("status").unwrap_or(found).as_bool()? { "True" } else { "False" };
+    let word = if found["status"].as_bool()? { "True" } else { "False" };
     let message = format!("An unquoted {word} in YAML is a boolean, to kubectl as well. Write status: \"{word}\".");
     item.document.is_yaml().then_some(message)
 }

@@ -22,6 +22,8 @@ use crate::report::output::{Printer, counted, note};
 
 /// How long a controller may take over a new generation before its object counts as behind.
 const CATCH_UP: Duration = Duration::from_secs(10);
+/// How long to go on reading at the end, for writes whose events are on their way.
+const LAST_EVENTS: Duration = Duration::from_millis(250);
 
 /// Prints the findings and rankings, and returns the rankings as JSON.
 pub(super) async fn run(audit: &Audit, duration: Duration, survey: &mut Survey<'_>) -> Value {
@@ -102,6 +104,11 @@ async fn follow(
             _ = &mut interrupt => break,
         }
     }
+    let stragglers = events.for_each(|(index, item)| {
+        feeds[index].take(item, Some(&mut rankings));
+        std::future::ready(())
+    });
+    timeout(LAST_EVENTS, stragglers).await.ok();
     progress.finish_and_clear();
     (rankings, started.elapsed())
 }

@@ -19,6 +19,9 @@ use crate::report::output::Subject;
 use crate::report::tally::{Entry, Write};
 use crate::status::Object;
 
+/// kubectl's copy of the manifest, which only repeats the other changes.
+const LAST_APPLIED: &str = "metadata.annotations.kubectl.kubernetes.io/last-applied-configuration";
+
 #[derive(Default)]
 pub(super) struct Rankings {
     pub(super) kinds: Ranking,
@@ -109,8 +112,10 @@ impl<'a> Tracker<'a> {
         }
 
         let mut fields: BTreeSet<_> = changes.iter().map(|change| change.field.as_str()).collect();
-        if fields.is_empty() {
-            fields.insert("metadata.managedFields");
+        match fields.len() {
+            0 => drop(fields.insert("metadata.managedFields")),
+            1 => {}
+            _ => drop(fields.remove(LAST_APPLIED)),
         }
         let is_saved = tally.writes_saved > 0;
         rankings.kinds.count(&self.kind.subject, "", &fields, is_saved);
