@@ -1,0 +1,47 @@
+//! `explain`, `completions` and `--help`.
+
+use crate::support::Folder;
+
+#[test]
+fn every_listed_rule_has_a_summary_and_a_page() {
+    let folder = Folder::new();
+    let list = folder.run("explain").stdout;
+    let rows: Vec<_> = list.lines().filter(|line| line.starts_with(char::is_lowercase)).collect();
+    assert!(rows.len() >= 23, "{list}");
+    for row in rows {
+        assert!(row.ends_with('.'), "{row}");
+        let rule = row.split(' ').next().unwrap();
+        let page = folder.run(&format!("explain {rule}")).stdout;
+        assert!(page.starts_with(&format!("# {rule}\n")) && page.lines().count() > 5, "{page}");
+    }
+}
+
+#[test]
+fn a_misspelt_rule_gets_a_suggestion() {
+    Folder::new().run("explain stale-conditions").assert_error("did you mean `stale-condition`?");
+    Folder::new().run("audit --ignore generation-behnd").assert_error("did you mean `generation-behind`?");
+}
+
+#[test]
+fn completions_know_every_command() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = Folder::new().run(&format!("completions {shell}")).stdout;
+        assert!(["audit", "serve", "widen", "fail-on"].iter().all(|word| script.contains(word)), "{shell}");
+    }
+}
+
+#[test]
+fn help_has_examples() {
+    for command in ["audit", "check", "report", "explain", "completions"] {
+        let help = Folder::new().run(&format!("{command} --help")).stdout;
+        assert!(help.split_once("Examples:").unwrap().1.contains(&format!("status-guard {command}")), "{help}");
+    }
+}
+
+#[test]
+fn without_a_cluster_the_cause_is_named() {
+    for command in ["audit", "report"] {
+        Folder::new().run(command).assert_error("kubeconfig");
+    }
+    Folder::new().run("audit --watch 30").assert_error("with a unit, such as 30s");
+}

@@ -1,0 +1,9 @@
+//! The commands that need no cluster, through the real binary.
+
+#![cfg(feature = "cli")]
+
+mod check;
+mod files;
+mod help;
+mod output;
+mod support;

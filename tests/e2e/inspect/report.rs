@@ -1,0 +1,133 @@
+//! `report`, and the `StatusReport` objects behind it.
+
+use kube::api::PostParams;
+use serde_json::{Value, json};
+
+use super::controllers::reconcile_in_two_patches;
+use super::fixtures::{Objects, assert_error, columns, command, condition, parsed, ready, render};
+use super::replicas::Replica;
+use crate::support::{ControlPlane, eventually, until};
+
+async fn report(plane: &ControlPlane, kinds: &str) -> Value {
+    parsed(&command(plane, &format!("report -o json{kinds}")).await)
+}
+
+async fn verdicts_become(plane: &ControlPlane, expected: &[&str]) {
+    eventually("the verdicts are in", async || {
+        let verdicts = columns(&report(plane, "").await["kinds"], &["kind", "verdict"]);
+        if verdicts == expected { Ok(()) } else { Err(verdicts) }
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn each_kind_gets_one_verdict_and_a_report_can_be_reset() {
+    let plane = ControlPlane::start().await;
+    assert_error(&command(&plane, "report").await, "no StatusReport CRD");
+    let bump = |word: &str, stamps: [i64; 2]| [1, 2].map(|it| ready(word, it, Some(stamps[usize::from(it == 2)])));
+    let writes = [
+        ("Denied", bump("True", [1, 1])),
+        ("Reworded", bump("Established", [1, 2])),
+        ("Safe", bump("True", [1, 2])),
+        ("Unbumped", [1, 2].map(|stamp| json!({"phase": stamp, "conditions": [condition("Ready", "True", None)]}))),
+        ("Bare", [1, 2].map(|generation| json!({"observedGeneration": generation}))),
+    ];
+    let mut kinds = Vec::new();
+    for (kind, _) in &writes {
+        kinds.push(Objects::of_new_kind(&plane, kind).await);
+    }
+    let [replica] = Replica::install(&plane, ["default"]).await;
+    let guard = replica.start(&plane, &kinds[0], "100ms").await;
+    assert!(command(&plane, "report").await.success().starts_with("No reports yet."));
+
+    for (objects, (_, statuses)) in kinds.iter().zip(writes) {
+        for (generation, status) in (1..).zip(statuses) {
+            objects.resize("a", generation).await;
+            objects.write("a", "operator", status).await;
+        }
+    }
+    let verdicts = [
+        "Bare not exercised",
+        "Denied would deny",
+        "Reworded would change meaning",
+        "Safe safe to enforce",
+        "Unbumped not exercised",
+    ];
+    verdicts_become(&plane, &verdicts).await;
+    let denied = report(&plane, " denieds.example.test").await;
+    let finding = columns(&denied["findings"], &["rule", "action", "writer", "examples"]);
+    assert_eq!(finding, [r#"stale-condition Deny operator ["default/a"]"#]);
+    assert!(denied["findings"][0]["firstSeen"].is_string() && denied["findings"][0]["lastSeen"].is_string());
+    for (line, code) in [("report", 1), ("report Safe", 0), ("report reworded --fail-on deny", 0), ("report nope", 2)] {
+        assert_eq!(command(&plane, line).await.code, Some(code), "{line}");
+    }
+    let table = plane.kubectl(&["get", "statusreports"]).await;
+    assert!(table.success().lines().any(|row| row.starts_with("denied.example.test") && row.contains("would deny")));
+
+    assert_eq!(command(&plane, "report --reset").await.success(), "Reset 5 reports.\n");
+    kinds[0].write("a", "operator", ready("True", 2, Some(2))).await;
+    eventually("the report starts afresh", async || {
+        let kinds = columns(&report(&plane, "").await["kinds"], &["kind", "writesDenied"]);
+        if kinds.contains(&"Denied 0".to_owned()) { Ok(()) } else { Err(kinds) }
+    })
+    .await;
+    guard.terminate().await.success();
+}
+
+/// One finding exactly: a write with its `resourceVersion` is judged once, since a stale attempt passes unjudged.
+async fn write_legacy_word(widgets: &Objects, index: u64) {
+    let name = format!("w{index}");
+    widgets.resize(&name, 1).await;
+    let mut widget = widgets.api.get(&name).await.unwrap();
+    widget.data["status"] = ready("Established", 1, None);
+    widgets.api.replace_status(&name, &PostParams::default(), &widget).await.unwrap();
+}
+
+#[tokio::test]
+async fn no_count_is_lost_to_collisions_or_an_outage_and_no_retry_is_counted() {
+    const WRITES: u64 = 100;
+    let plane = ControlPlane::start().await;
+    let (widgets, sources) =
+        (Objects::of_new_kind(&plane, "Widget").await, Objects::of_new_kind(&plane, "Source").await);
+    let [east, west] = Replica::install(&plane, ["east", "west"]).await;
+    let guards = [east.start(&plane, &widgets, "5ms").await, west.start(&plane, &widgets, "5ms").await];
+    let (sources, mut generation) = (sources.in_namespace("east"), 0);
+
+    until("the API server has tried the healthy writer's second patch on a stale copy", async || {
+        for _ in 0..50 {
+            generation += 1;
+            sources.resize("a", generation).await;
+            reconcile_in_two_patches(&sources.api, &sources.api.get("a").await.unwrap()).await.unwrap();
+        }
+        guards[0].metrics().await.sum("status_guard_findings_total", &[("kind", "Source")]) > 0
+    })
+    .await;
+
+    let write_many = async |namespace| {
+        for index in 0..WRITES {
+            write_legacy_word(&widgets.in_namespace(namespace), index).await;
+        }
+    };
+    tokio::join!(write_many("east"), write_many("west"));
+
+    plane.kubectl(&["delete", "clusterrolebinding/guard-status-guard-reports"]).await.success();
+    let mut total = 2 * WRITES;
+    until("a replica has been refused", async || {
+        write_legacy_word(&widgets.in_namespace("east"), total).await;
+        total += 1;
+        guards[0].process.stderr().contains("is forbidden")
+    })
+    .await;
+    plane.apply(&render(&["reports-rbac"], "serviceAccount.name=guard").await).await;
+    guards[0].logged("StatusReports are written again").await;
+
+    for guard in guards {
+        guard.terminate().await.success();
+    }
+    let report = report(&plane, "").await;
+    assert_eq!(columns(&report["findings"], &["kind", "rule", "count"]), [format!("Widget legacy-status {total}")]);
+    assert_eq!(
+        columns(&report["kinds"], &["kind", "verdict"]),
+        ["Source safe to enforce", "Widget would change meaning"]
+    );
+}

@@ -1,0 +1,82 @@
+//! `audit --watch`.
+
+use serde_json::{Value, json};
+
+use super::fixtures::{Objects, Watch, columns, command, condition, parsed, ready};
+use crate::support::{ControlPlane, until};
+
+fn restamped(second: u32) -> Value {
+    let mut status = ready("True", 2, Some(2));
+    status["conditions"][0]["lastTransitionTime"] = format!("2025-03-01T10:01:{second:02}Z").into();
+    status
+}
+
+/// Waits until the API server has `count` watches of widgets open, and has sent at least `events` events on them.
+async fn watches(plane: &ControlPlane, count: u64, events: u64) {
+    until("the watch has its events", async || {
+        let metrics = crate::support::Metrics(plane.kubectl(&["get", "--raw=/metrics"]).await.stdout);
+        let sum = |name| metrics.sum(name, &[("group", "example.test")]);
+        sum("apiserver_longrunning_requests") >= count && sum("apiserver_watch_events_total") >= events
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn a_watch_ranks_writes_names_rivals_and_survives_a_restart() {
+    let mut plane = ControlPlane::start().await;
+    let widgets = Objects::of_new_kind(&plane, "Widget").await;
+    for name in ["noisy", "contested", "abandoned", "edited"] {
+        widgets.create(name, ready("True", if name == "abandoned" { 1 } else { 2 }, None)).await;
+    }
+    widgets.write("noisy", "looper", restamped(0)).await;
+    let watch = Watch::start(&plane, "json").await;
+
+    for second in 1..=8 {
+        widgets.write("noisy", "looper", restamped(second)).await;
+    }
+    for (writer, word) in [("pessimist", "False"), ("optimist", "True")].repeat(3) {
+        let mut flipped = condition("Ready", word, None);
+        flipped["lastTransitionTime"] = jiff::Timestamp::now().to_string().into();
+        widgets.write("contested", writer, json!({"conditions": [flipped]})).await;
+    }
+    watches(&plane, 1, 14).await;
+
+    plane.restart_api_server().await;
+
+    // The new API server has no history, so it tells the watch that it has expired. Wait for the one after the list.
+    until("audit has listed again", async || {
+        let metrics = crate::support::Metrics(plane.kubectl(&["get", "--raw=/metrics"]).await.stdout);
+        metrics.sum("apiserver_request_total", &[("resource", "widgets"), ("verb", "LIST"), ("code", "200")]) > 0
+    })
+    .await;
+    for second in 9..=12 {
+        widgets.write("noisy", "looper", restamped(second)).await;
+    }
+    widgets.resize("edited", 3).await;
+    watches(&plane, 1, 5).await;
+
+    let output = watch.interrupt().await;
+    let audit = parsed(&output);
+    assert_eq!(output.code, Some(1));
+    let expected = [
+        "contested-condition optimist - 2",
+        "contested-condition pessimist - 1",
+        "generation-behind - abandoned 1",
+        "transition-time-churn looper - 12",
+    ];
+    assert_eq!(columns(&audit["findings"], &["rule", "writer", "name", "count"]), expected);
+    let watch = &audit["watch"];
+    let writers = ["looper 12 12", "optimist 3 0", "pessimist 3 0", "user 1 0"];
+    assert_eq!(columns(&watch["writers"], &["writer", "writes", "writesSaved"]), writers);
+    assert_eq!(watch["objects"][0]["name"], "noisy");
+    assert_eq!(
+        watch["objects"][0]["fields"],
+        json!([{"path": "status.conditions[Ready].lastTransitionTime", "writes": 12}])
+    );
+    let rate = 19.0 * 60.0 / watch["seconds"].as_f64().unwrap();
+    assert!((watch["kinds"][0]["writesPerMinute"].as_f64().unwrap() - rate).abs() < 0.1, "{watch}");
+    assert_eq!(columns(&watch["interrupted"], &["kind"]), ["Widget"]);
+
+    let quiet = command(&plane, "audit widget/noisy --watch 1s").await;
+    assert!(quiet.success().contains("0 stored writes in "), "{quiet:?}");
+}
