@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::{BuiltIn, Context, Edit, Fault, List, Phase};
+use super::{BuiltIn, Condition, Context, Edit, Fault, List, Phase};
 
 pub(super) const RULE: BuiltIn =
     BuiltIn { info: info!("condition-order-churn", Repair).churn(), phase: Phase::Collapse, check };
@@ -26,6 +26,10 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
 
 fn is_reordered(list: &List<'_>) -> bool {
     if list.entries.len() != list.stored_entries.len() || list.entries == list.stored_entries {
+        return false;
+    }
+    // Where a type occurs twice by mistake, readers take the last, so that order has meaning.
+    if list.conditions.iter().any(Condition::is_superseded) {
         return false;
     }
     let mut surplus: HashMap<&Value, isize> = HashMap::new();

@@ -1,7 +1,7 @@
 //! An object of an old model is marked, so that its owner sees it and it can drain.
 
 use super::support::derived::{self, DEPRECATED, DEPRECATED_REASON, Draft};
-use super::{BuiltIn, Context, Edit, Fault, Phase};
+use super::{BuiltIn, Context, Fault, Phase};
 use crate::status::{ConditionStatus, Entry, REASON};
 use crate::text::one_line;
 
@@ -34,10 +34,17 @@ fn fault(context: &Context<'_>) -> Option<Fault> {
         since: None,
     };
     let stored = Entry::all(list.get(context.stored_status())).find(|entry| is_ours(*entry));
-    let mut mark = draft.fitted(context, context.facts.schema.at(&list).entry(), stored);
+    let schema = context.facts.schema.at(&list).entry();
+    let mut mark = draft.fitted(context, schema, stored);
     // The reason is how we know the mark again, so a schema that cannot hold it gets no mark.
     mark[REASON] = DEPRECATED_REASON.into();
-    let edit: Edit = place(Some(mark))?;
+    // As with a projection, a mark that the CRD has come to refuse must not get the controller's writes refused.
+    if !schema.may_hold(&mark)
+        && let Some(withdrawal) = place(None)
+    {
+        return Some(Fault::housekeeping(withdrawal));
+    }
+    let edit = place(Some(mark))?;
     if Entry::all(list.get(context.status())).any(is_ours) {
         return Some(Fault::housekeeping(edit));
     }

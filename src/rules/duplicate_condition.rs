@@ -5,13 +5,12 @@ use super::{BuiltIn, Context, Edit, Fault, List, Phase};
 pub(super) const RULE: BuiltIn = BuiltIn { info: info!("duplicate-condition", Warn), phase: Phase::Normalize, check };
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
-    context.lists.iter().filter_map(|list| duplicates(list, &context.facts.policy.repeatable)).collect()
+    context.lists.iter().filter_map(duplicates).collect()
 }
 
 /// One fault a list, since dropping an entry moves those after it.
-fn duplicates(list: &List<'_>, repeatable: &[String]) -> Option<Fault> {
-    let earlier =
-        list.conditions.iter().filter(|it| !it.is_last && !repeatable.iter().any(|name| name == it.type_name()));
+fn duplicates(list: &List<'_>) -> Option<Fault> {
+    let earlier = list.conditions.iter().filter(|it| it.is_superseded());
     let first = earlier.clone().next()?;
     let fault =
         Fault::about(first, "occurs more than once, and readers disagree on which counts; replace the old entry");

@@ -9,7 +9,7 @@ use super::support::derived::{self, DEPRECATED, Draft, READY};
 use super::support::wording::{quote, word_as_reason};
 use super::{BuiltIn, Condition, Context, Edit, Fault, Phase};
 use crate::policy::Meaning;
-use crate::status::{Entry, Location, SEVERITY, TIME};
+use crate::status::{Entry, Location, SEVERITY, TIME, TYPE};
 use crate::text::clip;
 
 pub(super) const RULE: BuiltIn = BuiltIn { info: legacy_status::RULE.info, phase: Phase::Derive, check };
@@ -21,44 +21,65 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
     let Some(target) = context.facts.policy.project_to.as_ref().filter(|_| is_projecting(context)) else {
         return Vec::new();
     };
-    let Some(edit) = project(context, target) else { return Vec::new() };
-    let legacy = context.conditions().find(|condition| is_legacy(condition));
-    let fault = match (legacy, context.conditions().next()) {
-        (Some(it), _) => {
-            Fault::new(format!("{} has status {}; {target} needs a standard Ready", it.label(), quote(it.entry.word)))
-        }
-        (None, Some(_)) => Fault::new(format!("{target} needs a Ready that sums up the other conditions")),
-        (None, None) => return vec![Fault::housekeeping(edit)],
-    };
-    let fault = context.conditions().fold(fault.at(target.clone()), Fault::concerning);
-    vec![fault.repair(edit).if_blocked("the CRD cannot hold it; run status-guard widen on the CRD")]
+    let entries = derive(context, target);
+    let mut faults = Vec::new();
+    // A CRD upgrade can undo the widening. What we derived before would then go stale, or get the controller's own
+    // writes refused when it hands our entries back.
+    let schema = context.facts.schema.at(target);
+    let is_storable = entries.is_empty() || schema.may_hold(&entries.as_slice().into());
+    if !is_storable {
+        faults.extend(place(context, target, Vec::new()).map(Fault::housekeeping));
+    }
+    match place(context, target, entries) {
+        Some(edit) if context.conditions().next().is_none() => faults.push(Fault::housekeeping(edit)),
+        Some(edit) => faults.push(fault(context, target).repair(edit)),
+        None => {}
+    }
+    faults
 }
 
-/// The edit that brings the projection up to date, if it is not.
-fn project(context: &Context<'_>, target: &Location) -> Option<Edit> {
+fn fault(context: &Context<'_>, target: &Location) -> Fault {
+    let message = match context.conditions().find(|condition| is_legacy(condition)) {
+        Some(it) => format!("{} has status {}; {target} needs a standard Ready", it.label(), quote(it.entry.word)),
+        None => format!("{target} needs a Ready that sums up the other conditions"),
+    };
+    let fault = context.conditions().fold(Fault::new(message).at(target.clone()), Fault::concerning);
+    fault.if_blocked("the CRD cannot hold it; run status-guard widen on the CRD")
+}
+
+/// The entries that belong at `target`, with `Ready` last.
+fn derive(context: &Context<'_>, target: &Location) -> Vec<Value> {
     let policy = context.facts.policy;
     let sources = sources(context);
     let schema = context.facts.schema.at(target).entry();
     let stored: HashMap<_, _> = Entry::all(target.get(context.stored_status())).map(|it| (it.type_name, it)).collect();
     let fitted = |draft: Draft<'_>| draft.fitted(context, schema, stored.get(draft.type_name).copied());
-    let ready = ready(&sources, &policy.optional, fitted);
 
+    let takes_copies = !policy.is_source_list(target);
+    let copied = sources.iter().filter(|(type_name, _)| takes_copies && **type_name != READY);
+    let copies = copied.map(|(_, (meaning, source))| fitted(copy(*meaning, source)));
+    copies.chain(ready(&sources, &policy.optional, fitted)).collect()
+}
+
+/// The edit that leaves `entries` as the projection, unless they are there already.
+fn place(context: &Context<'_>, target: &Location, mut entries: Vec<Value>) -> Option<Edit> {
+    let policy = context.facts.policy;
     if policy.is_source_list(target) {
-        return derived::place(context.status(), target, |entry| entry.type_name == READY, ready);
+        return derived::place(context.status(), target, |entry| entry.type_name == READY, entries.pop());
     }
     let current = match target.get(context.status()) {
-        Some(Value::Array(entries)) => entries.as_slice(),
+        Some(Value::Array(current)) => current.as_slice(),
         None | Some(Value::Null) => &[],
         Some(_) => return None,
     };
-    let is_our_mark = |value: &&Value| Entry::read(value).is_some_and(|it| derived::is_our_deprecation(policy, it));
-    let mark = current.iter().find(is_our_mark).filter(|_| !sources.contains_key(DEPRECATED));
-    let copies = sources.iter().filter(|(type_name, _)| **type_name != READY).map(|(_, it)| fitted(copy(it.0, it.1)));
-    let projection: Vec<_> = copies.chain(ready).chain(mark.cloned()).collect();
-    match projection.as_slice() {
+    if entries.iter().all(|entry| entry[TYPE] != DEPRECATED) {
+        let is_our_mark = |value: &&Value| Entry::read(value).is_some_and(|it| derived::is_our_deprecation(policy, it));
+        entries.extend(current.iter().find(is_our_mark).cloned());
+    }
+    match entries.as_slice() {
         entries if entries == current => None,
         [] => Some(Edit::remove_at(target.clone())),
-        _ => Some(Edit::set_at(target.clone(), projection.into())),
+        _ => Some(Edit::set_at(target.clone(), entries.into())),
     }
 }
 

@@ -17,16 +17,14 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
 fn fault(condition: &Condition<'_>) -> Option<Fault> {
     let schema = condition.list.schema.request;
     let problem = match condition.field(REASON) {
-        None | Some(Value::Null) if schema.requires(REASON) && !has_default(condition) => "has no reason".to_owned(),
+        // The API server fills a default in before it calls us; a file given to `check` may lack it.
+        None | Some(Value::Null) if schema.requires(REASON) && schema.default_of(REASON).is_none() => {
+            "has no reason".to_owned()
+        }
         Some(reason) if schema.field(REASON).fit(reason) == Fit::Refused => format!("has reason {}", quote(reason)),
         _ => return None,
     };
     let fault = Fault::about(condition, format!("{problem}, which the CRD refuses; write one word in CamelCase"));
     let own_words = Some(camel_case(condition.reason())).filter(|words| !words.is_empty());
     Some(fault.repairs(own_words.map(|words| condition.set(REASON, words))).repair(condition.set(REASON, UNSPECIFIED)))
-}
-
-/// The API server fills a default in before it calls us; a file given to `check` may lack it.
-fn has_default(condition: &Condition<'_>) -> bool {
-    condition.list.schema.request.defaults().any(|(field, _)| field == REASON)
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{BuiltIn, Context, Edit, Fault, Phase, condition_order_churn};
 use crate::policy::{Action, Policy};
-use crate::status::{Location, MESSAGE, Path};
+use crate::status::{Location, MESSAGE, Path, TYPE};
 
 pub(super) const RULE: BuiltIn =
     BuiltIn { info: info!("volatile-field-churn", Repair).churn(), phase: Phase::Collapse, check };
@@ -41,11 +41,16 @@ fn essence(status: &Value, policy: &Policy) -> Value {
         }
     }
 
-    let mut unordered = locate(policy.volatile.unordered_lists.iter(), &status);
     // A write with both kinds of churn would otherwise escape both rules.
     if policy.action(&condition_order_churn::RULE.info) == Action::Repair {
-        unordered.extend(condition_lists);
+        for list in condition_lists {
+            if let Some(Value::Array(entries)) = list.get_mut(&mut status) {
+                entries.sort_by(|left, right| left[TYPE].as_str().cmp(&right[TYPE].as_str()));
+            }
+        }
     }
+
+    let mut unordered = locate(policy.volatile.unordered_lists.iter(), &status);
     // Inner lists first, since sorting an outer one moves them.
     unordered.sort_by_key(|location| std::cmp::Reverse(location.0.len()));
     for list in unordered {

@@ -110,6 +110,10 @@ impl<'a> Shape<'a> {
         })
     }
 
+    pub(crate) fn default_of(self, field: &str) -> Option<&'a Value> {
+        self.defaults().find_map(|(name, default)| (name == field).then_some(default))
+    }
+
     /// How `value` and all that is in it would fare here.
     pub(crate) fn fit(self, value: &Value) -> Fit {
         self.worst(value, |fit| fit)

@@ -107,6 +107,11 @@ impl<'a> Condition<'a> {
         type_name
     }
 
+    /// Whether a later entry has its type, and the policy does not let that type repeat.
+    pub(crate) fn is_superseded(&self) -> bool {
+        !self.is_last && !self.list.policy.repeatable.iter().any(|name| name == self.type_name())
+    }
+
     /// Whether it says anything. Unknown claims nothing, so it cannot be out of date.
     pub(crate) fn makes_a_claim(&self) -> bool {
         self.status != Some(ConditionStatus::Unknown)

@@ -33,13 +33,6 @@ pub(super) const CLEAR_LEFTOVERS: BuiltIn =
     BuiltIn { info: RuleInfo::new("sweep-leftovers", Action::Repair), phase: Phase::Normalize, check: clear_leftovers };
 
 fn clear_leftovers(context: &Context<'_>) -> Vec<Fault> {
-    let clear = |condition: &Condition<'_>, field: &str, placeholder: &str| -> Edit {
-        if condition.list.schema.request.requires(field) {
-            condition.set(field, placeholder)
-        } else {
-            condition.remove(field)
-        }
-    };
     let mut faults = Vec::new();
     for condition in context.conditions().filter(|condition| condition.makes_a_claim()) {
         if condition.reason() == SWEPT_REASON {
@@ -50,4 +43,14 @@ fn clear_leftovers(context: &Context<'_>) -> Vec<Fault> {
         }
     }
     faults
+}
+
+/// Leaves `field` as if the controller had never set it, as far as the schema allows.
+fn clear(condition: &Condition<'_>, field: &str, placeholder: &str) -> Edit {
+    let schema = condition.list.schema.request;
+    match schema.default_of(field) {
+        Some(default) => condition.set(field, default.clone()),
+        None if schema.requires(field) => condition.set(field, placeholder),
+        None => condition.remove(field),
+    }
 }

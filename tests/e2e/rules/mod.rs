@@ -1,1 +1,13 @@
 //! The rules, behind a real API server.
+
+mod api_server;
+mod churn;
+mod custom_rule;
+mod deprecation;
+mod differential;
+mod headline;
+mod liqo;
+mod projects;
+mod tekton;
+mod upstream;
+mod writer;
