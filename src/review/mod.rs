@@ -87,7 +87,7 @@ impl<'a> Review<'a> {
             return Err(Unjudged::Conflict);
         }
         let (stored, written) =
-            self.stored.readable_status().zip(self.written.readable_status()).ok_or(Unjudged::TooDeep)?;
+            self.stored.readable_status().zip(self.written.readable_status()).ok_or(Unjudged::TooLarge)?;
         if !written.is_object() && !written.is_null() {
             return Err(Unjudged::Unreadable);
         }

@@ -16,7 +16,7 @@ pub(crate) enum Unjudged {
     NotStatus,
     BuiltIn,
     UnknownKind,
-    TooDeep,
+    TooLarge,
     Unreadable,
     Panic,
 }
@@ -29,7 +29,7 @@ impl Unjudged {
             Self::NotStatus => "not-status",
             Self::BuiltIn => "built-in",
             Self::UnknownKind => "unknown-kind",
-            Self::TooDeep => "too-deep",
+            Self::TooLarge => "too-large",
             Self::Unreadable => "unreadable",
             Self::Panic => "panic",
         }
@@ -42,7 +42,9 @@ impl Unjudged {
             Self::NotStatus => "it is not an update of the status subresource",
             Self::BuiltIn => "its API group is built into Kubernetes",
             Self::UnknownKind => "its CRD has not been seen",
-            Self::TooDeep => "its status nests deeper than 100 levels, or cannot be read as JSON",
+            Self::TooLarge => {
+                "its status nests deeper than 100 levels, has over 50,000 objects or 500,000 values, or is not plain JSON"
+            }
             Self::Unreadable => "it does not have the shape of an object with a status",
             Self::Panic => "a rule panicked",
         }
@@ -50,7 +52,7 @@ impl Unjudged {
 
     /// Whether we failed, as opposed to passing the write on purpose.
     pub(crate) fn is_failure(self) -> bool {
-        matches!(self, Self::TooDeep | Self::Unreadable | Self::Panic)
+        matches!(self, Self::TooLarge | Self::Unreadable | Self::Panic)
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Typed Kubernetes conditions refuse exactly the input that needs repair, so nothing here assumes a shape.
 
+mod bounded;
 mod entry;
 mod location;
 mod object;

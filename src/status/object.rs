@@ -8,10 +8,9 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::bounded::parse;
 use super::entry::read_generation;
 use super::path::{self, Path, Segment};
-
-const MAX_STATUS_DEPTH: usize = 100;
 
 /// Text fields are empty when absent.
 #[derive(Clone, Debug, Default)]
@@ -51,8 +50,7 @@ impl Object<'_> {
 
     /// The status, `Null` if there is none, or `None` if it cannot be read.
     pub(crate) fn readable_status(&self) -> Option<&Value> {
-        let read = || self.top_level.get("status").map_or(Some(Value::Null), parse);
-        self.status.get_or_init(|| read().filter(|status| nests_within(status, MAX_STATUS_DEPTH))).as_ref()
+        self.status.get_or_init(|| self.top_level.get("status").map_or(Some(Value::Null), parse)).as_ref()
     }
 
     pub(crate) fn managed_fields(&self) -> Option<&RawValue> {
@@ -86,22 +84,6 @@ impl Object<'_> {
             metadata: self.metadata.into_owned(),
             top_level: self.top_level.into_owned(),
         }
-    }
-}
-
-fn parse(raw: &RawValue) -> Option<Value> {
-    // serde_json gives this key a private meaning, so such a value would not be read as it was written.
-    if raw.get().contains("\"$serde_json::") {
-        return None;
-    }
-    serde_json::from_str(raw.get()).ok()
-}
-
-fn nests_within(value: &Value, levels: usize) -> bool {
-    match value {
-        Value::Array(items) => levels > 0 && items.iter().all(|item| nests_within(item, levels - 1)),
-        Value::Object(fields) => levels > 0 && fields.values().all(|field| nests_within(field, levels - 1)),
-        _ => true,
     }
 }
 
@@ -190,18 +172,6 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-
-    fn with_status_depth(depth: usize) -> String {
-        format!(r#"{{"status": {}1{}}}"#, r#"{"a":"#.repeat(depth), "}".repeat(depth))
-    }
-
-    #[test]
-    fn a_status_deeper_than_the_limit_is_unreadable() {
-        for (depth, readable) in [(100, true), (101, false), (50_000, false)] {
-            let text = with_status_depth(depth);
-            assert_eq!(serde_json::from_str::<Object>(&text).unwrap().readable_status().is_some(), readable, "{depth}");
-        }
-    }
 
     #[test]
     fn presence_is_read_from_any_part_of_the_object() {

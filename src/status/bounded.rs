@@ -1,0 +1,74 @@
+//! Builds JSON values from a tenant's text, within bounds on the stack and the heap.
+
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+const MAX_DEPTH: usize = 100;
+/// A parsed object takes some 600 bytes however small its text, so a few megabytes of them would fill a pod's memory.
+const MAX_OBJECTS: usize = 50_000;
+const MAX_VALUES: usize = 500_000;
+
+/// `None` if the value is past a bound.
+pub(super) fn parse(raw: &RawValue) -> Option<Value> {
+    let text = raw.get();
+    // serde_json gives this key a private meaning, so such a value would not be read as it was written.
+    (is_within_bounds(text) && !text.contains("\"$serde_json::")).then(|| serde_json::from_str(text).ok())?
+}
+
+fn is_within_bounds(json: &str) -> bool {
+    if json.len() <= MAX_VALUES && json.bytes().filter(|byte| matches!(byte, b'{' | b'[')).count() <= MAX_DEPTH {
+        return true;
+    }
+    let (mut depth, mut objects, mut values) = (0_usize, 0, 0);
+    let mut bytes = json.bytes();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => skip_string(&mut bytes),
+            b'{' | b'[' => {
+                depth += 1;
+                objects += usize::from(byte == b'{');
+                values += 1;
+            }
+            b'}' | b']' => depth = depth.saturating_sub(1),
+            b',' => values += 1,
+            _ => continue,
+        }
+        if depth > MAX_DEPTH || objects > MAX_OBJECTS || values > MAX_VALUES {
+            return false;
+        }
+    }
+    true
+}
+
+fn skip_string(bytes: &mut impl Iterator<Item = u8>) {
+    while bytes.find(|byte| matches!(byte, b'"' | b'\\')) == Some(b'\\') {
+        bytes.next();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_parsed(text: String) -> bool {
+        parse(&RawValue::from_string(text).unwrap()).is_some()
+    }
+
+    #[test]
+    fn depth_is_bounded() {
+        let nested = |depth| format!("{}1{}", r#"{"a":"#.repeat(depth), "}".repeat(depth));
+        assert_eq!([100, 101, 50_000].map(|depth| is_parsed(nested(depth))), [true, false, false]);
+    }
+
+    #[test]
+    fn objects_and_values_are_bounded() {
+        let list = |entry, count| format!("[{}]", vec![entry; count].join(","));
+        assert_eq!([50_000, 50_001].map(|count| is_parsed(list("{}", count))), [true, false]);
+        assert_eq!([500_000, 500_001].map(|count| is_parsed(list("1", count))), [true, false]);
+    }
+
+    #[test]
+    fn brackets_in_text_do_not_count() {
+        assert!(is_parsed(serde_json::json!(["\\", "\"", "{[".repeat(60_000)]).to_string()));
+    }
+}
