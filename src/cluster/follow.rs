@@ -53,7 +53,10 @@ impl<K: Resource + Clone + DeserializeOwned + Debug + Send + 'static> Follower<K
     pub(super) async fn run(mut self, mut tell: impl FnMut(Change<K>) + Send) {
         loop {
             match self.list_and_watch(&mut tell).await {
-                Failure::Expired => tracing::debug!("a watch expired; listing again"),
+                Failure::Expired => {
+                    tell(Change::Interrupted);
+                    tracing::debug!("a watch expired; listing again");
+                }
                 Failure::NotServed => self.finish_list(HashSet::new(), &mut tell),
                 Failure::Other(problem) => {
                     tell(Change::Interrupted);

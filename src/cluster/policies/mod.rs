@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use kube::api::{ApiResource, DynamicObject, GroupVersionKind, ListParams};
 use kube::{Api, Client, ResourceExt};
 use tokio::sync::watch;
@@ -96,16 +96,25 @@ async fn write_statuses(api: &Api<DynamicObject>, mut standings: watch::Receiver
         }
         let mut result = Ok(());
         for (standing, status) in writes {
-            result = write_status(api, &standing, status).await.and(result);
+            let name = standing.metadata.name.clone().unwrap_or_default();
+            match write_status(api, &name, &standing, status).await {
+                Ok(true) => drop(said.insert(name, standing.edition())),
+                Ok(false) => {}
+                Err(error) => result = Err(error.context(format!("cannot write the status of StatusPolicy {name}"))),
+            }
         }
         task.report(result);
         tokio::time::timeout(RETRY, standings.changed()).await.ok();
     }
 }
 
-async fn write_status(api: &Api<DynamicObject>, standing: &Standing, status: serde_json::Value) -> Result<()> {
-    let name = standing.metadata.name.as_deref().unwrap_or_default();
+/// False if a peer was first.
+async fn write_status(
+    api: &Api<DynamicObject>,
+    name: &str,
+    standing: &Standing,
+    status: serde_json::Value,
+) -> Result<bool> {
     let patch = set_fields(standing.metadata.resource_version.as_deref(), vec![("/status".to_owned(), status)])?;
-    let written = race(api.patch_status(name, &as_manager(), &patch)).await;
-    written.map(drop).with_context(|| format!("cannot write the status of StatusPolicy {name}"))
+    Ok(race(api.patch_status(name, &as_manager(), &patch)).await?.is_some())
 }

@@ -168,13 +168,9 @@ impl Published {
         self.sides[side as usize].as_ref()
     }
 
-    pub(super) fn present(&self) -> impl Iterator<Item = &Configuration> {
-        self.sides.iter().flatten()
-    }
-
     /// The CAs that every entry trusts.
     pub(crate) fn trusted(&self) -> Bundle {
-        let bundles = self.present().flat_map(Configuration::bundles);
+        let bundles = self.sides.iter().flatten().flat_map(Configuration::bundles);
         bundles.reduce(|all, bundle| &all & &bundle).filter(|_| self.is_listed()).unwrap_or_default()
     }
 }

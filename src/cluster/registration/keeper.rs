@@ -27,13 +27,13 @@ pub(crate) struct Keeper {
     name: String,
     /// None if `rules` are someone else's.
     revision: Option<String>,
-    resources: Lingering<StatusResource>,
-    anchors: Lingering<Anchor>,
+    /// For each side. What is wiped from one configuration must not come back from the other.
+    lingering: [(Lingering<StatusResource>, Lingering<Anchor>); 2],
     paused: Gauge,
     registered: Gauge,
 }
 
-/// What both configurations should hold. `None` leaves a field as it is.
+/// What a configuration should hold. `None` leaves a field as it is.
 struct Goal {
     resources: Option<Resources>,
     bundle: Option<Bundle>,
@@ -56,8 +56,8 @@ impl Keeper {
             "Resources whose status is intercepted",
             registered.clone(),
         );
-        let (resources, anchors) = (Lingering::new(RULE_GRACE), Lingering::new(leaf_lifetime));
-        Self { client, name, revision, resources, anchors, paused, registered }
+        let lingering = Side::BOTH.map(|_| (Lingering::new(RULE_GRACE), Lingering::new(leaf_lifetime)));
+        Self { client, name, revision, lingering, paused, registered }
     }
 
     /// Never returns. Releases `registered` when the rules first stand.
@@ -72,11 +72,12 @@ impl Keeper {
         loop {
             let seen = published.borrow_and_update().clone();
             if seen.is_listed() {
-                let goal = self.goal(&wanted.borrow_and_update(), &seen);
-                let result = self.publish(&goal, &seen).await;
+                self.export(&seen);
+                let goals = Side::BOTH.map(|side| self.goal(side, &wanted.borrow_and_update(), &seen));
+                let result = self.publish(&goals, &seen).await;
                 let is_settled = matches!(result, Ok(true));
                 task.report(result.map(drop));
-                registered.take_if(|_| is_settled && goal.resources.is_some());
+                registered.take_if(|_| is_settled && goals.iter().all(|goal| goal.resources.is_some()));
                 if !is_settled {
                     tokio::time::sleep(PAUSE_AFTER_WRITE).await;
                 }
@@ -89,37 +90,42 @@ impl Keeper {
         }
     }
 
-    fn goal(&mut self, wanted: &Wanted, published: &Published) -> Goal {
+    fn export(&self, published: &Published) {
         let mutating = published.get(Side::Mutating);
         let is_paused = mutating.is_some_and(Configuration::is_paused);
         if self.paused.set(is_paused.into()) != i64::from(is_paused) {
             tracing::warn!("{} by the annotation {PAUSED}", if is_paused { "paused" } else { "no longer paused" });
         }
         self.registered.set(mutating.map_or(0, |it| it.resources().len().try_into().unwrap_or(i64::MAX)));
+    }
 
-        let now = Instant::now();
+    fn goal(&mut self, side: Side, wanted: &Wanted, published: &Published) -> Goal {
+        let (mutating, own, now) = (published.get(Side::Mutating), published.get(side), Instant::now());
+        let is_paused = mutating.is_some_and(Configuration::is_paused);
+        let (lingering_resources, lingering_anchors) = &mut self.lingering[side as usize];
         // Without the mutating configuration there is no off switch, so nothing more is intercepted.
         let resources = wanted.resources.as_ref().filter(|_| wanted.can_serve && mutating.is_some()).map(|resources| {
-            self.resources.merge(resources, &published.present().flat_map(Configuration::resources).collect(), now)
+            lingering_resources.merge(resources, &own.map(Configuration::resources).unwrap_or_default(), now)
         });
         let bundle = (!wanted.anchors.is_empty()).then(|| {
-            let anchors = published.present().flat_map(Configuration::bundles).flatten();
+            let anchors = own.into_iter().flat_map(Configuration::bundles).flatten();
             let unexpired = anchors.filter(|anchor| anchor.expires > jiff::Timestamp::now());
-            self.anchors.merge(&wanted.anchors, &unexpired.collect(), now)
+            lingering_anchors.merge(&wanted.anchors, &unexpired.collect(), now)
         });
         Goal { resources: if is_paused { Some(Resources::new()) } else { resources }, bundle, is_paused }
     }
 
     /// Whether there was nothing to write.
-    async fn publish(&self, goal: &Goal, published: &Published) -> Result<bool> {
-        let [mutating, validating] = Side::BOTH.map(|side| self.publish_side(goal, side, published.get(side)));
+    async fn publish(&self, goals: &[Goal; 2], published: &Published) -> Result<bool> {
+        let [mutating, validating] =
+            Side::BOTH.map(|side| self.publish_side(&goals[side as usize], side, published.get(side)));
         let (mutating, validating) = tokio::join!(mutating, validating);
         Ok(mutating? & validating?)
     }
 
     async fn publish_side(&self, goal: &Goal, side: Side, configuration: Option<&Configuration>) -> Result<bool> {
         let Some(configuration) = configuration else {
-            bail!("{side} {} does not exist; reinstall or upgrade the chart to restore it", self.name);
+            bail!("{side} {} does not exist; whatever installed it must make it again", self.name);
         };
         let fields = self.differences(goal, configuration)?;
         if fields.is_empty() {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::json;
 
-use super::release::Release;
+use super::release::{MUTATING, Release};
 use super::widgets::{Traffic, Widget};
 use crate::support::https::Caller;
 use crate::support::{ControlPlane, eventually, until};
@@ -96,6 +96,12 @@ async fn across_a_deleted_and_a_corrupted_ca_secret() {
     }
     release.upgrade(json!({"commonLabels": {"team": "platform"}})).await;
     traffic.was_always_guarded().await;
+
+    // The way to drop a leaked CA before its time.
+    let wipe = [0, 1].map(|entry| json!({"op": "remove", "path": format!("/webhooks/{entry}/clientConfig/caBundle")}));
+    release.json_patch(MUTATING, json!(wipe)).await;
+    until("only the current CA is back", async || release.bundle().await.matches("BEGIN").count() == 1).await;
+    leaves(&release, &release.bundle().await).await.unwrap();
 
     // With no pod left to remember the CA, the next ones start afresh.
     release.kill_pods().await;

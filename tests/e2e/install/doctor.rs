@@ -83,6 +83,9 @@ async fn each_broken_link_is_named() {
 
     release.kubectl(&["annotate", MUTATING, "status-guard.dev/paused=true"]).await.success();
     diagnoses(&release, "marked as paused, but its rules still stand").await;
+    let empty = r#"[{"op":"add","path":"/webhooks/0/rules","value":[]}]"#;
+    release.kubectl(&["patch", MUTATING, VALIDATING, "--type=json", "-p", empty]).await.success();
+    diagnoses(&release, "The guard is paused.").await;
     release.kubectl(&["delete", VALIDATING]).await.success();
     diagnoses(&release, "There is no ValidatingWebhookConfiguration status-guard").await;
 

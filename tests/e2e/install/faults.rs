@@ -103,17 +103,23 @@ async fn a_crd_changes_its_schema_and_is_deleted_under_traffic() {
         "properties": {"conditions": {"type": "array", "items": entry}}});
     let (narrow, open) = (crd_with_status("example.test", "Widget", &status), open_crd("example.test", "Widget"));
 
-    let traffic = Traffic::start(&widget).await;
-    for _ in 0..5 {
-        for (crd, is_repairable) in [(&narrow, false), (&open, true)] {
-            plane.apply_crd(crd).await;
-            until("repairs follow the schema", async || widget.is_guarded().await.is_ok_and(|it| it == is_repairable))
-                .await;
-            traffic.flows().await;
-        }
+    // The API server and the guard learn of a new schema a few milliseconds apart. In between, a repair for one schema
+    // can meet the other. That is the only failure allowed, and it must end when both have caught up.
+    let mut refused = 0;
+    for (crd, is_repairable) in [(&narrow, false), (&open, true)].repeat(3) {
+        let traffic = Traffic::start(&widget).await;
+        plane.apply_crd(crd).await;
+        until("repairs follow the schema", async || widget.is_guarded().await.is_ok_and(|it| it == is_repairable))
+            .await;
+        let failures = traffic.stop().await.failures;
+        assert!(failures.iter().all(|it| it.to_string().contains(r#"Unsupported value: "True""#)), "{failures:#?}");
+        refused += failures.len();
+
+        let after = Traffic::start(&widget).await.stop().await;
+        assert!(after.failures.is_empty(), "{after:#?}");
+        assert_eq!((after.guarded > 0, after.unguarded > 0), (is_repairable, !is_repairable));
     }
-    let tally = traffic.stop().await;
-    assert!(tally.failures.is_empty(), "{tally:#?}");
+    println!("writes refused in the moment of six schema changes: {refused}");
 
     let traffic = Traffic::start(&widget).await;
     plane.kubectl(&["delete", "crd", "widgets.example.test"]).await.success();

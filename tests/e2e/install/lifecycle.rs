@@ -76,9 +76,6 @@ async fn the_commands_in_the_notes_show_the_guard_at_work() {
     shell.env("KUBECTL", tool("kubectl").get_program());
     let output = run(shell, &format!("kubectl() {{ \"$KUBECTL\" \"$@\"; }}\n{script}")).await;
     assert!(output.success().contains(r#""status":"True""#), "{output:?}");
-    let complaints: Vec<_> = output.stderr.lines().collect();
-    assert!(
-        matches!(complaints[..], [a, b] if a.contains("legacy-status") && b.contains("stale-condition")),
-        "{output:?}"
-    );
+    let errors: Vec<_> = output.stderr.lines().filter(|line| !line.starts_with("Warning: ")).collect();
+    assert!(matches!(errors[..], [only] if only.contains("denied the request: stale-condition")), "{output:?}");
 }

@@ -17,8 +17,8 @@ async fn only_the_status_of_selected_custom_resources_is_intercepted() {
     no_subresource["spec"]["versions"][0]["subresources"] = json!({});
     let mut in_built_in_group = open_crd("networking.k8s.io", "Squatter");
     in_built_in_group["metadata"]["annotations"] = json!({"api-approved.kubernetes.io": "unapproved"});
-    let left_out =
-        [open_crd("example.test", "Gizmo"), open_crd("a.noisy.test", "Widget"), no_subresource, in_built_in_group];
+    plane.apply(&in_built_in_group.to_string()).await;
+    let left_out = [open_crd("example.test", "Gizmo"), open_crd("a.noisy.test", "Widget"), no_subresource];
     for crd in left_out.iter().chain([&open_crd("example.test", "Gadget")]) {
         plane.apply_crd(crd).await;
     }
