@@ -36,12 +36,16 @@ free_port() {
   echo "$port"
 }
 
-stop_control_plane() {
+stop_background() {
   local id
   for id in $(jobs -p); do
     [[ " ${background_ids[*]} " == *" $id "* ]] || continue
     { kill -KILL "$id" && wait "$id"; } 2>/dev/null || true
   done
+}
+
+stop_control_plane() {
+  stop_background
   rm -rf "$PLANE_DIR"
 }
 
