@@ -47,8 +47,8 @@ def widgets(count: int, form: str) -> str:
     return json.dumps({"apiVersion": "v1", "kind": "List", "items": [as_value(**it) for it in fields]}, indent=4)
 
 
-def run(command: list[str], count: int) -> tuple[float, float]:
-    """Seconds, and peak memory in MiB. A run that did not judge every object is an error."""
+def run(command: list[str], count: int) -> tuple[float, float, float]:
+    """Seconds, CPU seconds, and peak memory in MiB. A run that did not judge every object is an error."""
     started = time.perf_counter()
     process = subprocess.Popen([word.replace("{}", str(count)) for word in command], stdout=subprocess.PIPE, text=True)
     assert process.stdout
@@ -59,7 +59,7 @@ def run(command: list[str], count: int) -> tuple[float, float]:
     seconds = time.perf_counter() - started
     if not last.startswith(f"{count // 10} findings in {count} objects"):
         sys.exit(f"{command} ended with: {last}")
-    return seconds, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    return seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
 
 
 def measure(title: str, command: list[str]) -> str:
@@ -67,7 +67,7 @@ def measure(title: str, command: list[str]) -> str:
         return [statistics.median(column) for column in zip(*(run(command, count) for _ in range(RUNS)))]
 
     small, large = median(1000), median(10000)
-    costs = [f"{seconds * 1000:.0f} ms, {memory:.0f} MiB" for seconds, memory in (small, large)]
+    costs = [f"{wall * 1000:.0f} ms, {cpu * 1000:.0f} ms CPU, {memory:.0f} MiB" for wall, cpu, memory in (small, large)]
     ratios = [f"{after / before:.1f}×" for before, after in zip(small, large)]
     return "| " + " | ".join([title, *costs, *ratios]) + " |"
 
