@@ -11,6 +11,8 @@ use super::activity::{Activity, Phase};
 const MAX_BODY: usize = 8 << 20;
 /// Each connection may hold this much outside the budget, so that large reviews never crowd out ordinary ones.
 const SMALL_BODY: usize = 64 << 10;
+/// The clock restarts with each step, so that a busy peer is not taken for a stalled one, while a trickle is.
+const PROGRESS_STEP: usize = 1 << 20;
 const BUDGET: usize = 32 << 20;
 
 #[derive(Debug, thiserror::Error)]
@@ -68,6 +70,8 @@ impl Budget {
             if length > SMALL_BODY && buffer.share.is_none() {
                 buffer.share = Some(self.take(limit).ok_or(BodyError::Overloaded)?);
                 buffer.bytes.reserve_exact(limit - buffer.bytes.len());
+                activity.enter(Phase::LargeBody);
+            } else if length / PROGRESS_STEP > buffer.bytes.len() / PROGRESS_STEP {
                 activity.enter(Phase::LargeBody);
             }
             buffer.bytes.extend_from_slice(&data);

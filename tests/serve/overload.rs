@@ -6,7 +6,7 @@ use tokio::io::AsyncReadExt;
 use tokio::net::TcpStream;
 use tokio::task::JoinSet;
 
-use crate::reviews::{is_denied, stale, stale_of_size};
+use crate::reviews::{is_denied, ready, review, stale, stale_of_size};
 use crate::support::guard::Guard;
 use crate::support::https::{Caller, head};
 use crate::support::wait::{PATIENCE, until};
@@ -20,7 +20,7 @@ fn charts_memory_limit() -> u64 {
 }
 
 /// Sends 200 copies of `body` at once, and a small review among them.
-async fn flood(what: &str, body: Vec<u8>) {
+async fn flood(what: &str, rule: &str, body: Vec<u8>) {
     let mut command = Guard::command(&["--mode=enforce", "--read-timeout=90s"]);
     command.env("TOKIO_WORKER_THREADS", "2");
     let guard = Guard::spawn(command).await.ready().await;
@@ -32,37 +32,40 @@ async fn flood(what: &str, body: Vec<u8>) {
     let mut calls = JoinSet::new();
     for mut connection in connections {
         let body = Arc::clone(&body);
-        calls.spawn(async move { connection.post("/mutate", &body).await.unwrap() });
+        calls.spawn(async move { connection.post("/mutate", &body).await });
     }
     assert!(is_denied(&caller, &stale("Widget")).await);
 
-    let (judged, shed): (Vec<_>, Vec<_>) = calls.join_all().await.into_iter().partition(|it| it.status == 200);
-    assert!(!judged.is_empty() && judged.iter().all(|it| it.body.contains("stale-condition")));
-    assert!(!shed.is_empty() && shed.iter().all(|it| it.status == 503 && !it.headers.contains("retry-after")));
-    assert_eq!(guard.metrics().await.sum(REFUSED, &[("reason", "overloaded")]), shed.len() as u64);
+    // A caller that is too busy to read its 503 in time finds its connection reset.
+    let answers = calls.join_all().await.into_iter().flatten();
+    let (judged, told): (Vec<_>, Vec<_>) = answers.partition(|it| it.status == 200);
+    assert!(!judged.is_empty() && judged.iter().all(|it| it.body.contains(rule)));
+    assert!(!told.is_empty() && told.iter().all(|it| it.status == 503 && !it.headers.contains("retry-after")));
+    let shed = guard.metrics().await.sum(REFUSED, &[]);
+    assert_eq!(judged.len() as u64 + shed, 200);
     assert_eq!(caller.post("/mutate", &body).await.unwrap().status, 200);
     if let Some(peak) = guard.peak_memory() {
-        println!("{what}: {} judged, {} shed, peak memory {peak} MiB", judged.len(), shed.len());
+        println!("{what}: {} judged, {shed} shed, peak memory {peak} MiB", judged.len());
         assert!(peak < charts_memory_limit(), "{peak} MiB");
     }
 }
 
 #[tokio::test]
 async fn two_hundred_large_specs_at_once_stay_under_the_charts_memory_limit() {
-    flood("6 MB of spec", stale_of_size(6_000_000)).await;
+    flood("6 MB of spec", "stale-condition", stale_of_size(6_000_000)).await;
 }
 
-/// Unlike a spec, a status is built in memory, and small maps are the dearest thing to build.
+/// Unlike a spec, a status is built in memory. This one has about as many maps and values as are still judged,
+/// and needs a repair.
 #[tokio::test]
 async fn two_hundred_large_statuses_at_once_stay_under_the_charts_memory_limit() {
-    let mut review = stale("Widget");
-    let entries: Vec<_> = (0..44_000)
-        .map(|index| serde_json::json!({"kind": "ConfigMap", "name": format!("entry-{index:06}"), "namespace": "production"}))
-        .collect();
+    let mut review = review("Widget", &ready(2, 2, "Established"));
+    let entry: serde_json::Value = ('a'..='h').map(|key| (key.to_string(), "x")).collect();
+    let entries = vec![entry; 49_000];
     for object in ["object", "oldObject"] {
         review["request"][object]["status"]["inventory"] = entries.clone().into();
     }
-    flood("6 MB of status", review.to_string().into_bytes()).await;
+    flood("6 MB of status", "legacy-status", review.to_string().into_bytes()).await;
 }
 
 #[tokio::test]

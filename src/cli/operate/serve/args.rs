@@ -87,7 +87,7 @@ pub(super) struct NetworkArgs {
     #[arg(long, value_name = "N", default_value = "512", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     pub(super) max_connections: usize,
 
-    /// The time a peer gets for each of the handshake, the headers, the body and taking the answer
+    /// The time a peer gets for each of the handshake, the headers, each MiB of the body, and taking the answer
     #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = parse_duration)]
     pub(super) read_timeout: Duration,
 
