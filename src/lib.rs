@@ -56,6 +56,9 @@ mod tls;
 #[cfg(feature = "cli")]
 mod webhook;
 
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
+
 pub use guard::{Error, Guard};
 pub use policy::{Action, Mode, RuleInfo};
 pub use review::{Finding, Outcome};

@@ -6,6 +6,7 @@ mod outcome;
 mod patch;
 mod safety;
 mod standing;
+pub(crate) mod wire;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

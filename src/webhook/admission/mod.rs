@@ -4,7 +4,6 @@ mod answer;
 mod kinds;
 mod log;
 mod metrics;
-pub(crate) mod wire;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -18,8 +17,8 @@ use self::answer::Answer;
 use self::kinds::{Definitions, Policies};
 use self::log::Log;
 use self::metrics::Metrics;
-pub(crate) use self::wire::NotAReview;
-use self::wire::Request;
+pub(crate) use crate::review::wire::{self, NotAReview};
+use crate::review::wire::Request;
 use crate::cluster::children::Reader;
 use crate::policy::{Mode, Settings, StatusPolicy, Target};
 use crate::review::{Outcome, Review, Unjudged};

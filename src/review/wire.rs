@@ -80,7 +80,7 @@ fn open<'a, R: Deserialize<'a>>(body: &'a [u8]) -> Result<R, NotAReview> {
 }
 
 /// The UID of a review that cannot be read in full. That is enough to allow it.
-pub(super) fn uid_of(body: &[u8]) -> Option<String> {
+pub(crate) fn uid_of(body: &[u8]) -> Option<String> {
     #[derive(Deserialize)]
     struct Bare {
         uid: String,
@@ -107,7 +107,7 @@ impl<'a> Request<'a> {
         self.old_object.as_ref().zip(self.object.as_ref()).ok_or(Unjudged::Unreadable)
     }
 
-    pub(super) fn created(&self) -> Option<&Object<'a>> {
+    pub(crate) fn created(&self) -> Option<&Object<'a>> {
         self.object.as_ref().filter(|_| self.operation == "CREATE")
     }
 
