@@ -33,7 +33,8 @@ pub fn policy(file: &[u8]) {
     let sample = Request::parse(include_bytes!("../examples/stale-review.json")).unwrap();
     let (stored, written) = sample.status_update().unwrap();
     for document in crate::document::parse(file).unwrap_or_default() {
-        let policies = StatusPolicy::from_value(&document.value, RULES.catalog()).map_err(|it| document.line_of(&it.place));
+        let policies =
+            StatusPolicy::from_value(&document.value, RULES.catalog()).map_err(|it| document.line_of(&it.place));
         let policy = PolicySet::new(ENFORCE, policies.into_iter().collect()).resolve(&Target::of(stored));
         assert!(!policy.lists.is_empty() || document.value["spec"]["conditions"]["lists"].is_array(), "a merge failed");
         judge(&policy, Definition::from_crd(&document.value).ok().as_ref(), stored, written);

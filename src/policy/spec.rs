@@ -184,6 +184,7 @@ pub(crate) struct List {
 }
 
 block! {
+    #[expect(clippy::struct_field_names, reason = "no key may be True or False, which YAML reads as booleans")]
     Statuses {
         /// Words that mean True.
         true_when: Vec<String>,

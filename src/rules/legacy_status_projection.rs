@@ -56,8 +56,8 @@ fn derive(context: &Context<'_>, target: &Location) -> Vec<Value> {
     let fitted = |draft: Draft<'_>| draft.fitted(context, schema, stored.get(draft.type_name).copied());
 
     let takes_copies = !policy.is_source_list(target);
-    let copied = sources.iter().filter(|(type_name, _)| takes_copies && **type_name != READY);
-    let copies = copied.map(|(_, (meaning, source))| fitted(copy(*meaning, source)));
+    let originals = sources.iter().filter(|(type_name, _)| takes_copies && **type_name != READY);
+    let copies = originals.map(|(_, (meaning, source))| fitted(copy(*meaning, source)));
     copies.chain(ready(&sources, &policy.optional, fitted)).collect()
 }
 

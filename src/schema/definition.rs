@@ -20,6 +20,7 @@ pub(crate) struct Definition {
 }
 
 #[derive(Clone, Debug)]
+#[expect(clippy::struct_excessive_bools, reason = "the CRD has these flags")]
 pub(crate) struct Version {
     pub(crate) name: String,
     pub(crate) served: bool,

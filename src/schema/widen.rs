@@ -14,10 +14,10 @@ pub(crate) enum Room {
 }
 
 /// Makes room at `target` in one version's `openAPIV3Schema`. It only ever allows more, and twice is as once.
-pub(crate) fn widen(root: &mut Value, target: &Location, room: Room) {
+pub(crate) fn widen(version: &mut Value, target: &Location, room: Room) {
     let keys: Vec<_> =
         target.0.iter().filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None }).collect();
-    let mut schema = root;
+    let mut schema = version;
     for (depth, key) in keys.iter().enumerate() {
         let missing = if depth + 1 == keys.len() { new_list() } else { json!({"type": "object"}) };
         let Some(child) = declared(schema, key, missing) else { return };

@@ -56,7 +56,7 @@ pub(super) fn seen_by_rules<'a>(schema: &Value, value: &'a Value, seen: &mut Vec
     match value {
         Value::Array(entries) => entries.iter().for_each(|entry| seen_by_rules(&schema["items"], entry, seen)),
         Value::Object(fields) => {
-            fields.iter().for_each(|(name, it)| seen_by_rules(&schema["properties"][name], it, seen))
+            fields.iter().for_each(|(name, it)| seen_by_rules(&schema["properties"][name], it, seen));
         }
         _ => {}
     }

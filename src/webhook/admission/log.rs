@@ -12,7 +12,7 @@ use crate::review::Unjudged;
 use crate::status::Object;
 use crate::text::one_line;
 
-const REPEAT_INTERVAL: Duration = Duration::from_secs(60);
+const REPEAT_INTERVAL: Duration = Duration::from_mins(1);
 const MAX_LINES_A_SECOND: u32 = 100;
 /// More than [`MAX_LINES_A_SECOND`] can log within [`REPEAT_INTERVAL`], so pruning always makes room.
 const MAX_REMEMBERED: usize = 8192;

@@ -17,10 +17,10 @@ use self::answer::Answer;
 use self::kinds::{Definitions, Policies};
 use self::log::Log;
 use self::metrics::Metrics;
-pub(crate) use crate::review::wire::{self, NotAReview};
-use crate::review::wire::Request;
 use crate::cluster::children::Reader;
 use crate::policy::{Mode, Settings, StatusPolicy, Target};
+use crate::review::wire::Request;
+pub(crate) use crate::review::wire::{self, NotAReview};
 use crate::review::{Outcome, Review, Unjudged};
 use crate::rules::RuleSet;
 use crate::schema::{self, Definition};
@@ -53,7 +53,6 @@ pub(crate) struct Seen<'a> {
     pub(crate) route: Route,
     pub(crate) mode: Mode,
     pub(crate) group: &'a str,
-    pub(crate) version: &'a str,
     pub(crate) kind: &'a str,
     pub(crate) namespace: &'a str,
     pub(crate) name: &'a str,
@@ -195,7 +194,6 @@ impl Admission {
                 route,
                 mode: policy.mode,
                 group: target.group,
-                version: target.version,
                 kind: target.kind,
                 namespace: target.namespace,
                 name: &stored.name,

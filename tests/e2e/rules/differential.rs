@@ -80,12 +80,12 @@ async fn prepare(
     group: &str,
     schema: &Value,
     policy: &Value,
-    writes: &[(Value, Value)],
+    statuses: &[(Value, Value)],
 ) -> Vec<Case> {
     let open = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
     let api = plane.apply_crd(&generate::crd(group, &open)).await;
     let mut writers = Vec::new();
-    for (number, (stored, _)) in writes.iter().enumerate() {
+    for (number, (stored, _)) in statuses.iter().enumerate() {
         let writer = Writer::edited(plane, &api, &format!("w{number}"), stored).await;
         writers.push(writer);
     }
@@ -98,7 +98,7 @@ async fn prepare(
     until("the schema is in force", async || writers[0].get().await["spec"]["old"] == true).await;
 
     let mut cases = Vec::new();
-    for (number, (writer, (stored, written))) in writers.into_iter().zip(writes).enumerate() {
+    for (number, (writer, (stored, written))) in writers.into_iter().zip(statuses).enumerate() {
         let (method, options, dry_run) = [
             (Method::Put, "", "&dryRun=All"),
             (Method::Merge, "", "&dryRun=All"),

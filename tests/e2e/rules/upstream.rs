@@ -17,8 +17,8 @@ impl Upstream {
         if folder.is_none() {
             let test = std::thread::current().name().unwrap_or_default().to_owned();
             // Written directly, since the test runner hides what a passing test prints.
-            writeln!(std::io::stderr(), "SKIPPED {test}: set {VARIABLE} to a folder of CRDs; see CONTRIBUTING.md")
-                .unwrap();
+            let line = format!("SKIPPED {test}: set {VARIABLE} to a folder of CRDs; see CONTRIBUTING.md\n");
+            std::io::stderr().write_all(line.as_bytes()).unwrap();
         }
         folder.map(|folder| Self(folder.into()))
     }
