@@ -2,9 +2,11 @@ FROM rust:1.95-slim-bookworm AS build
 WORKDIR /source
 
 # The dependencies get a layer of their own, which lasts until the manifest or the lockfile changes.
+# The manifest's examples and tests are dropped, since cargo insists on finding their files.
 COPY Cargo.toml Cargo.lock ./
-RUN mkdir -p src tests/e2e \
-    && touch src/lib.rs tests/e2e/main.rs \
+RUN sed -E -i.whole '/^[[]{2}(example|test|bench)]]$/,/^$/d' Cargo.toml \
+    && mkdir src \
+    && touch src/lib.rs \
     && echo 'fn main() {}' > src/main.rs \
     && cargo build --release --locked --bin status-guard
 

@@ -83,7 +83,7 @@ podDisruptionBudget:
 # No CPU limit: a throttled guard would slow every status write.
 resources:
   requests: {cpu: 50m, memory: 64Mi}
-  limits: {memory: 384Mi}
+  limits: {memory: 512Mi}
 
 # Private GKE clusters let the control plane reach only 443 and 10250.
 port: 10250
