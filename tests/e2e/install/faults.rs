@@ -40,8 +40,9 @@ async fn api_server_is_away(absence: Duration) {
         }
         tokio::time::sleep(Duration::from_millis(500)).await;
     }
-    let lines = release.pods[0].logs().iter().filter(|line| line["task"] == "watch-crds").count();
-    assert!(lines <= 2, "one line for the broken watch and one for the refused connection, not {lines}");
+    let logs = release.pods[0].logs();
+    let lines: Vec<_> = logs.iter().filter(|line| line["task"] == "watch-crds").map(|line| &line["message"]).collect();
+    assert!(lines.windows(2).all(|pair| pair[0] != pair[1]), "a problem is logged once, not at each retry: {lines:?}");
 
     release.plane.restart_api_server().await;
     let returned = Instant::now();

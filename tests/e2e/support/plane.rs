@@ -33,7 +33,6 @@ pub struct ControlPlane {
     client: Client,
     flags: Vec<String>,
     port: u16,
-    etcd_url: String,
     folder: TempDir,
 }
 
@@ -68,7 +67,7 @@ impl ControlPlane {
         .await;
 
         let client = connect(&write_kubeconfig(folder.path(), "admin", "default", port, &token)).await;
-        let mut plane = Self { api_server, _etcd: etcd, client, flags, port, etcd_url, folder };
+        let mut plane = Self { api_server, _etcd: etcd, client, flags, port, folder };
         plane.wait_until_ready().await;
         plane
     }
@@ -114,10 +113,6 @@ impl ControlPlane {
     /// A scratch folder that goes with the control plane.
     pub fn folder(&self) -> &Path {
         self.folder.path()
-    }
-
-    pub fn etcd_url(&self) -> &str {
-        &self.etcd_url
     }
 
     /// Points a command at this control plane, and away from the user's own cluster and caches.
