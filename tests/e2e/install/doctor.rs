@@ -89,6 +89,11 @@ async fn each_broken_link_is_named() {
     release.kubectl(&["delete", VALIDATING]).await.success();
     diagnoses(&release, "There is no ValidatingWebhookConfiguration status-guard").await;
 
+    // Doctor's advice is enough to mend all of it.
+    release.kubectl(&["annotate", MUTATING, "status-guard.dev/paused-"]).await.success();
+    release.upgrade(json!({})).await;
+    release.doctor(&["--wait=90s"]).await.success();
+
     release.plane.stop_api_server();
     let unreachable = release.doctor(&[]).await;
     assert!(
