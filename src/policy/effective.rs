@@ -1,5 +1,6 @@
 //! The policy in force for one kind, with its defaults filled in and its paths and patterns parsed.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use regex_lite::{Regex, RegexBuilder};
@@ -27,6 +28,7 @@ pub(crate) struct Policy {
     pub(crate) vocabulary: Vocabulary,
     pub(crate) project_to: Option<Location>,
     pub(crate) optional: Vec<String>,
+    pub(crate) suspended_when: Option<Path>,
     pub(crate) volatile: Volatile,
     pub(crate) completion: Option<Completion>,
     pub(crate) deprecation: Option<Deprecation>,
@@ -43,6 +45,15 @@ pub(crate) struct Volatile {
     pub(crate) fields: Vec<Path>,
     pub(crate) message_patterns: Vec<Regex>,
     pub(crate) unordered_lists: Vec<Path>,
+}
+
+impl Volatile {
+    /// A message without the parts that the policy calls noise.
+    pub(crate) fn mask<'a>(&self, message: &'a str) -> Cow<'a, str> {
+        self.message_patterns
+            .iter()
+            .fold(message.into(), |text, pattern| pattern.replace_all(&text, "").into_owned().into())
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -65,6 +76,16 @@ pub(crate) struct Deprecation {
 impl Policy {
     pub(crate) fn action(&self, rule: &RuleInfo) -> Action {
         self.actions.get(rule.name).copied().unwrap_or(if self.strict { rule.strict } else { rule.default })
+    }
+
+    /// Whether a profile or a policy chose the rule's action, so that `--strict` has no say.
+    pub(crate) fn chooses_action_of(&self, rule: &RuleInfo) -> bool {
+        self.actions.contains_key(rule.name)
+    }
+
+    /// Whether `field` changing from one text to the other is a transition.
+    pub(crate) fn is_transition(&self, field: TransitionField, from: &str, to: &str) -> bool {
+        from != to && (field != TransitionField::Message || self.volatile.mask(from) != self.volatile.mask(to))
     }
 
     pub(crate) fn exempts(&self, user: &str) -> bool {
@@ -96,6 +117,10 @@ impl Policy {
             vocabulary: Vocabulary::new(&conditions.statuses.unwrap_or_default()),
             project_to: conditions.project_to.map(|it| exact(&it, place("conditions").key("projectTo"))).transpose()?,
             optional: conditions.optional.unwrap_or_default(),
+            suspended_when: conditions
+                .suspended_when
+                .map(|it| any_path(&it, place("conditions").key("suspendedWhen")))
+                .transpose()?,
             volatile: volatile(spec.volatile.unwrap_or_default(), &place("volatile"))?,
             completion: spec.completion.map(|it| completion(it, &place("completion"))).transpose()?,
             deprecation: deprecation(spec.deprecation.unwrap_or_default(), place("deprecation"))?,

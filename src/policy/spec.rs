@@ -171,6 +171,8 @@ block! {
         project_to: String,
         /// Types that may be Unknown without holding back the derived Ready.
         optional: Vec<String>,
+        /// A path, such as spec.suspend. While it is set and not false, conditions may fall behind the generation.
+        suspended_when: String,
     }
 }
 

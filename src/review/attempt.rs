@@ -8,7 +8,7 @@ use super::Purpose;
 use super::finding::{self, Finding, Judged, Note};
 use super::safety::{Gate, Trail};
 use super::standing::Standing;
-use crate::policy::{Action, RuleInfo};
+use crate::policy::{Action, Policy, RuleInfo};
 use crate::rules::{Context, Facts, Fault, Operation, Rule, RuleSet, Treatment};
 
 #[derive(Default)]
@@ -83,7 +83,7 @@ impl Runner<'_> {
                 self.attempt.changes_meaning |= fault.changes_meaning;
                 self.judged.push(Judged { info, action, note: None, fault });
             } else {
-                unrepaired.push(unrepaired_fault(info, action, fault));
+                unrepaired.push(unrepaired_fault(self.facts.policy, info, action, fault));
             }
         }
         if self.purpose != Purpose::Inspect {
@@ -137,10 +137,13 @@ impl Runner<'_> {
     }
 }
 
-fn unrepaired_fault(info: RuleInfo, action: Action, fault: Fault) -> Judged {
+fn unrepaired_fault(policy: &Policy, info: RuleInfo, action: Action, fault: Fault) -> Judged {
     let (action, note) = match action {
         Action::Repair if fault.repairs.is_empty() => (Action::Warn, None),
         Action::Repair => (Action::Warn, Some(Note::Blocked(fault.advice_if_blocked))),
+        Action::Warn if info.strict == Action::Deny && policy.chooses_action_of(&info) => {
+            (Action::Warn, Some(Note::CanBeDeniedByPolicy))
+        }
         Action::Warn if info.strict == Action::Deny => (Action::Warn, Some(Note::CanBeDenied)),
         other => (other, None),
     };

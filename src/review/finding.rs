@@ -26,6 +26,8 @@ pub(super) struct Judged {
 pub(super) enum Note {
     Blocked(Option<&'static str>),
     CanBeDenied,
+    /// A profile or a policy chose Warn.
+    CanBeDeniedByPolicy,
     BadNews,
     Deleting,
     FirstConditions,
@@ -35,9 +37,10 @@ impl fmt::Display for Note {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Blocked(advice) => {
-                write!(formatter, "not repaired: {}", advice.unwrap_or("the CRD's schema might refuse the change"))
+                write!(formatter, "not repaired: {}", advice.unwrap_or("the CRD's schema does not make it safe"))
             }
             Self::CanBeDenied => formatter.write_str("--strict, or Deny in a policy, denies this"),
+            Self::CanBeDeniedByPolicy => formatter.write_str("Deny in a policy denies this"),
             Self::BadNews => formatter.write_str("allowed, since the write reports a failure"),
             Self::Deleting => formatter.write_str("allowed, since the object is being deleted"),
             Self::FirstConditions => formatter.write_str("allowed, since these are the object's first conditions"),

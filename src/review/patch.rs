@@ -4,9 +4,9 @@ use json_patch::jsonptr::PointerBuf;
 use json_patch::{AddOperation, PatchOperation};
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::Review;
+use crate::status::bounded;
 
 /// A diff of the final status, not a log of edits, so every path in it exists in the written object.
 pub(super) fn status(written: &Value, repaired: &Value) -> Vec<PatchOperation> {
@@ -31,7 +31,7 @@ pub(super) fn status(written: &Value, repaired: &Value) -> Vec<PatchOperation> {
 /// times, order and ownership for the write as it was sent, and would store that.
 pub(super) fn managed_fields(review: &Review<'_>) -> Option<PatchOperation> {
     let (stored, _) = differing_managed_fields(review)?;
-    Some(add(["metadata", "managedFields"], serde_json::from_str(stored.get()).ok()?))
+    Some(add(["metadata", "managedFields"], bounded::parse(stored)?))
 }
 
 /// What an applier owns decides what its next apply removes, so a change in that must be stored.
@@ -43,9 +43,9 @@ pub(super) fn moves_an_appliers_fields(review: &Review<'_>) -> bool {
         && ownership(stored).zip(ownership(written)).is_none_or(|(stored, written)| stored != written)
 }
 
-fn differing_managed_fields<'a>(review: &Review<'a>) -> Option<(&'a RawValue, &'a RawValue)> {
+fn differing_managed_fields<'a>(review: &Review<'a>) -> Option<(&'a str, &'a str)> {
     let both = review.stored.managed_fields().zip(review.written.managed_fields());
-    both.filter(|(stored, written)| stored.get() != written.get())
+    both.filter(|(stored, written)| stored != written)
 }
 
 fn add<const N: usize>(path: [&str; N], value: Value) -> PatchOperation {
@@ -63,18 +63,18 @@ struct Owner<Fields> {
     fields_v1: Fields,
 }
 
-fn applies_status(manager: &str, managed_fields: &RawValue) -> bool {
-    if !managed_fields.get().contains("\"Apply\"") {
+fn applies_status(manager: &str, managed_fields: &str) -> bool {
+    if !managed_fields.contains("\"Apply\"") {
         return false;
     }
     // If the entries cannot be read, assume the case that changes least.
-    serde_json::from_str::<Vec<Owner<serde::de::IgnoredAny>>>(managed_fields.get()).map_or(true, |owners| {
+    serde_json::from_str::<Vec<Owner<serde::de::IgnoredAny>>>(managed_fields).map_or(true, |owners| {
         owners.iter().any(|it| it.manager == manager && it.operation == "Apply" && it.subresource == "status")
     })
 }
 
-fn ownership(managed_fields: &RawValue) -> Option<Vec<Owner<Value>>> {
-    let mut owners: Vec<Owner<Value>> = serde_json::from_str(managed_fields.get()).ok()?;
+fn ownership(managed_fields: &str) -> Option<Vec<Owner<Value>>> {
+    let mut owners: Vec<Owner<Value>> = serde_json::from_str(managed_fields).ok()?;
     owners.sort_by_cached_key(|it| [&it.manager, &it.operation, &it.subresource, &it.api_version].map(String::clone));
     Some(owners)
 }

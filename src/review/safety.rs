@@ -1,6 +1,7 @@
 //! Promise: a patch always applies, and never gets a write refused.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem::discriminant;
 
 use serde_json::Value;
 
@@ -73,7 +74,7 @@ impl Gate {
         {
             return false;
         }
-        let fit = edit.0.iter().map(|operation| fit(operation, schema)).max().unwrap_or(Fit::Stored);
+        let fit = edit.0.iter().map(|operation| fit(operation, status, schema)).max().unwrap_or(Fit::Stored);
         let is_barred = || !self.barred.is_empty() && locations().any(|it| self.barred.contains(&scope(it).0));
         let is_admitted = (is_churn && self.stage <= Stage::ChurnInDoubt)
             || (fit == Fit::Unsure && self.stage == Stage::Hopeful)
@@ -89,17 +90,27 @@ impl Gate {
 }
 
 /// How one change would fare by itself.
-fn fit(operation: &Operation, schema: Schema<'_>) -> Fit {
+fn fit(operation: &Operation, status: &Value, schema: Schema<'_>) -> Fit {
     let Some(location) = operation.location() else { return Fit::Stored };
     let Some((last, parents)) = location.below_status().split_last() else { return Fit::Refused };
     let parent = schema.request.at(parents);
     match (operation, last) {
         (Operation::Set(..), Step::Index(index)) if parent.max_size().is_some_and(|max| *index >= max) => Fit::Refused,
+        // The API server would store it, but a typed client that wrote a boolean could not read a string back.
+        (Operation::Set(_, value), _)
+            if schema.at(location).request.is_untyped() && changes_type(location.get(status), value) =>
+        {
+            Fit::Unsure
+        }
         (Operation::Set(_, value), _) => schema.at(location).fit(value),
         (Operation::Remove(_), Step::Key(field)) if parent.requires(field) => Fit::Refused,
         _ if schema.request.at(location.below_status()).is_opaque() => Fit::Unsure,
         _ => Fit::Stored,
     }
+}
+
+fn changes_type(current: Option<&Value>, next: &Value) -> bool {
+    current.is_some_and(|current| !current.is_null() && discriminant(current) != discriminant(next))
 }
 
 /// What the API server validates afresh after a change at `location`: the outermost list around it, if there is one.

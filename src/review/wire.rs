@@ -2,101 +2,68 @@
 
 use std::borrow::Cow;
 
-use serde::Deserialize;
-
 use crate::review::Unjudged;
 use crate::status::Object;
+use crate::status::raw::{Fields, Malformed, Reader};
 use crate::text::one_line;
 
 #[derive(Debug, thiserror::Error)]
 #[error("the body is not an AdmissionReview of admission.k8s.io/v1: {}", one_line(.0, 200))]
 pub(crate) struct NotAReview(String);
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "an AdmissionReview")]
-struct Envelope<'a, R> {
-    #[serde(borrow)]
-    api_version: Cow<'a, str>,
-    #[serde(borrow)]
-    kind: Cow<'a, str>,
-    request: R,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "a request")]
+#[derive(Debug)]
 pub(crate) struct Request<'a> {
-    #[serde(borrow)]
     pub(crate) uid: Cow<'a, str>,
-    #[serde(borrow, default)]
-    kind: Kind<'a>,
-    #[serde(borrow, default)]
-    sub_resource: Cow<'a, str>,
-    #[serde(borrow, default)]
     operation: Cow<'a, str>,
-    #[serde(borrow, default)]
-    user_info: UserInfo<'a>,
-    #[serde(borrow)]
-    object: Option<Object<'a>>,
-    #[serde(borrow)]
-    old_object: Option<Object<'a>>,
-    dry_run: Option<bool>,
-    #[serde(borrow)]
-    options: Option<UpdateOptions<'a>>,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-struct Kind<'a> {
-    #[serde(borrow)]
-    group: Cow<'a, str>,
-    #[serde(borrow)]
-    version: Cow<'a, str>,
-    #[serde(borrow)]
-    #[serde(rename = "kind")]
-    name: Cow<'a, str>,
-}
-
-#[derive(Debug, Default, Deserialize)]
-struct UserInfo<'a> {
-    #[serde(borrow, default)]
-    username: Cow<'a, str>,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct UpdateOptions<'a> {
-    #[serde(borrow, default)]
+    sub_resource: Cow<'a, str>,
+    user: Cow<'a, str>,
     field_manager: Cow<'a, str>,
-}
-
-fn open<'a, R: Deserialize<'a>>(body: &'a [u8]) -> Result<R, NotAReview> {
-    // One fast pass over all of it spares the parser a slower one for each string.
-    let text = std::str::from_utf8(body).map_err(|error| NotAReview(error.to_string()))?;
-    let envelope: Envelope<'a, R> = serde_json::from_str(text).map_err(|error| NotAReview(error.to_string()))?;
-    if envelope.kind != "AdmissionReview" || envelope.api_version != "admission.k8s.io/v1" {
-        return Err(NotAReview(format!("it is a {} of {}", envelope.kind, envelope.api_version)));
-    }
-    Ok(envelope.request)
-}
-
-/// The UID of a review that cannot be read in full. That is enough to allow it.
-pub(crate) fn uid_of(body: &[u8]) -> Option<String> {
-    #[derive(Deserialize)]
-    struct Bare {
-        uid: String,
-    }
-    open::<Bare>(body).ok().map(|request| request.uid)
+    dry_run: bool,
+    object: Option<Object<'a>>,
+    old_object: Option<Object<'a>>,
 }
 
 impl<'a> Request<'a> {
+    /// Only the envelope and the UID must be right. That is enough to allow a write that cannot be read.
     pub(crate) fn parse(body: &'a [u8]) -> Result<Self, NotAReview> {
-        let mut request: Self = open(body)?;
-        // The API server always names the kind in the objects too; a review written by hand may not.
-        if let Some(stored) = request.old_object.as_mut().filter(|it| it.kind.is_empty() || it.api_version.is_empty()) {
-            stored.api_version = format!("{}/{}", request.kind.group, request.kind.version).into();
-            stored.kind.clone_from(&request.kind.name);
+        let json = std::str::from_utf8(body).map_err(|error| NotAReview(error.to_string()))?;
+        let mut request = None;
+        let read_request = |key: &str, reader: &mut Reader<'a>| {
+            if key == "request" {
+                request = Some(Self::read(reader)?);
+            }
+            Ok(key == "request")
+        };
+        let envelope =
+            Reader::read(json, |reader| reader.object(read_request)).map_err(|it| NotAReview(it.to_string()))?;
+        let (kind, api_version) = (envelope.text("kind"), envelope.text("apiVersion"));
+        if kind != "AdmissionReview" || api_version != "admission.k8s.io/v1" {
+            return Err(NotAReview(format!("its kind is {kind:?} and its apiVersion {api_version:?}")));
         }
-        Ok(request)
+        request.filter(|request| !request.uid.is_empty()).ok_or_else(|| NotAReview("it has no request.uid".to_owned()))
+    }
+
+    fn read(reader: &mut Reader<'a>) -> Result<Self, Malformed> {
+        let (mut object, mut old_object) = (None, None);
+        let fields = reader.object(|key, reader| {
+            let slot = match key {
+                "object" if reader.is_at_object() => &mut object,
+                "oldObject" if reader.is_at_object() => &mut old_object,
+                _ => return Ok(false),
+            };
+            *slot = Some(Object::read(reader)?);
+            Ok(true)
+        })?;
+        Ok(Self {
+            uid: fields.text("uid"),
+            operation: fields.text("operation"),
+            sub_resource: fields.text("subResource"),
+            user: fields.within("userInfo").text("username"),
+            field_manager: fields.within("options").text("fieldManager"),
+            dry_run: fields.get("dryRun") == Some("true"),
+            object,
+            old_object: old_object.map(|stored| with_kind(stored, &fields)),
+        })
     }
 
     /// The stored and the written object, if this is an update of `status`.
@@ -112,11 +79,11 @@ impl<'a> Request<'a> {
     }
 
     pub(crate) fn user(&self) -> &str {
-        &self.user_info.username
+        &self.user
     }
 
     pub(crate) fn field_manager(&self) -> Option<&str> {
-        self.options.as_ref().map(|options| &*options.field_manager).filter(|manager| !manager.is_empty())
+        Some(&*self.field_manager).filter(|manager| !manager.is_empty())
     }
 
     /// The field manager, else the user.
@@ -125,6 +92,16 @@ impl<'a> Request<'a> {
     }
 
     pub(crate) fn is_dry_run(&self) -> bool {
-        self.dry_run == Some(true)
+        self.dry_run
     }
+}
+
+/// The API server names the kind in the objects too; a review written by hand may not.
+fn with_kind<'a>(mut stored: Object<'a>, request: &Fields<'a>) -> Object<'a> {
+    if stored.kind.is_empty() || stored.api_version.is_empty() {
+        let kind = request.within("kind");
+        stored.api_version = format!("{}/{}", kind.text("group"), kind.text("version")).into();
+        stored.kind = kind.text("kind");
+    }
+    stored
 }

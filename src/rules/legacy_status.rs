@@ -33,7 +33,17 @@ fn fault(condition: &Condition<'_>) -> Fault {
     let fault =
         Fault::about(condition, format!("has status {word}, which standard readers do not know; write \"{status}\""));
     let has_no_reason = condition.field(REASON).is_none_or(|reason| reason.is_null() || reason == "");
-    let reason = word_as_reason(condition.entry.word).filter(|_| has_no_reason);
+    let reason =
+        word_as_reason(condition.entry.word).filter(|_| has_no_reason || has_an_earlier_word_as_reason(condition));
     let with_reason = reason.map(|reason| condition.set(STATUS, status).and(condition.set(REASON, reason)));
     fault.repairs(with_reason).repair(condition.set(STATUS, status)).changing_meaning()
+}
+
+/// A controller that sets no reason hands back the word that we put there, and `Ready=True` would say `Error`.
+fn has_an_earlier_word_as_reason(condition: &Condition<'_>) -> bool {
+    let Some(stored) = condition.stored() else { return false };
+    let earlier = condition.field(REASON).and_then(|reason| condition.list.policy.vocabulary.status(reason));
+    let was_ours = condition.reason() == stored.text(REASON) && earlier == ConditionStatus::from_standard(stored.word);
+    let is_replaced_already = word_as_reason(condition.entry.word) == Some(stored.text(REASON));
+    earlier.is_some() && earlier != condition.status() && (was_ours || is_replaced_already)
 }

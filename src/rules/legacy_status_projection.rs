@@ -8,11 +8,27 @@ use super::legacy_status::{self, is_legacy, is_projecting};
 use super::support::derived::{self, DEPRECATED, Draft, READY};
 use super::support::wording::{quote, word_as_reason};
 use super::{BuiltIn, Condition, Context, Edit, Fault, Phase};
-use crate::policy::Meaning;
-use crate::status::{Entry, Location, SEVERITY, TIME, TYPE};
+use crate::policy::{Action, Meaning, RuleInfo};
+use crate::status::{Entry, Location, REASON, SEVERITY, TIME, TYPE};
 use crate::text::clip;
 
 pub(super) const RULE: BuiltIn = BuiltIn { info: legacy_status::RULE.info, phase: Phase::Derive, check };
+
+/// With another action than Repair nothing is derived, and a `Ready` from before would stay True through a failure.
+pub(super) const WITHDRAW: BuiltIn =
+    BuiltIn { info: RuleInfo::new("projection-leftovers", Action::Repair), phase: Phase::Derive, check: withdraw };
+
+const ALL_MET: &str = "AllConditionsMet";
+const SOME_PENDING: &str = "ConditionsPending";
+const SOME_FAILED: &str = "ConditionsFailed";
+
+fn withdraw(context: &Context<'_>) -> Vec<Fault> {
+    let is_derived =
+        |it: Entry<'_>| it.type_name == READY && [ALL_MET, SOME_PENDING, SOME_FAILED].contains(&it.text(REASON));
+    let target = context.facts.policy.project_to.as_ref().filter(|_| !is_projecting(context));
+    let target = target.filter(|target| Entry::all(target.get(context.status())).any(is_derived));
+    target.and_then(|target| place(context, target, Vec::new())).map(Fault::housekeeping).into_iter().collect()
+}
 
 /// The worst condition of each type. Sorted, so that a source list's order does not move the copies.
 type Sources<'c, 'a> = BTreeMap<&'a str, (Meaning, &'c Condition<'a>)>;
@@ -27,7 +43,7 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
     // writes refused when it hands our entries back.
     let schema = context.facts.schema.at(target);
     let is_storable = entries.is_empty() || schema.may_hold(&entries.as_slice().into());
-    if !is_storable {
+    if !is_storable || (context.facts.policy.is_source_list(target) && derived::is_overfull(context, target)) {
         faults.extend(place(context, target, Vec::new()).map(Fault::housekeeping));
     }
     match place(context, target, entries) {
@@ -44,7 +60,11 @@ fn fault(context: &Context<'_>, target: &Location) -> Fault {
         None => format!("{target} needs a Ready that sums up the other conditions"),
     };
     let fault = context.conditions().fold(Fault::new(message).at(target.clone()), Fault::concerning);
-    fault.if_blocked("the CRD cannot hold it; run status-guard widen on the CRD")
+    fault.if_blocked(if context.facts.schema.at(target).entry().request.is_opaque() {
+        "a CRD rule might refuse it, so a stored Ready is not kept current"
+    } else {
+        "the CRD cannot hold it; run status-guard widen on the CRD"
+    })
 }
 
 /// The entries that belong at `target`, with `Ready` last.
@@ -130,9 +150,9 @@ fn ready(sources: &Sources<'_, '_>, optional: &[String], fitted: impl Fn(Draft<'
         clip(&types.collect::<Vec<_>>().join(", "), 512)
     };
     let (reason, message) = match worst {
-        Meaning::True => ("AllConditionsMet", String::new()),
-        Meaning::Unknown => ("ConditionsPending", format!("Waiting for {}", blamed())),
-        Meaning::Warning | Meaning::False => ("ConditionsFailed", format!("Failing: {}", blamed())),
+        Meaning::True => (ALL_MET, String::new()),
+        Meaning::Unknown => (SOME_PENDING, format!("Waiting for {}", blamed())),
+        Meaning::Warning | Meaning::False => (SOME_FAILED, format!("Failing: {}", blamed())),
     };
     Some(fitted(Draft {
         type_name: READY,

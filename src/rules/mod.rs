@@ -33,6 +33,9 @@ macro_rules! built_in {
     };
 }
 
+/// These tidy what the guard itself wrote. They report nothing, and no policy can name them.
+const HOUSEKEEPING: [BuiltIn; 2] = [support::sweep::CLEAR_LEFTOVERS, legacy_status_projection::WITHDRAW];
+
 // Within a phase, rules run in this order.
 built_in! {
     duplicate_condition,

@@ -18,7 +18,7 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
 
 fn fault(condition: &Condition<'_>, now: Timestamp) -> Option<Fault> {
     let stored = condition.stored()?;
-    if condition.field(TIME) == stored.fields.get(TIME) || condition.transitions_from(stored) {
+    if condition.field(TIME) == stored.get(TIME) || condition.transitions_from(stored) {
         return None;
     }
     stored.time().filter(|time| *time >= START_OF_1971 && time.duration_since(now) <= CLOCK_SKEW)?;

@@ -1,6 +1,6 @@
 //! The generation rises over an unstamped verdict that shows no sign of having been looked at.
 
-use super::support::sweep;
+use super::support::{stamps, sweep};
 use super::{BuiltIn, Condition, Context, Fault, List, Phase};
 
 pub(super) const RULE: BuiltIn = BuiltIn {
@@ -16,7 +16,7 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
         let message = format!("is unchanged while status.observedGeneration goes from {from} to {to}; {advice}");
         sweep::offer(Fault::about(condition, message), context, condition, from, to)
     };
-    context.lists.iter().flat_map(unconfirmed).map(fault).collect()
+    stamps::unless_suspended(context, context.lists.iter().flat_map(unconfirmed).map(fault).collect())
 }
 
 fn unconfirmed<'c, 'a>(list: &'c List<'a>) -> Vec<&'c Condition<'a>> {

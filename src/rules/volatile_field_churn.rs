@@ -33,10 +33,8 @@ fn essence(status: &Value, policy: &Policy) -> Value {
     for list in &condition_lists {
         let entries = list.get_mut(&mut status).and_then(Value::as_array_mut).into_iter().flatten();
         for message in entries.filter_map(|entry| entry.get_mut(MESSAGE)) {
-            for pattern in &policy.volatile.message_patterns {
-                if let Value::String(text) = message {
-                    *text = pattern.replace_all(text, "").into_owned();
-                }
+            if let Value::String(text) = message {
+                *text = policy.volatile.mask(text).into_owned();
             }
         }
     }

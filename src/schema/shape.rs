@@ -27,6 +27,9 @@ pub(crate) struct Shape<'a> {
 
 #[derive(Clone, Copy, Debug)]
 enum Place<'a> {
+    /// There is no CRD at hand.
+    Assumed,
+    /// The CRD keeps whatever is here.
     Free,
     Pruned,
     Declared(&'a Node),
@@ -34,7 +37,7 @@ enum Place<'a> {
 
 impl<'a> Shape<'a> {
     /// What is assumed with no schema at hand: nothing is required or limited.
-    pub(crate) const FREE: Self = Self { place: Place::Free, shadowed: false };
+    pub(crate) const FREE: Self = Self { place: Place::Assumed, shadowed: false };
 
     pub(super) fn of(node: Option<&'a Node>, shadowed: bool) -> Self {
         Self { place: node.map_or(Place::Pruned, Place::Declared), shadowed }
@@ -43,7 +46,7 @@ impl<'a> Shape<'a> {
     fn node(self) -> Option<&'a Node> {
         match self.place {
             Place::Declared(node) => Some(node),
-            Place::Free | Place::Pruned => None,
+            Place::Assumed | Place::Free | Place::Pruned => None,
         }
     }
 
@@ -75,6 +78,11 @@ impl<'a> Shape<'a> {
     /// Whether a keyword that we do not evaluate is on or above this place.
     pub(crate) fn is_opaque(self) -> bool {
         self.shadowed || self.node().is_some_and(|node| node.opaque)
+    }
+
+    /// Whether the CRD stores a value here without saying what type it has.
+    pub(crate) fn is_untyped(self) -> bool {
+        matches!(self.place, Place::Free | Place::Declared(Node { value_type: Type::Any, .. }))
     }
 
     pub(crate) fn is_pruned(self) -> bool {
@@ -139,7 +147,7 @@ impl<'a> Shape<'a> {
     pub(crate) fn fit_outside(self, value: &Value) -> Fit {
         let at_best = if self.is_opaque() { Fit::Unsure } else { Fit::Stored };
         match self.place {
-            Place::Free => at_best,
+            Place::Assumed | Place::Free => at_best,
             Place::Pruned => Fit::Pruned,
             Place::Declared(node) if value.is_null() && node.nullable => at_best,
             Place::Declared(_) if value.is_null() => Fit::Pruned,

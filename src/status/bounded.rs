@@ -1,16 +1,16 @@
 //! Builds JSON values from a tenant's text, within bounds on the stack and the heap.
 
 use serde_json::Value;
-use serde_json::value::RawValue;
+
+use super::raw::string_length;
 
 const MAX_DEPTH: usize = 100;
 /// A parsed object takes some 600 bytes however small its text, so a few megabytes of them would fill a pod's memory.
 const MAX_OBJECTS: usize = 50_000;
 const MAX_VALUES: usize = 500_000;
 
-/// `None` if the value is past a bound.
-pub(super) fn parse(raw: &RawValue) -> Option<Value> {
-    let text = raw.get();
+/// `None` if the value is past a bound, or is not JSON.
+pub(crate) fn parse(text: &str) -> Option<Value> {
     // serde_json gives this key a private meaning, so such a value would not be read as it was written.
     (is_within_bounds(text) && !text.contains("\"$serde_json::")).then(|| serde_json::from_str(text).ok())?
 }
@@ -20,10 +20,11 @@ fn is_within_bounds(json: &str) -> bool {
         return true;
     }
     let (mut depth, mut objects, mut values) = (0_usize, 0, 0);
-    let mut bytes = json.bytes();
-    while let Some(byte) = bytes.next() {
+    let mut rest = json.as_bytes();
+    while let Some(&byte) = rest.first() {
+        let length = if byte == b'"' { string_length(rest) } else { Some(1) };
+        rest = length.and_then(|length| rest.get(length..)).unwrap_or_default();
         match byte {
-            b'"' => skip_string(&mut bytes),
             b'{' | b'[' => {
                 depth += 1;
                 objects += usize::from(byte == b'{');
@@ -40,18 +41,12 @@ fn is_within_bounds(json: &str) -> bool {
     true
 }
 
-fn skip_string(bytes: &mut impl Iterator<Item = u8>) {
-    while bytes.find(|byte| matches!(byte, b'"' | b'\\')) == Some(b'\\') {
-        bytes.next();
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn is_parsed(text: String) -> bool {
-        parse(&RawValue::from_string(text).unwrap()).is_some()
+    fn is_parsed(text: impl AsRef<str>) -> bool {
+        parse(text.as_ref()).is_some()
     }
 
     #[test]

@@ -49,13 +49,40 @@ pub(crate) struct Entry<'a> {
     pub(crate) type_name: &'a str,
     /// `status` as written: a standard word, a legacy word, or no string at all.
     pub(crate) word: &'a Value,
+    // Every rule asks for these, so they are looked up once.
+    reason: Option<&'a Value>,
+    message: Option<&'a Value>,
+    time: Option<&'a Value>,
+    stamp: Option<&'a Value>,
 }
 
 impl<'a> Entry<'a> {
     pub(crate) fn read(value: &'a Value) -> Option<Self> {
         let fields = value.as_object()?;
-        let word = fields.get(STATUS).filter(|word| !word.is_null())?;
-        Some(Self { fields, type_name: fields.get(TYPE)?.as_str()?, word })
+        let [mut type_name, mut word, mut reason, mut message, mut time, mut stamp] = [None; 6];
+        for (name, value) in fields {
+            match name.as_str() {
+                TYPE => type_name = Some(value),
+                STATUS => word = Some(value),
+                REASON => reason = Some(value),
+                MESSAGE => message = Some(value),
+                TIME => time = Some(value),
+                STAMP => stamp = Some(value),
+                _ => {}
+            }
+        }
+        let word = word.filter(|word| !word.is_null())?;
+        Some(Self { fields, type_name: type_name?.as_str()?, word, reason, message, time, stamp })
+    }
+
+    #[inline]
+    pub(crate) fn get(self, field: &str) -> Option<&'a Value> {
+        match field {
+            REASON => self.reason,
+            MESSAGE => self.message,
+            TIME => self.time,
+            _ => self.fields.get(field),
+        }
     }
 
     /// The conditions in `list`, which may be any value.
@@ -65,11 +92,11 @@ impl<'a> Entry<'a> {
 
     /// A string field; absent and empty are the same to Kubernetes clients.
     pub(crate) fn text(self, field: &str) -> &'a str {
-        self.fields.get(field).and_then(Value::as_str).unwrap_or_default()
+        self.get(field).and_then(Value::as_str).unwrap_or_default()
     }
 
     pub(crate) fn stamp(self) -> Option<i64> {
-        read_generation(self.fields.get(STAMP)?)
+        read_generation(self.stamp?)
     }
 
     pub(crate) fn time(self) -> Option<Timestamp> {

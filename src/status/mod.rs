@@ -2,11 +2,13 @@
 //!
 //! Typed Kubernetes conditions refuse exactly the input that needs repair, so nothing here assumes a shape.
 
-mod bounded;
+pub(crate) mod bounded;
 mod entry;
 mod location;
 mod object;
 mod path;
+pub(crate) mod raw;
+mod skip;
 pub(crate) mod time;
 
 pub use entry::ConditionStatus;

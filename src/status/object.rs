@@ -1,16 +1,16 @@
 //! The parts of a Kubernetes object that a review needs. The rest stays unparsed text.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::sync::OnceLock;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::de::{Deserialize, Deserializer, Error};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::bounded::parse;
 use super::entry::read_generation;
 use super::path::{self, Path, Segment};
+use super::raw::{Fields, Malformed, Reader};
 
 /// Text fields are empty when absent.
 #[derive(Clone, Debug, Default)]
@@ -26,11 +26,35 @@ pub(crate) struct Object<'a> {
     pub(crate) deleting: bool,
     /// Parsed on first use: many reviews are answered without it.
     status: OnceLock<Option<Value>>,
-    metadata: RawFields<'a>,
-    top_level: RawFields<'a>,
+    metadata: Fields<'a>,
+    top_level: Fields<'a>,
 }
 
-impl Object<'_> {
+impl<'a> Object<'a> {
+    pub(crate) fn read(reader: &mut Reader<'a>) -> Result<Self, Malformed> {
+        let mut metadata = Fields::default();
+        let top_level = reader.object(|key, reader| {
+            if key == "metadata" && reader.is_at_object() {
+                metadata = reader.fields()?;
+                return Ok(true);
+            }
+            Ok(false)
+        })?;
+        Ok(Self {
+            api_version: top_level.text("apiVersion"),
+            kind: top_level.text("kind"),
+            name: metadata.text("name"),
+            namespace: metadata.text("namespace"),
+            uid: metadata.text("uid"),
+            resource_version: metadata.text("resourceVersion"),
+            generation: metadata.get("generation").and_then(parse).as_ref().and_then(read_generation),
+            deleting: !metadata.text("deletionTimestamp").is_empty(),
+            status: OnceLock::new(),
+            metadata,
+            top_level,
+        })
+    }
+
     pub(crate) fn from_value(value: &Value) -> Result<Object<'static>, serde_json::Error> {
         serde_json::from_str::<Object<'_>>(&value.to_string()).map(Object::into_owned)
     }
@@ -53,20 +77,32 @@ impl Object<'_> {
         self.status.get_or_init(|| self.top_level.get("status").map_or(Some(Value::Null), parse)).as_ref()
     }
 
-    pub(crate) fn managed_fields(&self) -> Option<&RawValue> {
+    /// As JSON text.
+    pub(crate) fn managed_fields(&self) -> Option<&str> {
         self.metadata.get("managedFields")
     }
 
-    /// Whether something other than null is at `path`. Only the field that it starts in is parsed.
+    /// Whether something other than null is at `path`.
     pub(crate) fn has(&self, path: &Path) -> bool {
-        let (field, rest) = match path.segments() {
+        self.any_at(path, |value| !value.is_null())
+    }
+
+    /// Whether something other than null or false is at `path`.
+    pub(crate) fn has_flag(&self, path: &Path) -> bool {
+        self.any_at(path, |value| !value.is_null() && value != false)
+    }
+
+    /// Only what is below the path's leading fields is parsed.
+    fn any_at(&self, path: &Path, holds: fn(&Value) -> bool) -> bool {
+        let (mut json, mut rest) = match path.segments() {
             [Segment::Key(top), Segment::Key(key), rest @ ..] if top == "metadata" => (self.metadata.get(key), rest),
             [Segment::Key(top), rest @ ..] => (self.top_level.get(top), rest),
             _ => return false,
         };
-        field.and_then(parse).is_some_and(|value| {
-            path::find(rest, &value).iter().any(|found| found.value.is_some_and(|value| !value.is_null()))
-        })
+        while let [Segment::Key(key), below @ ..] = rest {
+            (json, rest) = (json.and_then(|json| Fields::of(json).borrowed(key)), below);
+        }
+        json.and_then(parse).is_some_and(|value| path::find(rest, &value).iter().any(|it| it.value.is_some_and(holds)))
     }
 
     fn into_owned(self) -> Object<'static> {
@@ -87,83 +123,13 @@ impl Object<'_> {
     }
 }
 
-/// A string that borrows from the input unless it has escapes.
-#[derive(serde::Deserialize)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
-
-#[derive(Clone, Debug, Default)]
-struct RawFields<'a>(Vec<(Cow<'a, str>, Cow<'a, RawValue>)>);
-
-impl<'a> RawFields<'a> {
-    fn get(&self, key: &str) -> Option<&RawValue> {
-        self.0.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_ref())
-    }
-
-    fn text(&self, key: &str) -> Cow<'a, str> {
-        match self.0.iter().find(|(name, _)| name == key) {
-            Some((_, Cow::Borrowed(raw))) => serde_json::from_str(raw.get()).map(|Text(text)| text).unwrap_or_default(),
-            _ => Cow::default(),
-        }
-    }
-
-    fn into_owned(self) -> RawFields<'static> {
-        RawFields(
-            self.0.into_iter().map(|(key, raw)| (key.into_owned().into(), Cow::Owned(raw.into_owned()))).collect(),
-        )
-    }
-}
-
-/// Reads one level of an object in one pass, and a second level under `metadata`.
-struct Level<'a> {
-    fields: RawFields<'a>,
-    metadata: RawFields<'a>,
-}
-
-impl<'de> Deserialize<'de> for Level<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct LevelVisitor;
-
-        impl<'de> Visitor<'de> for LevelVisitor {
-            type Value = Level<'de>;
-
-            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.write_str("an object")
-            }
-
-            fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Level<'de>, M::Error> {
-                let mut level = Level { fields: RawFields(Vec::with_capacity(8)), metadata: RawFields::default() };
-                while let Some(Text(key)) = map.next_key()? {
-                    if key == "metadata" {
-                        level.metadata =
-                            map.next_value::<Option<Level<'de>>>()?.map(|it| it.fields).unwrap_or_default();
-                    } else {
-                        level.fields.0.push((key, Cow::Borrowed(map.next_value()?)));
-                    }
-                }
-                Ok(level)
-            }
-        }
-
-        deserializer.deserialize_map(LevelVisitor)
-    }
-}
-
 impl<'de: 'a, 'a> Deserialize<'de> for Object<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Level { fields: top_level, metadata } = Level::deserialize(deserializer)?;
-        Ok(Self {
-            api_version: top_level.text("apiVersion"),
-            kind: top_level.text("kind"),
-            name: metadata.text("name"),
-            namespace: metadata.text("namespace"),
-            uid: metadata.text("uid"),
-            resource_version: metadata.text("resourceVersion"),
-            generation: metadata.get("generation").and_then(parse).as_ref().and_then(read_generation),
-            deleting: !metadata.text("deletionTimestamp").is_empty(),
-            status: OnceLock::new(),
-            metadata,
-            top_level,
-        })
+        let object = Reader::read(<&RawValue>::deserialize(deserializer)?.get(), Self::read).map_err(Error::custom)?;
+        match object.top_level.get("metadata") {
+            None | Some("null") => Ok(object),
+            Some(_) => Err(Error::custom("metadata must be a map")),
+        }
     }
 }
 

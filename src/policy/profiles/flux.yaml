@@ -9,3 +9,6 @@ spec:
   conditions:
     # Flux's setter moves the time on a new message too.
     transitionOn: [status, reason, message]
+    # Suspending a Kustomization raises its generation and leaves Ready as it was. A denial would be retried until the
+    # object is resumed.
+    suspendedWhen: spec.suspend

@@ -251,3 +251,60 @@ fn every_rule_has_a_page_that_lists_its_actions() {
     let pages = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules")).unwrap();
     assert_eq!(pages.count(), RULES.catalog().len() + 1, "a page a rule, and the index");
 }
+
+#[test]
+fn a_suspended_flux_object_may_acknowledge_its_generation() {
+    let ready = [stamped("Ready", "True", 1)];
+    for (suspend, findings) in [(true, vec![]), (false, vec![("stale-condition", Deny)])] {
+        let mut write =
+            Write::new(at(1, &ready), at(2, &ready)).of_kind("kustomize.toolkit.fluxcd.io/v1", "Kustomization");
+        write.stored["spec"] = json!({"suspend": suspend});
+        assert_eq!(write.findings(), findings);
+    }
+}
+
+#[test]
+fn only_the_last_entry_of_a_type_can_be_stale() {
+    let (old, new) = (stamped("Ready", "True", 1), stamped("Ready", "True", 2));
+    let write = Write::new(at(1, std::slice::from_ref(&old)), at(2, &[old, new]));
+    assert_eq!(write.findings(), [("duplicate-condition", Warn)]);
+}
+
+#[test]
+fn a_word_that_became_the_reason_does_not_outlive_its_status() {
+    let mut written = json!({"conditions": [{"type": "Ready", "status": "Error"}]});
+    let failed = Write::new(Value::Null, written.clone()).result();
+    written["conditions"][0] =
+        json!({"type": "Ready", "status": "Established", "reason": failed["conditions"][0]["reason"]});
+    let recovered = Write::new(failed, written.clone()).result();
+    assert_eq!(recovered, json!({"conditions": [{"type": "Ready", "status": "True", "reason": "Established"}]}));
+    assert_eq!(Write::new(recovered.clone(), written).result(), recovered);
+}
+
+#[test]
+fn a_value_keeps_its_type_where_the_crd_declares_none() {
+    let written = json!({"conditions": [{"type": "Ready", "status": true, "lastTransitionTime": 1_700_000_000}]});
+    let write = Write::new(Value::Null, written);
+    assert_eq!(write.findings(), [("legacy-status", Repair), ("transition-time-invalid", Repair)]);
+    let open = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+    assert_eq!(write.schema(&open).findings(), [("legacy-status", Warn), ("transition-time-invalid", Warn)]);
+}
+
+#[test]
+fn a_volatile_part_of_a_message_is_no_transition() {
+    let policy =
+        json!({"conditions": {"transitionOn": ["message"]}, "volatile": {"messagePatterns": ["trace-[a-f]+"]}});
+    let failed =
+        |message, time| at(2, &[condition("Ready", "False", &json!({"message": message, "lastTransitionTime": time}))]);
+    let stored = failed("refused, trace-aa", EARLY);
+    let result = |written| Write::new(stored.clone(), written).policy(&policy).result();
+    assert_eq!(result(failed("refused, trace-bb", LATER)), stored);
+    assert_eq!(result(failed("timed out, trace-bb", LATER)), failed("timed out, trace-bb", LATER));
+}
+
+#[test]
+fn a_warning_names_strict_only_where_that_would_deny() {
+    let ready = [plain("Ready", "True")];
+    let write = Write::new(at(1, &ready), at(2, &ready)).policy(&json!({"rules": {"unconfirmed-condition": "Warn"}}));
+    assert!(write.mutate().warnings()[0].ends_with("(Deny in a policy denies this)"));
+}

@@ -113,3 +113,31 @@ fn a_controllers_own_deprecated_condition_stands() {
     let write = deprecated(Value::Null, own.clone(), "Move.");
     assert_eq!((write.result(), write.findings()), (own, vec![]));
 }
+
+#[test]
+fn a_derived_ready_is_withdrawn_when_projection_is_turned_off() {
+    let projecting = json!({"conditions": {"projectTo": "status.conditions"}});
+    let stored =
+        Write::new(Value::Null, json!({"conditions": [plain("Net", "Established")]})).policy(&projecting).result();
+    let mut failed = stored.clone();
+    failed["conditions"][0] = condition("Net", "Error", &json!({"lastTransitionTime": LATER}));
+    for action in ["Ignore", "Warn"] {
+        let mut policy = projecting.clone();
+        policy["rules"] = json!({"legacy-status": action});
+        let result = Write::new(stored.clone(), failed.clone()).policy(&policy).result();
+        assert_eq!(result["conditions"], json!([failed["conditions"][0]]), "{action}");
+    }
+}
+
+#[test]
+fn our_mark_makes_way_for_the_controllers_own_conditions() {
+    let entry = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+    let schema =
+        json!({"type": "object", "properties": {"conditions": {"type": "array", "maxItems": 2, "items": entry}}});
+    let stored =
+        deprecated(Value::Null, json!({"conditions": [plain("Ready", "True")]}), "Move.").schema(&schema).result();
+    let mut written = stored.clone();
+    written["conditions"].as_array_mut().unwrap().push(plain("Synced", "True"));
+    let result = deprecated(stored, written, "Move.").schema(&schema).result();
+    assert_eq!(result["conditions"], json!([plain("Ready", "True"), plain("Synced", "True")]));
+}

@@ -15,7 +15,7 @@ use crate::text::one_line;
 pub(crate) struct ListHead<'a> {
     pub(crate) location: Location,
     /// The same for a written list and the stored one, wherever its owner has moved.
-    pub(crate) identity: Rc<str>,
+    pub(crate) identity: u64,
     /// The schema of an entry.
     pub(crate) schema: Schema<'a>,
     pub(crate) policy: &'a Policy,
@@ -70,12 +70,12 @@ impl<'a> Condition<'a> {
 
     /// Any of its fields.
     pub fn field(&self, name: &str) -> Option<&'a Value> {
-        self.entry.fields.get(name)
+        self.entry.get(name)
     }
 
     /// A field of the stored condition of the same type.
     pub fn stored_field(&self, name: &str) -> Option<&'a Value> {
-        self.stored()?.fields.get(name)
+        self.stored()?.get(name)
     }
 
     /// An edit that sets one of its fields.
@@ -134,8 +134,13 @@ impl<'a> Condition<'a> {
     }
 
     pub(crate) fn transitions_from(&self, stored: Entry<'_>) -> bool {
-        let mut others = self.list.policy.transition_on.iter().filter(|field| **field != TransitionField::Status);
-        !self.has_status_of(stored) || others.any(|field| !self.has_text_of(field.as_str(), stored))
+        let policy = self.list.policy;
+        let changes = |field: &TransitionField| {
+            let name = field.as_str();
+            !self.has_text_of(name, stored) && policy.is_transition(*field, stored.text(name), self.entry.text(name))
+        };
+        !self.has_status_of(stored)
+            || policy.transition_on.iter().filter(|it| **it != TransitionField::Status).any(changes)
     }
 
     /// Whether the writer sent it back equal to the stored one in every field.

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::wording::{UNSPECIFIED, camel_case};
-use crate::policy::Policy;
+use crate::policy::{Policy, TransitionField};
 use crate::rules::{Context, Edit};
 use crate::schema::Schema;
 use crate::status::{ConditionStatus, Entry, Location, MESSAGE, REASON, SEVERITY, STAMP, STATUS, TIME, TYPE, time};
@@ -77,8 +77,16 @@ impl Draft<'_> {
 }
 
 fn transitions(policy: &Policy, fields: &Map<String, Value>, stored: Entry<'_>) -> bool {
-    let mut compared = policy.transition_on.iter().map(|field| field.as_str()).chain([STATUS]);
-    compared.any(|field| fields.get(field) != stored.fields.get(field))
+    policy.transition_on.iter().chain([&TransitionField::Status]).any(|field| {
+        let text = fields.get(field.as_str()).and_then(Value::as_str).unwrap_or_default();
+        policy.is_transition(*field, stored.text(field.as_str()), text)
+    })
+}
+
+/// Whether the controller's entries and ours together are more than the list at `list` may have.
+pub(in crate::rules) fn is_overfull(context: &Context<'_>, list: &Location) -> bool {
+    let length = list.get(context.status()).and_then(Value::as_array).map(Vec::len);
+    length.zip(context.facts.schema.at(list).request.max_size()).is_some_and(|(length, max)| length > max)
 }
 
 /// The edit that leaves `entry`, or nothing, in place of the entries that `is_ours` picks. `None` if that is so already.

@@ -1,7 +1,6 @@
 //! What a rule reports.
 
 use std::fmt::Display;
-use std::rc::Rc;
 
 use serde_json::Value;
 
@@ -41,7 +40,7 @@ pub(crate) enum Treatment {
 /// A condition, as far as that decides whether a fault is new.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Subject {
-    pub(crate) list: Rc<str>,
+    pub(crate) list: u64,
     pub(crate) type_name: String,
     pub(crate) word: Value,
     pub(crate) stamp: Option<i64>,
@@ -79,7 +78,7 @@ impl Fault {
 
     pub(crate) fn concerning(mut self, condition: &Condition<'_>) -> Self {
         self.subjects.push(Subject {
-            list: Rc::clone(&condition.list.identity),
+            list: condition.list.identity,
             type_name: condition.type_name().to_owned(),
             word: condition.entry.word.clone(),
             stamp: condition.stamp(),

@@ -1,7 +1,7 @@
 //! Finds the condition lists of a write, and pairs their entries with the stored ones.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt::Write;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use serde_json::Value;
@@ -36,9 +36,9 @@ impl List<'_> {
 
 pub(super) fn lists<'a>(facts: Facts<'a>, status: &'a Value) -> Vec<List<'a>> {
     let written = identified(facts.policy, status);
-    let mut occurrences: HashMap<Rc<str>, Occurrences<&[Value]>> = HashMap::new();
+    let mut occurrences: HashMap<u64, Occurrences<&[Value]>> = HashMap::new();
     for list in &written {
-        occurrences.entry(Rc::clone(&list.identity)).or_default().written += 1;
+        occurrences.entry(list.identity).or_default().written += 1;
     }
     for list in identified(facts.policy, facts.stored) {
         if let Some(found) = occurrences.get_mut(&list.identity) {
@@ -79,7 +79,7 @@ impl<T> Occurrences<T> {
 }
 
 struct Identified<'a> {
-    identity: Rc<str>,
+    identity: u64,
     location: Location,
     entries: &'a [Value],
 }
@@ -105,20 +105,17 @@ fn identified<'a>(policy: &Policy, status: &'a Value) -> Vec<Identified<'a>> {
     lists
 }
 
-/// Names a list by its path, the map keys on the way and its owners' keys; never by an index.
-fn identity(position: usize, spec: &ListPath, found: &Found<'_>) -> Rc<str> {
-    let mut identity = position.to_string();
-    for step in found.location.below_status() {
-        if let Step::Key(key) = step {
-            let _ = write!(identity, " {}:{key}", key.len());
-        }
+/// A digest of a list's path, the map keys on the way and its owners' keys; never of an index.
+fn identity(position: usize, spec: &ListPath, found: &Found<'_>) -> u64 {
+    let mut digest = DefaultHasher::new();
+    position.hash(&mut digest);
+    for step in found.location.below_status().iter().filter(|step| matches!(step, Step::Key(_))) {
+        step.hash(&mut digest);
     }
     for owner in &found.owners {
-        for key in &spec.keys {
-            let _ = write!(identity, " {}", owner[key]);
-        }
+        spec.keys.iter().for_each(|key| owner[key].hash(&mut digest));
     }
-    identity.into()
+    digest.finish()
 }
 
 fn pair_entries<'a>(facts: Facts<'a>, list: Identified<'a>, stored_entries: &'a [Value]) -> List<'a> {

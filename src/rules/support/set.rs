@@ -1,8 +1,7 @@
 //! The trait that rules implement, and the rules in force.
 
-use super::sweep;
 use crate::policy::RuleInfo;
-use crate::rules::{BUILT_IN, Context, Fault};
+use crate::rules::{BUILT_IN, Context, Fault, HOUSEKEEPING};
 
 /// When a rule runs. Each phase sees the repairs of those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -101,8 +100,8 @@ pub struct RuleSet {
 impl RuleSet {
     /// The rules that status-guard ships with.
     pub fn built_in() -> Self {
-        let housekeeping = Self { rules: vec![Box::new(sweep::CLEAR_LEFTOVERS)], catalog: Vec::new() };
-        BUILT_IN.iter().copied().fold(housekeeping, Self::with)
+        let housekeeping = HOUSEKEEPING.into_iter().fold(Self { rules: Vec::new(), catalog: Vec::new() }, Self::with);
+        BUILT_IN.iter().copied().fold(Self { catalog: Vec::new(), ..housekeeping }, Self::with)
     }
 
     /// Adds `rule` at the end of its phase. Rules with one name share their action in a policy.

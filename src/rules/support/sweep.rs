@@ -29,7 +29,7 @@ pub(in crate::rules) fn offer(
 }
 
 /// A controller that sets only `status` again would leave our reason and message under its own verdict.
-pub(super) const CLEAR_LEFTOVERS: BuiltIn =
+pub(in crate::rules) const CLEAR_LEFTOVERS: BuiltIn =
     BuiltIn { info: RuleInfo::new("sweep-leftovers", Action::Repair), phase: Phase::Normalize, check: clear_leftovers };
 
 fn clear_leftovers(context: &Context<'_>) -> Vec<Fault> {

@@ -19,8 +19,8 @@ use self::log::Log;
 use self::metrics::Metrics;
 use crate::cluster::children::Reader;
 use crate::policy::{Mode, Settings, StatusPolicy, Target};
+pub(crate) use crate::review::wire::NotAReview;
 use crate::review::wire::Request;
-pub(crate) use crate::review::wire::{self, NotAReview};
 use crate::review::{Outcome, Review, Unjudged};
 use crate::rules::RuleSet;
 use crate::schema::{self, Definition};
@@ -124,19 +124,7 @@ impl Admission {
         timeout: Option<Duration>,
     ) -> Result<Vec<u8>, NotAReview> {
         let started = Instant::now();
-        let request = match Request::parse(body) {
-            Ok(request) => request,
-            Err(error) => {
-                let uid = wire::uid_of(body).ok_or(error)?;
-                self.log.unjudged(Unjudged::Unreadable, None);
-                self.metrics.count_review(
-                    route,
-                    &Outcome::unjudged(Mode::Audit, Unjudged::Unreadable),
-                    started.elapsed(),
-                );
-                return Ok(Answer::allow(&uid).into_json());
-            }
-        };
+        let request = Request::parse(body)?;
         if is_probe(&request) {
             return Ok(Answer::allow(&request.uid).warning(PROBE_WARNING).into_json());
         }

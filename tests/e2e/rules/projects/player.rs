@@ -52,6 +52,8 @@ enum Generation {
 struct Step {
     /// Starts a stage. The user edits `spec` before each of edit, fail and recover.
     stage: Option<String>,
+    /// An edit of the user's, as a merge patch.
+    spec: Option<Value>,
     /// A merge patch for the status, with `$NOW` for the time.
     status: Option<Value>,
     /// Conditions for `status.conditions`, as `Type Status Reason and a message`. `-Type` removes one.
@@ -84,6 +86,9 @@ impl Script {
                 }
                 (Some("delete"), _) => object.delete().await,
                 _ => {}
+            }
+            if let Some(spec) = &step.spec {
+                object.edit(&json!({"spec": spec})).await;
             }
             // The second reconcile is the resync that finds nothing new.
             for is_resync in [false, true] {

@@ -115,6 +115,8 @@ steps:
   # Stalling raises the generation, and ArtifactInStorage keeps its old stamp.
   - {set: [Stalled True InvalidURL, FetchFailed True InvalidURL, Ready False InvalidURL]}
   - {stage: recover, set: [-Stalled, -FetchFailed, Ready True Succeeded stored b2, ArtifactInStorage True Succeeded stored b2]}
+  # Suspending raises the generation over an untouched Ready, as kustomize-controller does it.
+  - {spec: {suspend: true}}
   - {stage: delete, keepsGeneration: true, set: [-ArtifactInStorage]}
 ---
 crd: gateway-api/gateways.yaml
