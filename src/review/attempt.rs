@@ -16,6 +16,8 @@ pub(super) struct Attempt {
     pub(super) findings: Vec<Finding>,
     /// The status after the repairs, if it differs from the written one.
     pub(super) repaired: Option<Value>,
+    /// The repairs leave the stored status.
+    pub(super) is_no_op: bool,
     pub(super) trail: Trail,
     pub(super) changes_meaning: bool,
     pub(super) bumps_generation: bool,
@@ -53,6 +55,7 @@ impl Attempt {
         if let Cow::Owned(status) = status {
             runner.attempt.repaired = Some(status).filter(|status| status != facts.written);
         }
+        runner.attempt.is_no_op = runner.attempt.repaired.as_ref() == Some(facts.stored);
         runner.attempt
     }
 }

@@ -117,7 +117,7 @@ impl<'a> Review<'a> {
         outcome.bump_is_judgeable = attempt.bump_is_judgeable;
         if let Some(repaired) = attempt.repaired.filter(|_| !outcome.would_deny()) {
             outcome.changes_meaning = attempt.changes_meaning;
-            outcome.saves_write = repaired == *facts.stored && !patch::moves_an_appliers_fields(self);
+            outcome.saves_write = attempt.is_no_op && !patch::moves_an_appliers_fields(self);
             if self.policy.mode == Mode::Enforce && purpose == Purpose::Mutate {
                 outcome.patch = patch::status(facts.written, &repaired);
                 outcome.patch.extend(outcome.saves_write.then(|| patch::managed_fields(self)).flatten());
@@ -133,7 +133,7 @@ impl<'a> Review<'a> {
         let mut gate = Gate::open();
         loop {
             let attempt = Attempt::run(self.rules, facts, purpose, &gate);
-            let Some(repaired) = attempt.repaired.as_ref().filter(|repaired| *repaired != facts.stored) else {
+            let Some(repaired) = attempt.repaired.as_ref().filter(|_| !attempt.is_no_op) else {
                 return attempt;
             };
             let is_allowed = attempt.findings.iter().all(|finding| finding.action != Action::Deny);

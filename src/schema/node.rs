@@ -49,17 +49,28 @@ pub(super) enum Constraint {
 }
 
 /// Compiled on first use: most patterns in a cluster's CRDs are never needed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Pattern {
     source: Box<str>,
     compiled: OnceLock<Option<Regex>>,
+    /// The first few texts that matched. A kind uses the same types and reasons over and over.
+    matched: [OnceLock<Box<str>>; 8],
 }
 
 impl Pattern {
     /// `None` if the pattern uses syntax that we lack, such as Unicode classes.
     pub(super) fn matches(&self, text: &str) -> Option<bool> {
+        if self.matched.iter().map_while(OnceLock::get).any(|known| **known == *text) {
+            return Some(true);
+        }
         let compile = || RegexBuilder::new(&self.source).size_limit(256 << 10).build().ok();
-        Some(self.compiled.get_or_init(compile).as_ref()?.is_match(text))
+        let matches = self.compiled.get_or_init(compile).as_ref()?.is_match(text);
+        if let Some(slot) =
+            self.matched.iter().find(|slot| slot.get().is_none()).filter(|_| matches && text.len() <= 64)
+        {
+            slot.get_or_init(|| text.into());
+        }
+        Some(matches)
     }
 }
 
@@ -124,7 +135,7 @@ fn read_constraint(keyword: &str, value: &Value, siblings: &Map<String, Value>) 
         ("minimum", _) => Constraint::Minimum(value.as_f64()?),
         ("maximum", _) => Constraint::Maximum(value.as_f64()?),
         ("pattern", Some(source)) => {
-            Constraint::Pattern(Box::new(Pattern { source: source.into(), compiled: OnceLock::new() }))
+            Constraint::Pattern(Box::new(Pattern { source: source.into(), ..Pattern::default() }))
         }
         ("format", Some("date-time")) => Constraint::DateTime,
         ("format", Some("int32")) => {

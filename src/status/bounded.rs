@@ -12,33 +12,34 @@ const MAX_VALUES: usize = 500_000;
 /// `None` if the value is past a bound, or is not JSON.
 pub(crate) fn parse(text: &str) -> Option<Value> {
     // serde_json gives this key a private meaning, so such a value would not be read as it was written.
-    (is_within_bounds(text) && !text.contains("\"$serde_json::")).then(|| serde_json::from_str(text).ok())?
+    if (text.contains('$') && text.contains("\"$serde_json::")) || !is_small_enough(text) {
+        return None;
+    }
+    // The parser has a depth limit of its own, a little above ours.
+    serde_json::from_str(text).ok().filter(|value| nests_within(value, MAX_DEPTH))
 }
 
-fn is_within_bounds(json: &str) -> bool {
-    if json.len() <= MAX_VALUES && json.bytes().filter(|byte| matches!(byte, b'{' | b'[')).count() <= MAX_DEPTH {
+fn nests_within(value: &Value, levels: usize) -> bool {
+    match value {
+        Value::Array(entries) => levels > 0 && entries.iter().all(|entry| nests_within(entry, levels - 1)),
+        Value::Object(fields) => levels > 0 && fields.values().all(|field| nests_within(field, levels - 1)),
+        _ => true,
+    }
+}
+
+fn is_small_enough(json: &str) -> bool {
+    if json.len() <= MAX_OBJECTS {
         return true;
     }
-    let (mut depth, mut objects, mut values) = (0_usize, 0, 0);
+    let (mut objects, mut values) = (0, 0);
     let mut rest = json.as_bytes();
     while let Some(&byte) = rest.first() {
+        objects += usize::from(byte == b'{');
+        values += usize::from(matches!(byte, b'{' | b'[' | b','));
         let length = if byte == b'"' { string_length(rest) } else { Some(1) };
         rest = length.and_then(|length| rest.get(length..)).unwrap_or_default();
-        match byte {
-            b'{' | b'[' => {
-                depth += 1;
-                objects += usize::from(byte == b'{');
-                values += 1;
-            }
-            b'}' | b']' => depth = depth.saturating_sub(1),
-            b',' => values += 1,
-            _ => continue,
-        }
-        if depth > MAX_DEPTH || objects > MAX_OBJECTS || values > MAX_VALUES {
-            return false;
-        }
     }
-    true
+    objects <= MAX_OBJECTS && values <= MAX_VALUES
 }
 
 #[cfg(test)]
