@@ -21,7 +21,8 @@ const MAX_READS_IN_FLIGHT: usize = 32;
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "children")]
 pub(crate) struct Args {
-    /// A resource that a run's childReferences may be read from, with --cluster (repeatable; replaces the default)
+    /// A resource that a run's childReferences may be read from, with --cluster (repeatable; replaces the default;
+    /// `none` allows none)
     #[arg(
         long = "child-resource",
         value_name = "PLURAL.GROUP",
@@ -33,7 +34,9 @@ pub(crate) struct Args {
 
 fn resource(text: &str) -> Result<String, &'static str> {
     let is_a_crd_name = text.split('.').count() >= 3 && text.split('.').all(|part| !part.is_empty());
-    is_a_crd_name.then(|| text.to_lowercase()).ok_or("expected a CRD's name, such as taskruns.tekton.dev")
+    (is_a_crd_name || text == "none")
+        .then(|| text.to_lowercase())
+        .ok_or("expected a CRD's name, such as taskruns.tekton.dev, or none")
 }
 
 /// Why a child was not read. `reason` is a metric label.

@@ -1,5 +1,7 @@
 //! Parses, checks, matches and merges `StatusPolicy`.
 
+#[cfg(feature = "cli")]
+mod cache;
 mod catalog;
 mod effective;
 mod error;
@@ -9,6 +11,8 @@ mod spec;
 mod structure;
 mod vocabulary;
 
+#[cfg(feature = "cli")]
+pub(crate) use cache::PolicyCache;
 pub use catalog::RuleInfo;
 pub(crate) use effective::{Completion, ListPath, Policy};
 pub(crate) use error::PolicyError;

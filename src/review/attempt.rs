@@ -20,8 +20,13 @@ pub(super) struct Attempt {
     pub(super) is_no_op: bool,
     pub(super) trail: Trail,
     pub(super) changes_meaning: bool,
-    pub(super) bumps_generation: bool,
-    pub(super) bump_is_judgeable: bool,
+    pub(super) bump: Option<Bump>,
+}
+
+/// The write raises the generation.
+#[derive(Clone, Copy)]
+pub(super) struct Bump {
+    pub(super) is_judgeable: bool,
 }
 
 struct Runner<'a> {
@@ -93,6 +98,8 @@ impl Runner<'_> {
             self.standing.keep_new(rule, &mut unrepaired);
         }
         self.judged.extend(unrepaired);
+        // Every edit's indexes are those of the context, and dropping entries moves them.
+        operations.sort_by_key(|operation| matches!(operation, Operation::Drop(..)));
         operations
     }
 
@@ -123,8 +130,8 @@ impl Runner<'_> {
             let acts_without_stamps =
                 |info: &RuleInfo| info.needs_original_write && self.facts.policy.action(info) >= Action::Repair;
             let needs_no_stamp = rules.catalog().iter().any(acts_without_stamps);
-            self.attempt.bumps_generation = true;
-            self.attempt.bump_is_judgeable = context.conditions().any(|it| needs_no_stamp || it.stamp().is_some());
+            let is_judgeable = context.conditions().any(|it| needs_no_stamp || it.stamp().is_some());
+            self.attempt.bump = Some(Bump { is_judgeable });
         }
     }
 
@@ -142,7 +149,7 @@ impl Runner<'_> {
 
 fn unrepaired_fault(policy: &Policy, info: RuleInfo, action: Action, fault: Fault) -> Judged {
     let (action, note) = match action {
-        Action::Repair if fault.repairs.is_empty() => (Action::Warn, None),
+        Action::Repair if fault.repairs.is_empty() && fault.advice_if_blocked.is_none() => (Action::Warn, None),
         Action::Repair => (Action::Warn, Some(Note::Blocked(fault.advice_if_blocked))),
         Action::Warn if info.strict == Action::Deny && policy.chooses_action_of(&info) => {
             (Action::Warn, Some(Note::CanBeDeniedByPolicy))

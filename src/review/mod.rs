@@ -113,8 +113,8 @@ impl<'a> Review<'a> {
     fn judge(&self, facts: Facts<'a>, purpose: Purpose) -> Outcome {
         let attempt = self.safest_attempt(facts, purpose);
         let mut outcome = Outcome { findings: attempt.findings, ..Outcome::clean(self.policy.mode) };
-        outcome.bumps_generation = attempt.bumps_generation;
-        outcome.bump_is_judgeable = attempt.bump_is_judgeable;
+        outcome.bumps_generation = attempt.bump.is_some();
+        outcome.bump_is_judgeable = attempt.bump.is_some_and(|bump| bump.is_judgeable);
         if let Some(repaired) = attempt.repaired.filter(|_| !outcome.would_deny()) {
             outcome.changes_meaning = attempt.changes_meaning;
             outcome.saves_write = attempt.is_no_op && !patch::moves_an_appliers_fields(self);

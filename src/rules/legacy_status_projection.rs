@@ -38,20 +38,15 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
         return Vec::new();
     };
     let entries = derive(context, target);
-    let mut faults = Vec::new();
     // A CRD upgrade can undo the widening. What we derived before would then go stale, or get the controller's own
     // writes refused when it hands our entries back.
-    let schema = context.facts.schema.at(target);
-    let is_storable = entries.is_empty() || schema.may_hold(&entries.as_slice().into());
-    if !is_storable || (context.facts.policy.is_source_list(target) && derived::is_overfull(context, target)) {
-        faults.extend(place(context, target, Vec::new()).map(Fault::housekeeping));
+    let is_crowded_out = context.facts.policy.is_source_list(target) && derived::is_overfull(context, target);
+    let has_room = !is_crowded_out && context.facts.schema.at(target).may_hold(&entries.as_slice().into());
+    if entries.is_empty() || !has_room {
+        let withdrawal = place(context, target, Vec::new()).map(Fault::housekeeping);
+        return withdrawal.into_iter().chain((!entries.is_empty()).then(|| fault(context, target))).collect();
     }
-    match place(context, target, entries) {
-        Some(edit) if context.conditions().next().is_none() => faults.push(Fault::housekeeping(edit)),
-        Some(edit) => faults.push(fault(context, target).repair(edit)),
-        None => {}
-    }
-    faults
+    place(context, target, entries).map(|edit| fault(context, target).repair(edit)).into_iter().collect()
 }
 
 fn fault(context: &Context<'_>, target: &Location) -> Fault {

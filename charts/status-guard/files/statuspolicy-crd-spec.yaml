@@ -142,6 +142,11 @@ spec:
                     items:
                       type: string
                     type: array
+                  suspendedWhen:
+                    description: >-
+                      A path, such as spec.suspend. While it is set and not false, conditions may
+                      fall behind the generation.
+                    type: string
                   transitionOn:
                     description: The fields whose change moves lastTransitionTime; status and reason by default.
                     items:

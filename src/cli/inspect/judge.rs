@@ -5,22 +5,18 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use jiff::Timestamp;
-use quick_cache::sync::Cache;
 
 use crate::cli::files::{self, FileError, JudgeArgs};
-use crate::policy::{Mode, Policy, PolicySet, Settings, StatusPolicy, Target};
+use crate::policy::{Mode, Policy, PolicyCache, Settings, StatusPolicy, Target};
 use crate::report::output::{Detail, Row, Subject, note};
 use crate::review::{Finding, Outcome, Review};
 use crate::rules::RuleSet;
 use crate::schema::{Definition, Schema};
 use crate::status::Object;
 
-const CACHED_POLICIES: usize = 1024;
-
 pub(super) struct Judge {
     rules: Arc<RuleSet>,
-    policies: PolicySet,
-    resolved: Cache<[String; 4], Arc<Policy>>,
+    policies: PolicyCache,
     /// By group and kind.
     definitions: HashMap<(String, String), Definition>,
 }
@@ -55,23 +51,11 @@ impl Judge {
 
         let settings = Settings { mode: Mode::Audit, strict: args.strict, dry_run: false };
         let definitions = definitions.into_iter().map(|it| ((it.group.clone(), it.kind.clone()), it)).collect();
-        Ok(Self {
-            rules,
-            policies: PolicySet::new(settings, policies),
-            resolved: Cache::new(CACHED_POLICIES),
-            definitions,
-        })
+        Ok(Self { rules, policies: PolicyCache::new(settings, policies), definitions })
     }
 
     pub(super) fn policy(&self, object: &Object<'_>) -> Arc<Policy> {
-        let target = Target::of(object);
-        let namespace = if self.policies.tells_namespaces_apart() { target.namespace } else { "" };
-        let key = [target.group, target.version, target.kind, namespace].map(str::to_owned);
-        self.resolved.get(&key).unwrap_or_else(|| {
-            let policy = Arc::new(self.policies.resolve(&target));
-            self.resolved.insert(key, policy.clone());
-            policy
-        })
+        self.policies.get(&Target::of(object))
     }
 
     pub(super) fn schema(&self, object: &Object<'_>) -> Option<Schema<'_>> {

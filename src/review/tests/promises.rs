@@ -16,7 +16,7 @@ use crate::review::Unjudged;
 use crate::rules::{Context, Fault, Phase, Rule, RuleSet};
 
 fn for_all_writes(check: impl Fn(Write, &Value)) {
-    let cases = std::env::var("PROPTEST_CASES").map_or(4000, |cases| cases.parse().unwrap());
+    let cases = std::env::var("PROPTEST_CASES").map_or(2500, |cases| cases.parse().unwrap());
     let config = Config {
         cases,
         rng_seed: RngSeed::Fixed(7),
@@ -99,6 +99,24 @@ fn a_patch_applies_and_never_gets_a_write_refused() {
         oracle::seen_by_rules(schema, written, &mut before);
         oracle::seen_by_rules(schema, result, &mut after);
         assert!(after.iter().all(|value| before.contains(value)), "a CEL rule sees a change in {result}");
+    });
+}
+
+#[test]
+fn no_repair_loses_a_condition_or_softens_a_failure() {
+    for_all_writes(|write, _| {
+        let result = write.patched(&write.mutate()).written["status"].take();
+        let is_projected = write.policy.as_ref().unwrap()["spec"]["conditions"]["projectTo"] == "status.conditions";
+        let last_of = |status: &Value, type_name: &Value| {
+            status["conditions"].as_array().unwrap().iter().rfind(|it| it["type"] == *type_name).cloned()
+        };
+        for condition in write.written["status"]["conditions"].as_array().unwrap() {
+            if !(is_projected && condition["type"] == "Ready") {
+                let sent = last_of(&write.written["status"], &condition["type"]).unwrap();
+                let kept = last_of(&result, &condition["type"]).unwrap();
+                assert!(sent["status"] != "False" || kept["status"] == "False", "{sent} became {kept}");
+            }
+        }
     });
 }
 

@@ -15,8 +15,7 @@ pub(crate) enum Operation {
     /// The index just past a list's end appends.
     Set(Location, Value),
     Remove(Location),
-    /// Takes the entries at these ascending indexes out of a list. Later entries move, so a rule that drops entries
-    /// makes no other change to that list afterwards.
+    /// Takes the entries at these ascending indexes out of a list. A rule gives at most one for each list.
     Drop(Location, Vec<usize>),
     /// Puts the whole stored status back.
     Restore,

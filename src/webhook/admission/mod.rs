@@ -1,7 +1,7 @@
 //! Turns the body of an `AdmissionReview` into its answer, and records what was found.
 
 mod answer;
-mod kinds;
+mod definitions;
 mod log;
 mod metrics;
 
@@ -14,13 +14,12 @@ use prometheus_client::registry::Registry;
 use serde_json::Value;
 
 use self::answer::Answer;
-use self::kinds::{Definitions, Policies};
+use self::definitions::Definitions;
 use self::log::Log;
 use self::metrics::Metrics;
 use crate::cluster::children::Reader;
-use crate::policy::{Mode, Settings, StatusPolicy, Target};
-pub(crate) use crate::review::wire::NotAReview;
-use crate::review::wire::Request;
+use crate::policy::{Mode, PolicyCache, Settings, StatusPolicy, Target};
+use crate::review::wire::{NotAReview, Request};
 use crate::review::{Outcome, Review, Unjudged};
 use crate::rules::RuleSet;
 use crate::schema::{self, Definition};
@@ -81,7 +80,7 @@ pub(crate) struct Admission {
     rules: Arc<RuleSet>,
     settings: Settings,
     options: Options,
-    policies: ArcSwap<Policies>,
+    policies: ArcSwap<PolicyCache>,
     definitions: Definitions,
     metrics: Metrics,
     log: Log,
@@ -93,7 +92,7 @@ impl Admission {
             rules,
             settings,
             options,
-            policies: ArcSwap::from_pointee(Policies::new(settings, Vec::new())),
+            policies: ArcSwap::from_pointee(PolicyCache::new(settings, Vec::new())),
             definitions: Definitions::default(),
             metrics: Metrics::register(registry),
             log: Log::new(),
@@ -101,7 +100,7 @@ impl Admission {
     }
 
     pub(crate) fn set_policies(&self, policies: Vec<StatusPolicy>) {
-        self.policies.store(Arc::new(Policies::new(self.settings, policies)));
+        self.policies.store(Arc::new(PolicyCache::new(self.settings, policies)));
     }
 
     pub(crate) fn set_definition(&self, definition: Definition) {

@@ -38,6 +38,12 @@ fn every_option() -> Value {
 }
 
 #[tokio::test]
+async fn no_child_resources_means_none_and_not_the_default() {
+    let rendered = render("helm", &json!({"childResources": []})).await;
+    assert!(rendered.success().contains("--child-resource=none") && !rendered.success().contains("taskruns"));
+}
+
+#[tokio::test]
 async fn it_renders_the_same_every_time_and_with_both_helms_and_holds_no_key() {
     for values in [json!({}), every_option()] {
         let first = objects(&render("helm", &values).await);

@@ -107,7 +107,7 @@ async fn a_child_that_may_not_be_read_counts_as_finished() {
     let tekton = Tekton::start(&upstream).await;
     let plane = &tekton.plane;
 
-    let guard = Guard::registered(plane, &["--mode=enforce", "--child-resource=customruns.tekton.dev"]).await;
+    let guard = Guard::registered(plane, &["--mode=enforce", "--child-resource=none"]).await;
     tekton.running("not-allowed").await.report("True", "Succeeded").await.landed();
     assert_eq!(guard.metrics().await.sum("status_guard_child_lookup_failures_total", &[("reason", "not-allowed")]), 1);
     guard.terminate().await.success();

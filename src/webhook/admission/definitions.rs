@@ -1,42 +1,9 @@
-//! The policy and the CRD of a kind, at a cost that does not grow with their number.
+//! The CRDs that the guard knows, by group and kind.
 
 use std::collections::HashMap;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use quick_cache::sync::Cache;
-
-use crate::policy::{Policy, PolicySet, Settings, StatusPolicy, Target};
 use crate::schema::Definition;
-
-const CACHED_POLICIES: usize = 2048;
-/// Longer than any real group, version, kind and namespace together.
-const MAX_CACHE_KEY_BYTES: usize = 512;
-
-/// One generation of policies, with the merges made from it.
-pub(super) struct Policies {
-    set: PolicySet,
-    by_namespace: bool,
-    merged: Cache<String, Arc<Policy>>,
-}
-
-impl Policies {
-    pub(super) fn new(settings: Settings, policies: Vec<StatusPolicy>) -> Self {
-        let set = PolicySet::new(settings, policies);
-        Self { by_namespace: set.tells_namespaces_apart(), set, merged: Cache::new(CACHED_POLICIES) }
-    }
-
-    pub(super) fn get(&self, target: &Target<'_>) -> Arc<Policy> {
-        let namespace = if self.by_namespace { target.namespace } else { "" };
-        let key = [target.group, target.version, target.kind, namespace].join("\n");
-        self.merged.get(&key).unwrap_or_else(|| {
-            let policy = Arc::new(self.set.resolve(target));
-            if key.len() <= MAX_CACHE_KEY_BYTES {
-                self.merged.insert(key, Arc::clone(&policy));
-            }
-            policy
-        })
-    }
-}
 
 type ByGroupAndKind = HashMap<String, HashMap<String, Arc<Definition>>>;
 

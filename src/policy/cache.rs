@@ -1,0 +1,37 @@
+//! The policy of a kind, at a cost that does not grow with the number of policies.
+
+use std::sync::Arc;
+
+use quick_cache::sync::Cache;
+
+use super::{Policy, PolicySet, Settings, StatusPolicy, Target};
+
+const CACHED_POLICIES: usize = 2048;
+/// Longer than any real group, version, kind and namespace together.
+const MAX_CACHE_KEY_BYTES: usize = 512;
+
+/// One generation of policies, with the merges made from it.
+pub(crate) struct PolicyCache {
+    set: PolicySet,
+    by_namespace: bool,
+    merged: Cache<String, Arc<Policy>>,
+}
+
+impl PolicyCache {
+    pub(crate) fn new(settings: Settings, policies: Vec<StatusPolicy>) -> Self {
+        let set = PolicySet::new(settings, policies);
+        Self { by_namespace: set.tells_namespaces_apart(), set, merged: Cache::new(CACHED_POLICIES) }
+    }
+
+    pub(crate) fn get(&self, target: &Target<'_>) -> Arc<Policy> {
+        let namespace = if self.by_namespace { target.namespace } else { "" };
+        let key = [target.group, target.version, target.kind, namespace].join("\n");
+        self.merged.get(&key).unwrap_or_else(|| {
+            let policy = Arc::new(self.set.resolve(target));
+            if key.len() <= MAX_CACHE_KEY_BYTES {
+                self.merged.insert(key, Arc::clone(&policy));
+            }
+            policy
+        })
+    }
+}
