@@ -39,7 +39,7 @@ fn fault(context: &Context<'_>) -> Option<Fault> {
     // The reason is how we know the mark again, so a schema that cannot hold it gets no mark.
     mark[REASON] = DEPRECATED_REASON.into();
     // As with a projection, a mark that the CRD has come to refuse must not get the controller's writes refused.
-    if (!schema.may_hold(&mark) || derived::is_overfull(context, &list))
+    if (!schema.may_hold(&mark) || !derived::has_a_slot(context, &list, is_ours))
         && let Some(withdrawal) = place(None)
     {
         return Some(Fault::housekeeping(withdrawal));

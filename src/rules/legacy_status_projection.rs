@@ -40,7 +40,8 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
     let entries = derive(context, target);
     // A CRD upgrade can undo the widening. What we derived before would then go stale, or get the controller's own
     // writes refused when it hands our entries back.
-    let is_crowded_out = context.facts.policy.is_source_list(target) && derived::is_overfull(context, target);
+    let is_crowded_out = context.facts.policy.is_source_list(target)
+        && !derived::has_a_slot(context, target, |it| it.type_name == READY);
     let has_room = !is_crowded_out && context.facts.schema.at(target).may_hold(&entries.as_slice().into());
     if entries.is_empty() || !has_room {
         let withdrawal = place(context, target, Vec::new()).map(Fault::housekeeping);

@@ -83,10 +83,15 @@ fn transitions(policy: &Policy, fields: &Map<String, Value>, stored: Entry<'_>) 
     })
 }
 
-/// Whether the controller's entries and ours together are more than the list at `list` may have.
-pub(in crate::rules) fn is_overfull(context: &Context<'_>, list: &Location) -> bool {
-    let length = list.get(context.status()).and_then(Value::as_array).map(Vec::len);
-    length.zip(context.facts.schema.at(list).request.max_size()).is_some_and(|(length, max)| length > max)
+/// Whether the entries that `is_ours` does not pick leave room for one that it does.
+pub(in crate::rules) fn has_a_slot(
+    context: &Context<'_>,
+    list: &Location,
+    is_ours: impl Fn(Entry<'_>) -> bool,
+) -> bool {
+    let entries = list.get(context.status()).and_then(Value::as_array).into_iter().flatten();
+    let others = || entries.filter(|entry| !Entry::read(entry).is_some_and(&is_ours)).count();
+    context.facts.schema.at(list).request.max_size().is_none_or(|max| others() < max)
 }
 
 /// The edit that leaves `entry`, or nothing, in place of the entries that `is_ours` picks. `None` if that is so already.
