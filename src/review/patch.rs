@@ -33,7 +33,8 @@ fn diff<'a>(from: &'a Value, to: &'a Value, path: &mut Vec<Token<'a>>, operation
     };
     match (from, to) {
         (Value::Object(from), Value::Object(to)) if from.keys().eq(to.keys()) => {
-            for ((key, from), to) in from.iter().zip(to.values()).filter(|((_, from), to)| from != to) {
+            let may_differ = |from: &Value, to: &Value| from.is_object() || from.is_array() || from != to;
+            for ((key, from), to) in from.iter().zip(to.values()).filter(|((_, from), to)| may_differ(from, to)) {
                 below(Token::new(key.as_str()), Some(from), Some(to));
             }
         }

@@ -93,17 +93,19 @@ impl Gate {
 fn fit(operation: &Operation, status: &Value, schema: Schema<'_>) -> Fit {
     let Some(location) = operation.location() else { return Fit::Stored };
     let Some((last, parents)) = location.below_status().split_last() else { return Fit::Refused };
-    let parent = schema.request.at(parents);
+    let parent = || schema.request.at(parents);
     match (operation, last) {
-        (Operation::Set(..), Step::Index(index)) if parent.max_size().is_some_and(|max| *index >= max) => Fit::Refused,
+        (Operation::Set(..), Step::Index(index)) if parent().max_size().is_some_and(|max| *index >= max) => {
+            Fit::Refused
+        }
         // The API server would store it, but a typed client that wrote a boolean could not read a string back.
         (Operation::Set(_, value), _)
-            if schema.at(location).request.is_untyped() && changes_type(location.get(status), value) =>
+            if changes_type(location.get(status), value) && schema.at(location).request.is_untyped() =>
         {
             Fit::Unsure
         }
         (Operation::Set(_, value), _) => schema.at(location).fit(value),
-        (Operation::Remove(_), Step::Key(field)) if parent.requires(field) => Fit::Refused,
+        (Operation::Remove(_), Step::Key(field)) if parent().requires(field) => Fit::Refused,
         _ if schema.request.at(location.below_status()).is_opaque() => Fit::Unsure,
         _ => Fit::Stored,
     }

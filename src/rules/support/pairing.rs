@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::condition::ListHead;
 use super::derived;
-use crate::policy::{ListPath, Policy};
+use crate::policy::ListPath;
 use crate::rules::{Condition, Facts};
 use crate::status::{Entry, Found, Location, Step};
 
@@ -35,21 +35,38 @@ impl List<'_> {
 }
 
 pub(super) fn lists<'a>(facts: Facts<'a>, status: &'a Value) -> Vec<List<'a>> {
-    let written = identified(facts.policy, status);
-    let mut occurrences: HashMap<u64, Occurrences<&[Value]>> = HashMap::new();
-    for list in &written {
+    let mut lists = Vec::new();
+    for (position, spec) in facts.policy.lists.iter().enumerate() {
+        let written = identified(position, spec, status);
+        let by_owner =
+            spec.path.crosses_a_list().then(|| by_identity(&written, identified(position, spec, facts.stored)));
+        for list in written {
+            let stored = match &by_owner {
+                Some(lists) => lists.get(&list.identity).filter(|it| it.are_paired()).and_then(|it| it.last_stored),
+                None => list.location.get(facts.stored).and_then(Value::as_array).map(Vec::as_slice),
+            };
+            lists.push(pair_entries(facts, list, stored.unwrap_or_default()));
+        }
+    }
+    if lists.len() > 1 {
+        // Two paths may reach one list, and it must not be repaired twice.
+        let mut seen = HashSet::new();
+        lists.retain(|list| seen.insert(list.entries.as_ptr()) || list.entries.is_empty());
+    }
+    lists
+}
+
+fn by_identity<'a>(written: &[Identified<'a>], stored: Vec<Identified<'a>>) -> HashMap<u64, Occurrences<&'a [Value]>> {
+    let mut occurrences: HashMap<_, Occurrences<_>> = HashMap::new();
+    for list in written {
         occurrences.entry(list.identity).or_default().written += 1;
     }
-    for list in identified(facts.policy, facts.stored) {
+    for list in stored {
         if let Some(found) = occurrences.get_mut(&list.identity) {
             found.see_stored(list.entries);
         }
     }
-    let pair = |list: Identified<'a>| {
-        let found = occurrences.get(&list.identity).filter(|found| found.are_paired());
-        pair_entries(facts, list, found.and_then(|found| found.last_stored).unwrap_or_default())
-    };
-    written.into_iter().map(pair).collect()
+    occurrences
 }
 
 /// How often one name occurs on each side. A name that occurs twice on either is not paired.
@@ -84,25 +101,12 @@ struct Identified<'a> {
     entries: &'a [Value],
 }
 
-fn identified<'a>(policy: &Policy, status: &'a Value) -> Vec<Identified<'a>> {
-    let mut lists = Vec::new();
-    for (position, spec) in policy.lists.iter().enumerate() {
-        for found in spec.path.find(status) {
-            if let Some(Value::Array(entries)) = found.value {
-                lists.push(Identified {
-                    identity: identity(position, spec, &found),
-                    location: found.location,
-                    entries,
-                });
-            }
-        }
-    }
-    if lists.len() > 1 {
-        // Two paths may reach one list, and it must not be repaired twice.
-        let mut seen = HashSet::new();
-        lists.retain(|list| seen.insert(list.entries.as_ptr()) || list.entries.is_empty());
-    }
-    lists
+fn identified<'a>(position: usize, spec: &ListPath, status: &'a Value) -> Vec<Identified<'a>> {
+    let identify = |found: Found<'a>| {
+        let entries = found.value?.as_array()?;
+        Some(Identified { identity: identity(position, spec, &found), location: found.location, entries })
+    };
+    spec.path.find(status).into_iter().filter_map(identify).collect()
 }
 
 /// A digest of a list's path, the map keys on the way and its owners' keys; never of an index.
