@@ -42,14 +42,16 @@ class Client:
         return path
 
 
-def crd(group: str, extra_status_fields: int = 0) -> Json:
-    """The Widget of the captured reviews, with the conditions that kubebuilder generates."""
+def crd(group: str, bulky: bool = False) -> Json:
+    """The Widget of the captured reviews, with the conditions that kubebuilder generates. A bulky one has 35 KB."""
     definition = load("widget-crd.json")
     definition["metadata"]["name"] = f"widgets.{group}"
     definition["spec"]["group"] = group
-    status = definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["status"]
-    field = {"type": "string", "maxLength": 253, "description": "What the controller last saw of this. " * 5}
-    status["properties"] |= {f"detail{number}": field for number in range(extra_status_fields)}
+    if bulky:
+        field = {"type": "string", "maxLength": 253, "description": "What the controller last saw of this. " * 5}
+        root = definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]
+        for part, count in [("spec", 100), ("status", 40)]:
+            root[part].setdefault("properties", {}).update({f"detail{number}": field for number in range(count)})
     return definition
 
 

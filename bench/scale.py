@@ -27,7 +27,7 @@ def review_in(group: str) -> Path:
 
 def grow(client: Client, groups: list[str]) -> None:
     for group in groups:
-        client.create_crd(crd(group, extra_status_fields=40))
+        client.create_crd(crd(group, bulky=True))
     for number in range(POLICIES - 1):
         # Every tenth applies to the measured kind too.
         scope = {"groups": ["*example.test" if number % 10 == 0 else groups[number]], "namespaces": ["*"]}

@@ -21,6 +21,7 @@ spec:
   completion:
     # Unknown is running; True or False is done.
     condition: Succeeded
+    # What pruners and dashboards take for the end of the run.
     time: status.completionTime
     # Cancellation, timeouts and errors such as CreateRunFailed end the run at once, with children still running.
     waitOn: [Failed]
@@ -40,6 +41,7 @@ spec:
   completion:
     # Unknown is running; True or False is done.
     condition: Succeeded
+    # What pruners and dashboards take for the end of the run.
     time: status.completionTime
     # A retry archives the failed attempt here, and returns to Unknown.
     retries: status.retriesStatus

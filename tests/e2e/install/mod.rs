@@ -9,7 +9,6 @@ mod local;
 mod policies;
 mod registration;
 mod rendering;
-mod scale;
 
 mod node;
 mod release;
