@@ -25,9 +25,10 @@ class Client:
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": content_type}
         self._connection.request(method, path, None if body is None else json.dumps(body), headers)
         reply = self._connection.getresponse()
-        answer: Json = json.load(reply)
+        text = reply.read()
         if reply.status >= 300:
-            raise OSError(f"{method} {path}: {answer.get('message')}")
+            raise OSError(f"{method} {path}: {text.decode()}")
+        answer: Json = json.loads(text)
         return answer
 
     def create_crd(self, definition: Json) -> str:

@@ -132,12 +132,12 @@ impl<'a> Review<'a> {
     fn safest_attempt(&self, facts: Facts<'a>, purpose: Purpose) -> Attempt {
         let mut gate = Gate::open();
         loop {
-            let attempt = Attempt::run(self.rules, facts, purpose, &gate);
+            let mut attempt = Attempt::run(self.rules, facts, purpose, &gate);
             let Some(repaired) = attempt.repaired.as_ref().filter(|_| !attempt.is_no_op) else {
                 return attempt;
             };
             let is_allowed = attempt.findings.iter().all(|finding| finding.action != Action::Deny);
-            let risk = safety::risk(facts, repaired, &attempt.trail).or_else(|| {
+            let risk = safety::risk(facts, repaired, std::mem::take(&mut attempt.trail)).or_else(|| {
                 let would_be_denied = || !self.backstop(Facts { written: repaired, ..facts }).is_empty();
                 (purpose == Purpose::Mutate && is_allowed && would_be_denied()).then(Risk::default)
             });

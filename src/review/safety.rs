@@ -35,6 +35,17 @@ pub(super) struct Trail {
     /// Each changed scope, and whether a change was in a list within that list.
     scopes: BTreeMap<Location, bool>,
     in_doubt: bool,
+    /// Repairs of churn usually leave the stored status, and then need no check. So theirs waits until the end.
+    unchecked: Vec<Operation>,
+}
+
+impl Trail {
+    fn note(&mut self, operations: &[Operation], fit: Fit) {
+        self.in_doubt |= fit != Fit::Stored;
+        for (scope, is_nested) in operations.iter().filter_map(Operation::location).map(scope) {
+            *self.scopes.entry(scope).or_default() |= is_nested;
+        }
+    }
 }
 
 /// Why a repaired status cannot be sent: the scopes at fault, if it lies with any.
@@ -74,19 +85,22 @@ impl Gate {
         {
             return false;
         }
-        let fit = edit.0.iter().map(|operation| fit(operation, status, schema)).max().unwrap_or(Fit::Stored);
+        if is_churn && self.stage <= Stage::ChurnInDoubt {
+            trail.unchecked.extend_from_slice(&edit.0);
+            return true;
+        }
+        let fit = worst_fit(&edit.0, status, schema);
         let is_barred = || !self.barred.is_empty() && locations().any(|it| self.barred.contains(&scope(it).0));
-        let is_admitted = (is_churn && self.stage <= Stage::ChurnInDoubt)
-            || (fit == Fit::Unsure && self.stage == Stage::Hopeful)
-            || (fit == Fit::Stored && !is_barred());
+        let is_admitted = (fit == Fit::Unsure && self.stage == Stage::Hopeful) || (fit == Fit::Stored && !is_barred());
         if is_admitted {
-            trail.in_doubt |= fit != Fit::Stored;
-            for (scope, is_nested) in locations().map(scope) {
-                *trail.scopes.entry(scope).or_default() |= is_nested;
-            }
+            trail.note(&edit.0, fit);
         }
         is_admitted
     }
+}
+
+fn worst_fit(operations: &[Operation], status: &Value, schema: Schema<'_>) -> Fit {
+    operations.iter().map(|operation| fit(operation, status, schema)).max().unwrap_or(Fit::Stored)
 }
 
 /// How one change would fare by itself.
@@ -123,7 +137,9 @@ fn scope(location: &Location) -> (Location, bool) {
 }
 
 /// `None` if the API server would store `repaired` whenever it would store the written status.
-pub(super) fn risk(facts: Facts<'_>, repaired: &Value, trail: &Trail) -> Option<Risk> {
+pub(super) fn risk(facts: Facts<'_>, repaired: &Value, mut trail: Trail) -> Option<Risk> {
+    let unchecked = std::mem::take(&mut trail.unchecked);
+    trail.note(&unchecked, worst_fit(&unchecked, repaired, facts.schema));
     let at_fault = trail.scopes.iter().filter(|(scope, is_nested)| !is_sound(facts, repaired, scope, **is_nested));
     let at_fault: Vec<_> = at_fault.map(|(scope, _)| scope.clone()).collect();
     (trail.in_doubt || !at_fault.is_empty()).then_some(Risk(at_fault))

@@ -134,13 +134,16 @@ fn pair_entries<'a>(facts: Facts<'a>, list: Identified<'a>, stored_entries: &'a 
         let found = by_type.entry(entry.type_name).or_default();
         found.written += 1;
         found.last_written = *index;
+        found.last_sent = Some(*entry);
     }
     for entry in stored_entries.iter().filter_map(read) {
         if let Some(found) = by_type.get_mut(entry.type_name) {
             found.see_stored(entry);
         }
     }
-    for entry in Entry::all(head.location.get(facts.written)) {
+    let sent = head.location.get(facts.written).and_then(Value::as_array).map(Vec::as_slice).unwrap_or_default();
+    // Until something is repaired, the entries are those that were sent.
+    for entry in sent.iter().filter(|_| !std::ptr::eq(sent, entries)).filter_map(Entry::read) {
         if let Some(found) = by_type.get_mut(entry.type_name) {
             found.last_sent = Some(entry);
         }
