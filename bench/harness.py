@@ -20,7 +20,7 @@ from typing import Any
 Json = dict[str, Any]
 
 HERE = Path(__file__).parent
-SECONDS = int(os.environ.get("BENCH_SECONDS", "5"))
+SECONDS = int(os.environ.get("BENCH_SECONDS", "3"))
 CONNECTIONS = 8
 
 _scratch = tempfile.TemporaryDirectory()

@@ -1,6 +1,6 @@
 //! The `status-guard` command.
 
-/// A review makes many small allocations, and this takes a fifth off its time.
+/// A review makes many small allocations, which this serves faster than the system allocator does.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
