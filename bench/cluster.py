@@ -1,4 +1,4 @@
-"""Write latency and stored writes through a real API server, for a controller that only restamps its condition."""
+"""Write latency and stored writes through a real API server, for controllers that restamp their conditions."""
 
 import base64
 import itertools
@@ -13,6 +13,8 @@ from kube import MERGE_PATCH, Client
 
 WRITES = 1000
 ROUNDS = 3
+# The number of writers, and whether each write has news besides its time.
+LOADS = {"One writer": (1, False), "Two writers": (2, False), "A real change too": (1, True)}
 ADMISSION = "/apis/admissionregistration.k8s.io"
 RULE = {"apiGroups": ["example.test"], "apiVersions": ["v1"], "operations": ["UPDATE"], "resources": ["widgets/status"]}
 SAME = "oldObject.status.conditions.filter(o, o.type == c.type && o.status == c.status)"
@@ -34,11 +36,13 @@ class Widget:
         client.call("POST", widgets, {**sample, "metadata": {"name": name}})
         self.stored = client.call("PATCH", f"{self.path}?fieldManager=writer-0", {"status": sample["status"]}, MERGE_PATCH)
 
-    def restamp(self, writer: int) -> bool:
+    def restamp(self, writer: int, has_news: bool = False) -> bool:
         """One writer gives its own condition a new time. Returns whether the time was kept out."""
         stamp = f"{next(times):%Y-%m-%dT%H:%M:%SZ}"
         conditions = [dict(condition) for condition in self.stored["status"]["conditions"]]
         conditions[writer]["lastTransitionTime"] = stamp
+        if has_news:
+            conditions[writer]["message"] = f"Checked at {stamp}"
         written = {**self.stored, "status": {**self.stored["status"], "conditions": conditions}}
         self.stored = client.call("PUT", f"{self.path}?fieldManager=writer-{writer}", written)
         return bool(self.stored["status"]["conditions"][writer]["lastTransitionTime"] != stamp)
@@ -86,13 +90,14 @@ def with_built_in_policy() -> Iterator[None]:
             yield
 
 
-def measure(writers: int) -> tuple[list[float], int]:
+def measure(writers: int, has_news: bool, is_pinned: bool) -> tuple[list[float], int]:
     """Each write's milliseconds, and how many were stored. The writers take turns."""
     widget = Widget()
     latencies, versions = [], {widget.stored["metadata"]["resourceVersion"]}
     for turn in range(WRITES):
         started = time.perf_counter()
-        widget.restamp(turn % writers)
+        if widget.restamp(turn % writers, has_news) != is_pinned:
+            raise SystemExit("a time was not handled as the setup should")
         latencies.append((time.perf_counter() - started) * 1000)
         versions.add(widget.stored["metadata"]["resourceVersion"])
     return latencies, len(versions) - 1
@@ -105,21 +110,21 @@ def main() -> None:
         "OPA": with_opa,
         "MutatingAdmissionPolicy": with_built_in_policy,
     }
-    results: dict[tuple[int, str], list[tuple[list[float], int]]] = {}
+    results: dict[tuple[str, str], list[tuple[list[float], int]]] = {}
     for _, (name, setup) in itertools.product(range(ROUNDS), setups.items()):
         wait_until("the last setup is gone", lambda: not Widget().restamp(0))
         with setup():
             wait_until(f"{name} pins times", lambda: setup is nullcontext or Widget().restamp(0))
-            for writers in [1, 2]:
-                results.setdefault((writers, name), []).append(measure(writers))
+            for label, (writers, has_news) in LOADS.items():
+                results.setdefault((label, name), []).append(measure(writers, has_news, setup is not nullcontext))
 
     rows = []
-    for writers, name in itertools.product([1, 2], setups):
-        runs = results[writers, name]
+    for label, name in itertools.product(LOADS, setups):
+        runs = results[label, name]
         percentiles = statistics.quantiles([latency for latencies, _ in runs for latency in latencies], n=100)
         stored = sum(count for _, count in runs)
-        rows.append([str(writers), name, f"{percentiles[49]:.1f} ms", f"{percentiles[98]:.1f} ms", f"{stored:,}"])
-    table(["Writers", "", "p50", "p99", f"Stored, of {WRITES * ROUNDS:,}"], rows)
+        rows.append([label, name, f"{percentiles[49]:.1f} ms", f"{percentiles[98]:.1f} ms", f"{stored:,}"])
+    table(["Load", "", "p50", "p99", f"Stored, of {WRITES * ROUNDS:,}"], rows)
 
 
 if __name__ == "__main__":

@@ -129,6 +129,7 @@ impl Guard {
             rules: &self.rules,
             policy: &PolicySet::new(self.settings, self.policies.clone()).resolve(&Target::of(&stored)),
             schema: definition.and_then(|definition| definition.schema(stored.version())),
+            other_schemas: &[],
             stored: &stored,
             written: &written,
             user: "",

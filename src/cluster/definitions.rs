@@ -14,6 +14,7 @@ use serde_json::value::RawValue;
 use super::follow::{Change, Follower};
 use super::registration::{Demands, Selection, StatusResource};
 use super::request::send;
+use super::revisions::Revision;
 use crate::schema::Definition;
 use crate::webhook::admission::Admission;
 use crate::webhook::health::{Hold, Task};
@@ -39,7 +40,7 @@ pub(crate) async fn follow(
                 let name = crd.name_any();
                 if let Some(definition) = crd.definition {
                     known.insert(name, Known::new(&definition, &selection));
-                    admission.set_definition(definition);
+                    admission.set_definition(definition, Revision::of(&crd.metadata));
                 } else if let Some(old) = known.remove(&name) {
                     admission.remove_definition(&old.group, &old.kind);
                 }
@@ -91,7 +92,7 @@ impl Known {
 /// A CRD without its bulk. There is no definition until the API server has accepted its names.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "CrdJson")]
-struct Crd {
+pub(super) struct Crd {
     metadata: ObjectMeta,
     definition: Option<Definition>,
 }
@@ -109,6 +110,8 @@ struct CrdJson {
 #[serde(rename_all = "camelCase")]
 struct MetadataJson {
     name: Option<String>,
+    uid: Option<String>,
+    generation: Option<i64>,
     resource_version: Option<String>,
 }
 
@@ -127,13 +130,13 @@ struct NamesJson {
 
 impl From<CrdJson> for Crd {
     fn from(crd: CrdJson) -> Self {
-        let MetadataJson { name, resource_version } = crd.metadata;
+        let MetadataJson { name, uid, generation, resource_version } = crd.metadata;
         let accepted = crd.status.accepted_names;
         let definition = serde_json::from_str::<Definition>(crd.spec.get())
             .inspect_err(|error| tracing::warn!(crd = name, "cannot read this CRD, so its kind is not judged: {error}"))
             .ok()
             .filter(|definition| definition.kind == accepted.kind && definition.plural == accepted.plural);
-        Self { metadata: ObjectMeta { name, resource_version, ..ObjectMeta::default() }, definition }
+        Self { metadata: ObjectMeta { name, uid, generation, resource_version, ..ObjectMeta::default() }, definition }
     }
 }
 

@@ -9,6 +9,7 @@ pub(crate) mod policies;
 pub(crate) mod probe;
 pub(crate) mod registration;
 pub(crate) mod request;
+pub(crate) mod revisions;
 
 /// The API group of the guard's own resources.
 pub(crate) const OWN_GROUP: &str = "status-guard.dev";

@@ -105,7 +105,7 @@ impl Runner<'_> {
 
     fn choose_repair(&mut self, fault: &mut Fault, info: &RuleInfo, context: &Context<'_>) -> Option<Vec<Operation>> {
         let trail = &mut self.attempt.trail;
-        let admit = |edit| self.gate.admit(edit, info.is_churn, context.status(), self.facts.schema, trail);
+        let admit = |edit| self.gate.admit(edit, info.is_churn, context, trail);
         let chosen = fault.repairs.iter().position(admit)?;
         Some(fault.repairs.swap_remove(chosen).0)
     }

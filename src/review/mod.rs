@@ -30,6 +30,8 @@ pub(crate) struct Review<'a> {
     pub(crate) rules: &'a RuleSet,
     pub(crate) policy: &'a Policy,
     pub(crate) schema: Option<Schema<'a>>,
+    /// While a CRD changes, the API server may use one of these instead. A repair must suit them too.
+    pub(crate) other_schemas: &'a [Schema<'a>],
     pub(crate) stored: &'a Object<'a>,
     pub(crate) written: &'a Object<'a>,
     pub(crate) user: &'a str,
@@ -92,10 +94,10 @@ impl<'a> Review<'a> {
         if !written.is_object() && !written.is_null() {
             return Err(Unjudged::Unreadable);
         }
-        let schema = self.schema.unwrap_or(Schema::ASSUMED);
         Ok(Facts {
             policy: self.policy,
-            schema,
+            schema: self.schema.unwrap_or(Schema::ASSUMED),
+            other_schemas: self.other_schemas,
             object: self.stored,
             stored,
             written,

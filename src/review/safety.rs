@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use serde_json::Value;
 
-use crate::rules::{Edit, Facts, Operation};
+use crate::rules::{Context, Edit, Facts, Operation};
 use crate::schema::{Fit, Schema, Shape};
 use crate::status::{Location, Step};
 
@@ -71,15 +71,9 @@ impl Gate {
         };
     }
 
-    /// Whether `edit` may be made to `status`. If so, it is noted in `trail`.
-    pub(super) fn admit(
-        &self,
-        edit: &Edit,
-        is_churn: bool,
-        status: &Value,
-        schema: Schema<'_>,
-        trail: &mut Trail,
-    ) -> bool {
+    /// Whether `edit` may be made to the context's status. If so, it is noted in `trail`.
+    pub(super) fn admit(&self, edit: &Edit, is_churn: bool, context: &Context<'_>, trail: &mut Trail) -> bool {
+        let status = context.status();
         let locations = || edit.0.iter().filter_map(Operation::location);
         if self.stage == Stage::Closed || !locations().all(|it| !it.below_status().is_empty() && it.is_settable(status))
         {
@@ -89,7 +83,7 @@ impl Gate {
             trail.unchecked.extend_from_slice(&edit.0);
             return true;
         }
-        let fit = worst_fit(&edit.0, status, schema);
+        let fit = worst_fit(&edit.0, status, context.facts);
         let is_barred = || !self.barred.is_empty() && locations().any(|it| self.barred.contains(&scope(it).0));
         let is_admitted = (fit == Fit::Unsure && self.stage == Stage::Hopeful) || (fit == Fit::Stored && !is_barred());
         if is_admitted {
@@ -99,8 +93,9 @@ impl Gate {
     }
 }
 
-fn worst_fit(operations: &[Operation], status: &Value, schema: Schema<'_>) -> Fit {
-    operations.iter().map(|operation| fit(operation, status, schema)).max().unwrap_or(Fit::Stored)
+fn worst_fit(operations: &[Operation], status: &Value, facts: Facts<'_>) -> Fit {
+    let fits = |schema| operations.iter().map(move |operation| fit(operation, status, schema));
+    facts.schemas().flat_map(fits).max().unwrap_or(Fit::Stored)
 }
 
 /// How one change would fare by itself.
@@ -139,8 +134,10 @@ fn scope(location: &Location) -> (Location, bool) {
 /// `None` if the API server would store `repaired` whenever it would store the written status.
 pub(super) fn risk(facts: Facts<'_>, repaired: &Value, mut trail: Trail) -> Option<Risk> {
     let unchecked = std::mem::take(&mut trail.unchecked);
-    trail.note(&unchecked, worst_fit(&unchecked, repaired, facts.schema));
-    let at_fault = trail.scopes.iter().filter(|(scope, is_nested)| !is_sound(facts, repaired, scope, **is_nested));
+    trail.note(&unchecked, worst_fit(&unchecked, repaired, facts));
+    let at_fault = trail.scopes.iter().filter(|(scope, is_nested)| {
+        !facts.schemas().all(|schema| is_sound(Facts { schema, ..facts }, repaired, scope, **is_nested))
+    });
     let at_fault: Vec<_> = at_fault.map(|(scope, _)| scope.clone()).collect();
     (trail.in_doubt || !at_fault.is_empty()).then_some(Risk(at_fault))
 }

@@ -9,6 +9,7 @@ use super::support::derived::{self, DEPRECATED, Draft, READY};
 use super::support::wording::{quote, word_as_reason};
 use super::{BuiltIn, Condition, Context, Edit, Fault, Phase};
 use crate::policy::{Action, Meaning, RuleInfo};
+use crate::schema::Schema;
 use crate::status::{Entry, Location, REASON, SEVERITY, TIME, TYPE};
 use crate::text::clip;
 
@@ -21,6 +22,8 @@ pub(super) const WITHDRAW: BuiltIn =
 const ALL_MET: &str = "AllConditionsMet";
 const SOME_PENDING: &str = "ConditionsPending";
 const SOME_FAILED: &str = "ConditionsFailed";
+
+const JUST_CHANGED: &str = "the CRD has only just changed; a later write gets it";
 
 fn withdraw(context: &Context<'_>) -> Vec<Fault> {
     let is_derived =
@@ -42,10 +45,15 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
     // writes refused when it hands our entries back.
     let is_crowded_out = context.facts.policy.is_source_list(target)
         && !derived::has_a_slot(context, target, |it| it.type_name == READY);
-    let has_room = !is_crowded_out && context.facts.schema.at(target).may_hold(&entries.as_slice().into());
-    if entries.is_empty() || !has_room {
+    let projection = Value::from(entries.as_slice());
+    let holds_it = |schema: &Schema<'_>| schema.at(target).may_hold(&projection);
+    let has_room = !is_crowded_out && holds_it(&context.facts.schema);
+    let is_unsettled = has_room && !context.facts.other_schemas.iter().all(holds_it);
+    if entries.is_empty() || !has_room || is_unsettled {
         let withdrawal = place(context, target, Vec::new()).map(Fault::housekeeping);
-        return withdrawal.into_iter().chain((!entries.is_empty()).then(|| fault(context, target))).collect();
+        let fault = (!entries.is_empty()).then(|| fault(context, target));
+        let fault = fault.map(|it| if is_unsettled { it.if_blocked(JUST_CHANGED) } else { it });
+        return withdrawal.into_iter().chain(fault).collect();
     }
     place(context, target, entries).map(|edit| fault(context, target).repair(edit)).into_iter().collect()
 }

@@ -39,6 +39,8 @@ impl<'a> Shape<'a> {
     /// What is assumed with no schema at hand: nothing is required or limited.
     pub(crate) const FREE: Self = Self { place: Place::Assumed, shadowed: false };
 
+    pub(super) const PRUNED: Self = Self { place: Place::Pruned, shadowed: false };
+
     pub(super) fn of(node: Option<&'a Node>, shadowed: bool) -> Self {
         Self { place: node.map_or(Place::Pruned, Place::Declared), shadowed }
     }

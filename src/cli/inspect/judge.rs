@@ -83,6 +83,7 @@ impl Judge {
             rules: &self.rules,
             policy: &self.policy(stored),
             schema: self.schema(stored),
+            other_schemas: &[],
             stored,
             written,
             user: writer.user,

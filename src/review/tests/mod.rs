@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use super::{Outcome, Review};
 use crate::policy::{Action, Mode, PolicySet, Settings, StatusPolicy, Target};
 use crate::rules::RuleSet;
-use crate::schema::Definition;
+use crate::schema::{Definition, Schema};
 use crate::status::Object;
 
 const NOW: &str = "2025-03-01T12:00:00Z";
@@ -33,6 +33,8 @@ struct Write {
     written: Value,
     policy: Option<Value>,
     crd: Option<Value>,
+    /// The CRD before a recent change; `Null` for a change that was not seen.
+    other_crd: Option<Value>,
     settings: Settings,
     user: String,
     field_manager: Option<&'static str>,
@@ -54,6 +56,7 @@ impl Write {
             written: widget(written_status),
             policy: None,
             crd: None,
+            other_crd: None,
             settings: Settings { mode: Mode::Enforce, ..Settings::default() },
             user: "controller".to_owned(),
             field_manager: None,
@@ -70,6 +73,14 @@ impl Write {
         Self { crd: Some(generate::crd("example.test", status)), ..self }
     }
 
+    fn former_schema(self, status: &Value) -> Self {
+        Self { other_crd: Some(generate::crd("example.test", status)), ..self }
+    }
+
+    fn unseen_schema(self) -> Self {
+        Self { other_crd: Some(Value::Null), ..self }
+    }
+
     fn of_kind(mut self, api_version: &str, kind: &str) -> Self {
         for object in [&mut self.stored, &mut self.written] {
             object["apiVersion"] = api_version.into();
@@ -82,10 +93,13 @@ impl Write {
         let (stored, written) = (Object::from_value(&self.stored).unwrap(), Object::from_value(&self.written).unwrap());
         let policies = self.policy.iter().map(|it| StatusPolicy::from_value(it, rules.catalog()).unwrap()).collect();
         let definition = self.crd.as_ref().map(|crd| Definition::from_crd(crd).unwrap());
+        let other = self.other_crd.as_ref().map(|crd| (!crd.is_null()).then(|| Definition::from_crd(crd).unwrap()));
+        let other = other.as_ref().map(|it| it.as_ref().map_or(Schema::UNSEEN, |it| it.schema("v1").unwrap()));
         ask(Review {
             rules,
             policy: &PolicySet::new(self.settings, policies).resolve(&Target::of(&stored)),
             schema: definition.as_ref().and_then(|definition| definition.schema(stored.version())),
+            other_schemas: other.as_slice(),
             stored: &stored,
             written: &written,
             user: &self.user,

@@ -84,6 +84,19 @@ fn a_schema_that_cannot_hold_the_projection_is_told_to_widen_once() {
     assert_eq!(projecting(written.clone(), written).schema(&schema).findings(), []);
 }
 
+#[test]
+fn while_a_crd_changes_a_ready_that_cannot_be_kept_current_is_withdrawn() {
+    let own = json!({"type": "array", "items": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
+    let narrow = json!({"type": "object", "properties": {"own": own}});
+    let stored = projecting(Value::Null, json!({"own": [plain("Net", "Established")]})).result();
+    let failed = json!([condition("Net", "Error", &json!({"lastTransitionTime": LATER}))]);
+    let write = projecting(stored.clone(), json!({"own": failed, "conditions": stored["conditions"]}));
+    for write in [write.clone().former_schema(&narrow), write.unseen_schema()] {
+        assert_eq!(write.result(), json!({"own": failed}));
+        assert!(write.mutate().warnings()[0].contains("the CRD has only just changed"));
+    }
+}
+
 fn deprecated(stored: Value, written: Value, message: &str) -> Write {
     let mut write =
         Write::new(stored, written).policy(&json!({"deprecation": {"when": "spec.old", "message": message}}));

@@ -1,6 +1,6 @@
 //! The seven promises, over generated schemas, policies and writes. The seed is fixed; set `PROPTEST_CASES` for more.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 use jiff::SignedDuration;
@@ -99,6 +99,60 @@ fn a_patch_applies_and_never_gets_a_write_refused() {
         oracle::seen_by_rules(schema, written, &mut before);
         oracle::seen_by_rules(schema, result, &mut after);
         assert!(after.iter().all(|value| before.contains(value)), "a CEL rule sees a change in {result}");
+    });
+}
+
+#[test]
+fn while_a_crd_changes_a_patch_suits_both_schemas() {
+    let withheld = Cell::new(0);
+    for_all_writes(|write, schema| {
+        let tape: Vec<_> = write
+            .written
+            .to_string()
+            .bytes()
+            .scan(0_u8, |sum, byte| {
+                *sum = sum.wrapping_mul(31).wrapping_add(byte);
+                Some(*sum)
+            })
+            .collect();
+        let former = generate::status_schema(&mut Dice(tape[tape.len() - 100..].iter()));
+        let changing = write.clone().former_schema(&former);
+        let outcome = changing.mutate();
+        withheld.set(withheld.get() + usize::from(outcome.repaired != write.mutate().repaired));
+        let Some(result) = outcome.repaired.filter(|result| *result != write.stored["status"]) else { return };
+        for schema in [schema, &former] {
+            let is_accepted = |status: &Value| {
+                let mut status = status.clone();
+                oracle::coerce(schema, &mut status);
+                oracle::is_valid(schema, &status)
+            };
+            assert!(!is_accepted(&write.written["status"]) || is_accepted(&result), "{schema} refuses {result}");
+        }
+    });
+    assert!(withheld.get() > 0, "the former schema never had a say");
+}
+
+#[test]
+fn a_change_that_leaves_the_status_schema_alone_withholds_nothing() {
+    for_all_writes(|write, schema| {
+        let (settled, changing) = (write.mutate(), write.former_schema(schema).mutate());
+        assert_eq!((changing.findings, changing.repaired), (settled.findings, settled.repaired));
+    });
+}
+
+#[test]
+fn under_an_unseen_schema_no_new_value_is_stored() {
+    let leaves = |status: &Value| {
+        let mut pointers = Vec::new();
+        collect_pointers("", status, &mut pointers);
+        let values = pointers.iter().map(|pointer| status.pointer(pointer).unwrap().clone());
+        values.filter(|value| !value.is_object() && !value.is_array()).collect::<Vec<_>>()
+    };
+    for_all_writes(|write, _| {
+        let write = write.unseen_schema();
+        let Some(result) = write.mutate().repaired.filter(|result| *result != write.stored["status"]) else { return };
+        let written = leaves(&write.written["status"]);
+        assert!(leaves(&result).iter().all(|value| written.contains(value)), "{result} has a new value");
     });
 }
 

@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Seen;
+use super::freshness::Check;
 use crate::cluster::children::Failure;
 use crate::policy::Action;
 use crate::review::Unjudged;
@@ -86,6 +87,14 @@ impl Log {
                 "a child counts as finished: {}",
                 one_line(&failure.cause, 400),
             );
+        }
+    }
+
+    pub(super) fn schema_check(&self, check: &Check, kind: &str) {
+        if let Some(problem) = check.problem()
+            && let Some(repeats) = self.due((check.result(), kind))
+        {
+            tracing::warn!(kind = %name(kind), repeats, "{}", one_line(&problem, 400));
         }
     }
 }

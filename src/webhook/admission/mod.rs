@@ -2,6 +2,7 @@
 
 mod answer;
 mod definitions;
+mod freshness;
 mod log;
 mod metrics;
 
@@ -14,10 +15,12 @@ use prometheus_client::registry::Registry;
 use serde_json::Value;
 
 use self::answer::Answer;
-use self::definitions::Definitions;
+use self::definitions::{Definitions, Known};
+use self::freshness::{Check, Freshness};
 use self::log::Log;
 use self::metrics::Metrics;
-use crate::cluster::children::Reader;
+use crate::cluster::children;
+use crate::cluster::revisions::{self, Revision};
 use crate::policy::{Mode, PolicyCache, Settings, StatusPolicy, Target};
 use crate::review::wire::{NotAReview, Request};
 use crate::review::{Outcome, Review, Unjudged};
@@ -72,7 +75,8 @@ pub(crate) trait Observer: Send + Sync {
 pub(crate) struct Options {
     /// Passes kinds whose CRD has not been seen, where otherwise a schema would be assumed.
     pub(crate) only_known_kinds: bool,
-    pub(crate) children: Option<Reader>,
+    pub(crate) children: Option<children::Reader>,
+    pub(crate) revisions: Option<revisions::Reader>,
     pub(crate) observers: Vec<Arc<dyn Observer>>,
 }
 
@@ -82,6 +86,7 @@ pub(crate) struct Admission {
     options: Options,
     policies: ArcSwap<PolicyCache>,
     definitions: Definitions,
+    freshness: Freshness,
     metrics: Metrics,
     log: Log,
 }
@@ -94,6 +99,7 @@ impl Admission {
             options,
             policies: ArcSwap::from_pointee(PolicyCache::new(settings, Vec::new())),
             definitions: Definitions::default(),
+            freshness: Freshness::default(),
             metrics: Metrics::register(registry),
             log: Log::new(),
         }
@@ -103,8 +109,8 @@ impl Admission {
         self.policies.store(Arc::new(PolicyCache::new(self.settings, policies)));
     }
 
-    pub(crate) fn set_definition(&self, definition: Definition) {
-        self.definitions.insert(definition);
+    pub(crate) fn set_definition(&self, definition: Definition, revision: Option<Revision>) {
+        self.definitions.insert(definition, revision, Instant::now());
     }
 
     pub(crate) fn remove_definition(&self, group: &str, kind: &str) {
@@ -157,11 +163,13 @@ impl Admission {
             return Outcome::unjudged(Mode::Audit, Unjudged::BuiltIn);
         }
         let policy = self.policies.load().get(&target);
-        let definition = self.definitions.get(target.group, target.kind);
+        let known = self.definitions.get(target.group, target.kind, Instant::now());
+        let other_schemas = known.as_ref().map(|known| known.other_schemas(target.version)).unwrap_or_default();
         let review = Review {
             rules: &self.rules,
             policy: &policy,
-            schema: definition.as_ref().and_then(|definition| definition.schema(target.version)),
+            schema: known.as_ref().and_then(|known| known.definition.schema(target.version)),
+            other_schemas: &other_schemas,
             stored,
             written,
             user: request.user(),
@@ -173,7 +181,7 @@ impl Admission {
             _ if self.options.only_known_kinds && review.schema.is_none() => {
                 Outcome::unjudged(policy.mode, Unjudged::UnknownKind)
             }
-            Route::Mutate => Review { children: &self.read_children(&review, timeout).await, ..review }.mutate(),
+            Route::Mutate => self.mutate(review, known.as_ref(), timeout).await,
             Route::Validate => review.validate(),
         };
         if !request.is_dry_run() {
@@ -194,6 +202,23 @@ impl Admission {
         outcome
     }
 
+    async fn mutate(&self, review: Review<'_>, known: Option<&Known>, timeout: Option<Duration>) -> Outcome {
+        let review = Review { children: &self.read_children(&review, timeout).await, ..review };
+        let outcome = review.mutate();
+        // The stored status suits any schema.
+        let at_risk = known.filter(|_| !outcome.patch.is_empty() && !outcome.saves_write);
+        let Some((known, reader)) = at_risk.zip(self.options.revisions.as_ref()) else { return outcome };
+
+        // Boxed, or every review would carry the client's large future.
+        let check = Box::pin(self.freshness.check(reader, &self.definitions, known, timeout)).await;
+        self.metrics.count_schema_check(check.result());
+        self.log.schema_check(&check, &review.stored.kind);
+        let (Check::Changed(newer) | Check::Behind(newer)) = check else { return outcome };
+        let version = review.stored.version();
+        Review { schema: newer.definition.schema(version), other_schemas: &newer.other_schemas(version), ..review }
+            .mutate()
+    }
+
     /// A child that cannot be read in time is left out, and so counts as finished.
     async fn read_children(&self, review: &Review<'_>, timeout: Option<Duration>) -> Vec<Value> {
         let Some(reader) = &self.options.children else { return Vec::new() };
@@ -202,7 +227,8 @@ impl Admission {
             return Vec::new();
         }
         let allowance = timeout.map_or(MAX_LOOKUP_TIME / 2, |timeout| MAX_LOOKUP_TIME.min(timeout / 2));
-        let wanted = references.into_iter().map(|it| (self.definitions.get(&it.group, &it.kind), it)).collect();
+        let definition = |group: &str, kind: &str| Some(self.definitions.get(group, kind, Instant::now())?.definition);
+        let wanted = references.into_iter().map(|it| (definition(&it.group, &it.kind), it)).collect();
         // Boxed, or every review would carry the client's large future.
         let (children, failures) = Box::pin(reader.read(&review.stored.namespace, wanted, allowance)).await;
         for failure in failures {

@@ -7,9 +7,9 @@ use serde_json::json;
 
 use super::continuity::DNS_NAME;
 use super::release::Release;
-use super::widgets::{Traffic, WIDGETS, Widget};
+use super::widgets::{WIDGETS, Widget};
 use crate::support::https::Caller;
-use crate::support::{ControlPlane, Guard, crd_with_status, eventually, open_crd, until};
+use crate::support::{ControlPlane, eventually, open_crd, until};
 
 const FAILING: &str = "status_guard_task_failing";
 
@@ -91,44 +91,6 @@ async fn changes_that_a_watch_missed_are_caught_up() {
     release.intercepts(&[WIDGETS]).await;
     widget.becomes_guarded(true).await;
     release.is_healthy().await;
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_crd_changes_its_schema_and_is_deleted_under_traffic() {
-    let plane = ControlPlane::start().await;
-    let widget = Widget::create(&plane).await;
-    let guard = Guard::registered(&plane, &["--mode=enforce"]).await;
-    let entry = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true,
-        "properties": {"status": {"type": "string", "enum": ["Established"]}}});
-    let status = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true,
-        "properties": {"conditions": {"type": "array", "items": entry}}});
-    let (narrow, open) = (crd_with_status("example.test", "Widget", &status), open_crd("example.test", "Widget"));
-
-    // The API server and the guard learn of a new schema a few milliseconds apart. In between, a repair for one schema
-    // can meet the other. That is the only failure allowed, and it must end when both have caught up.
-    let mut refused = 0;
-    for (crd, is_repairable) in [(&narrow, false), (&open, true)].repeat(3) {
-        let traffic = Traffic::start(&widget).await;
-        plane.apply_crd(crd).await;
-        until("repairs follow the schema", async || widget.is_guarded().await.is_ok_and(|it| it == is_repairable))
-            .await;
-        let failures = traffic.stop().await.failures;
-        assert!(failures.iter().all(|it| it.to_string().contains(r#"Unsupported value: "True""#)), "{failures:#?}");
-        refused += failures.len();
-
-        let after = Traffic::start(&widget).await.stop().await;
-        assert!(after.failures.is_empty(), "{after:#?}");
-        assert_eq!((after.guarded > 0, after.unguarded > 0), (is_repairable, !is_repairable));
-    }
-    println!("writes refused in the moment of six schema changes: {refused}");
-
-    let traffic = Traffic::start(&widget).await;
-    plane.kubectl(&["delete", "crd", "widgets.example.test"]).await.success();
-    guard.metric_reaches("status_guard_registered_resources", &[], 0).await;
-    let failures = traffic.stop().await.failures;
-    let is_gone = |error: &kube::Error| matches!(error, kube::Error::Api(status) if status.code == 404);
-    assert!(!failures.is_empty() && failures.iter().all(is_gone), "{failures:#?}");
-    Widget::create(&plane).await.becomes_guarded(true).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -12,5 +12,6 @@ mod rendering;
 
 mod node;
 mod release;
+mod schema_changes;
 mod service;
 mod widgets;

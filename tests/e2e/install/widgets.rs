@@ -48,8 +48,9 @@ impl Widget {
     pub async fn is_guarded(&self) -> kube::Result<bool> {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
-        let stored =
-            self.write(json!({"serial": serial, "conditions": [{"type": "Up", "status": "Established"}]})).await?;
+        // The API server would not validate a list that stays the same.
+        let condition = json!({"type": "Up", "status": "Established", "message": serial.to_string()});
+        let stored = self.write(json!({"conditions": [condition]})).await?;
         Ok(stored.data["status"]["conditions"][0]["status"] == "True")
     }
 

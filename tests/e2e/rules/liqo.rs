@@ -84,6 +84,8 @@ async fn play(plane: &ControlPlane, guard: &Guard, upstream: &Upstream, release:
         reply
     };
     let wait = async || plane.kubectl(&["wait", &format!("{name}/east"), "--for=condition=Ready", "--timeout=0"]).await;
+    let has_ready = async || write("Established").await.landed().to_string().contains(r#""type":"Ready""#);
+    let gains_ready = async || until("the widened CRD has settled", async || has_ready().await).await;
 
     let narrow = write("Established").await;
     assert_eq!(narrow.landed(), &(release.status)("Established"));
@@ -93,7 +95,7 @@ async fn play(plane: &ControlPlane, guard: &Guard, upstream: &Upstream, release:
     let patch = plane.status_guard(&["widen", name]).await;
     plane.kubectl(&["patch", "crd", name, "--type=json", "--patch", patch.success()]).await.success();
     assert_eq!(plane.status_guard(&["widen", name]).await.json(), json!([]));
-    guard.catch_up(plane).await;
+    gains_ready().await;
     let healthy = write("Established").await;
     wait().await.success();
     assert_eq!(write("Established").await.version(), healthy.version());
@@ -106,7 +108,7 @@ async fn play(plane: &ControlPlane, guard: &Guard, upstream: &Upstream, release:
         plane.kubectl(&["get", "crd", name, "-o=json"]).await.json()["metadata"]["resourceVersion"].take();
     plane.kubectl_with_input(&["replace", "-f", "-"], &original.to_string()).await.success();
     guard.catch_up(plane).await;
-    assert_eq!(write("Established").await.landed().to_string().matches(r#""type":"Ready""#).count(), 0);
+    assert!(!has_ready().await);
 
     // Kustomize keeps it across upgrades.
     let folder = plane.folder().join(name);
@@ -118,8 +120,7 @@ async fn play(plane: &ControlPlane, guard: &Guard, upstream: &Upstream, release:
     fs::write(folder.join("kustomization.yaml"), json!({"resources": ["crds.yaml"], "patches": patches}).to_string())
         .unwrap();
     plane.kubectl(&["apply", "--server-side", "--force-conflicts", "-k", folder.to_str().unwrap()]).await.success();
-    guard.catch_up(plane).await;
-    write("Established").await.landed();
+    gains_ready().await;
     wait().await.success();
 }
 

@@ -18,8 +18,8 @@ use tokio::task::AbortHandle;
 use self::args::Listen;
 pub(super) use self::args::{Args, EXAMPLES};
 use self::wiring::Wiring;
-use crate::cluster::children;
 use crate::cluster::registration::local::Registration;
+use crate::cluster::{children, revisions};
 use crate::report::Recording;
 use crate::rules::RuleSet;
 use crate::webhook::admission::{Admission, Options};
@@ -44,6 +44,7 @@ pub(super) async fn run(args: Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     let recording = Recording::start(&args.recording, client.clone());
     let options = Options {
         only_known_kinds: client.is_some(),
+        revisions: client.clone().map(revisions::Reader::new),
         children: client.map(|client| children::Reader::new(client, &args.children)),
         observers: recording.observers(),
     };

@@ -1,0 +1,124 @@
+//! The API server and the guard learn of a changed CRD at different times. No write may be refused for that.
+
+use serde_json::{Value, json};
+
+use super::release::Release;
+use super::widgets::{Traffic, Widget};
+use crate::support::{ControlPlane, Guard, crd_with_status, open_crd, until};
+
+const CHECKS: &str = "status_guard_schema_checks_total";
+
+/// Takes the legacy word that the writers send, and refuses its repair.
+fn narrow_crd() -> Value {
+    let entry = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true,
+        "properties": {"status": {"type": "string", "enum": ["Established"]}}});
+    let status = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true,
+        "properties": {"conditions": {"type": "array", "items": entry}}});
+    crd_with_status("example.test", "Widget", &status)
+}
+
+/// Forbids the repair and allows it again, under traffic. Every write must land.
+async fn narrow_and_widen(plane: &ControlPlane, widget: &Widget) {
+    for (crd, is_repairable) in [(narrow_crd(), false), (open_crd("example.test", "Widget"), true)] {
+        let traffic = Traffic::start(widget).await;
+        plane.apply_crd(&crd).await;
+        widget.becomes_guarded(is_repairable).await;
+        let tally = traffic.stop().await;
+        assert!(tally.failures.is_empty() && tally.guarded > 0 && tally.unguarded > 0, "{tally:#?}");
+    }
+}
+
+async fn set_rights_to_crds(release: &Release, verbs: Value) {
+    let expect = json!({"op": "test", "path": "/rules/0/resources", "value": ["customresourcedefinitions"]});
+    let patch = json!([expect, {"op": "add", "path": "/rules/0/verbs", "value": verbs}]);
+    release.json_patch("clusterrole/status-guard", patch).await;
+}
+
+async fn changes_under_traffic(rounds: usize) {
+    let plane = ControlPlane::start().await;
+    let widget = Widget::create(&plane).await;
+    let guard = Guard::registered(&plane, &["--mode=enforce"]).await;
+    for _ in 0..rounds {
+        narrow_and_widen(&plane, &widget).await;
+    }
+    let metrics = guard.metrics().await;
+    let checks = ["current", "changed", "behind", "failed"].map(|it| (it, metrics.sum(CHECKS, &[("result", it)])));
+    println!("{} schema changes; checks: {checks:?}", 2 * rounds);
+
+    let traffic = Traffic::start(&widget).await;
+    plane.kubectl(&["delete", "crd", "widgets.example.test"]).await.success();
+    guard.metric_reaches("status_guard_registered_resources", &[], 0).await;
+    let failures = traffic.stop().await.failures;
+    let is_gone = |error: &kube::Error| matches!(error, kube::Error::Api(status) if status.code == 404);
+    assert!(!failures.is_empty() && failures.iter().all(is_gone), "{failures:#?}");
+    Widget::create(&plane).await.becomes_guarded(true).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_crd_changes_its_schema_and_is_deleted_under_traffic() {
+    changes_under_traffic(2).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "takes three minutes"]
+async fn a_crd_changes_its_schema_fifty_times_under_traffic() {
+    changes_under_traffic(25).await;
+}
+
+/// Without the right to watch, a pod lists the CRDs every few seconds, and is behind in between.
+#[tokio::test(flavor = "multi_thread")]
+async fn a_guard_whose_watch_is_behind_withholds_its_repairs() {
+    let plane = ControlPlane::start().await;
+    let widget = Widget::create(&plane).await;
+    let mut release = Release::start(plane, json!({"failurePolicy": "Fail"})).await;
+    widget.becomes_guarded(true).await;
+    set_rights_to_crds(&release, json!(["list"])).await;
+    release.pods.truncate(1);
+    release.route().await;
+    release.roll().await;
+
+    until("a change has fallen between two lists", async || {
+        narrow_and_widen(&release.plane, &widget).await;
+        release.metric(CHECKS, &[("result", "behind")]).await > 0
+    })
+    .await;
+    release.logged("our watch is behind").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_guard_that_cannot_check_says_so_and_repairs_by_the_crd_it_knows() {
+    let plane = ControlPlane::start().await;
+    let widget = Widget::create(&plane).await;
+    let release = Release::start(plane, json!({"failurePolicy": "Fail"})).await;
+    widget.becomes_guarded(true).await;
+    let next_check_is = async |result| {
+        let before = release.metric(CHECKS, &[("result", result)]).await;
+        until(&format!("a check is {result}"), async || {
+            assert!(widget.is_guarded().await.unwrap());
+            release.metric(CHECKS, &[("result", result)]).await > before
+        })
+        .await;
+    };
+
+    set_rights_to_crds(&release, json!(["watch"])).await;
+    next_check_is("failed").await;
+    release.logged("cannot check the CRD").await;
+    next_check_is("skipped").await;
+    set_rights_to_crds(&release, json!(["list", "watch"])).await;
+    next_check_is("current").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn only_a_repair_that_is_stored_asks_the_api_server() {
+    let plane = ControlPlane::start().await;
+    let widget = Widget::create(&plane).await;
+    let guard = Guard::registered(&plane, &["--mode=enforce"]).await;
+    let status = |time| json!({"conditions": [{"type": "Up", "status": "True", "lastTransitionTime": time}]});
+    let stored = widget.write(status("2024-01-01T00:00:00Z")).await.unwrap();
+    let restamped = widget.write(status("2024-01-02T00:00:00Z")).await.unwrap();
+    assert_eq!(restamped.metadata.resource_version, stored.metadata.resource_version);
+    assert_eq!(guard.metrics().await.sum(CHECKS, &[]), 0);
+
+    assert!(widget.is_guarded().await.unwrap());
+    assert_eq!(guard.metrics().await.sum(CHECKS, &[]), 1);
+}
