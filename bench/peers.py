@@ -48,7 +48,7 @@ def main() -> None:
         for index, (name, server) in enumerate(servers.items()):
             cells = [(cost[index], cost[0], "µs") for cost in costs] + [(server.mebibytes(), peer.mebibytes(), "MiB")]
             ratio = server is not peer
-            rows.append([name] + [f"{it:,.0f} {unit}" + f" ({base / it:.0f}×)" * ratio for it, base, unit in cells])
+            rows.append([name] + [f"{it:,.0f} {unit}" + f" ({base / it:.1f}×)" * ratio for it, base, unit in cells])
         table(["", "6.5 KB", "165 KB", "6.5 KB, a real change too", "Peak memory"], rows)
 
 
