@@ -93,8 +93,8 @@ impl Known {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "CrdJson")]
 pub(super) struct Crd {
-    metadata: ObjectMeta,
-    definition: Option<Definition>,
+    pub(super) metadata: ObjectMeta,
+    pub(super) definition: Option<Definition>,
 }
 
 #[derive(Deserialize)]

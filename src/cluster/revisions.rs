@@ -1,4 +1,4 @@
-//! Asks the API server which revision of a CRD it has.
+//! Reads one CRD live, or only which revision it is at.
 
 use kube::api::{ListParams, ObjectMeta};
 use kube::{Api, Client};
@@ -23,9 +23,9 @@ impl Revision {
         Some(Self { uid: metadata.uid.clone()?, generation: metadata.generation? })
     }
 
-    /// How many changes lead from `earlier` to this one; `None` if the CRD was deleted in between.
-    pub(crate) fn changes_since(&self, earlier: &Self) -> Option<i64> {
-        (self.uid == earlier.uid).then(|| self.generation.saturating_sub(earlier.generation))
+    /// Whether this is `other`, or comes after it.
+    pub(crate) fn has_reached(&self, other: &Self) -> bool {
+        self.uid == other.uid && self.generation >= other.generation
     }
 }
 
@@ -34,19 +34,26 @@ pub(crate) struct Reader {
     reads: Semaphore,
 }
 
+/// The answers come from the API server's watch cache. That costs etcd nothing, and it is where the API server gets
+/// its own schemas from, so it is never older than they are. Each is `None` if the CRD is gone.
 impl Reader {
     pub(crate) fn new(client: Client) -> Self {
         Self { api: Api::all(client), reads: Semaphore::new(MAX_READS_IN_FLIGHT) }
     }
 
-    /// `None` if the CRD is gone.
-    ///
-    /// The answer comes from the API server's watch cache. That costs etcd nothing, and it is where the API server
-    /// gets its own schemas from, so it is never older than they are.
-    pub(crate) async fn read(&self, definition: &Definition) -> Result<Option<Revision>, String> {
-        let name = format!("metadata.name={}.{}", definition.plural, definition.group);
+    pub(crate) async fn revision(&self, known: &Definition) -> Result<Option<Revision>, String> {
         let _permit = self.reads.acquire().await;
-        let found = self.api.list_metadata(&ListParams::default().fields(&name).match_any()).await;
-        Ok(found.map_err(|error| describe(&error))?.items.first().and_then(|crd| Revision::of(&crd.metadata)))
+        let found = self.api.list_metadata(&only(known)).await.map_err(|error| describe(&error))?;
+        Ok(found.items.first().and_then(|crd| Revision::of(&crd.metadata)))
     }
+
+    pub(crate) async fn definition(&self, known: &Definition) -> Result<Option<(Definition, Revision)>, String> {
+        let found = self.api.list(&only(known)).await.map_err(|error| describe(&error))?;
+        Ok(found.items.into_iter().next().and_then(|crd| crd.definition.zip(Revision::of(&crd.metadata))))
+    }
+}
+
+/// A list, since the guard has that right already.
+fn only(crd: &Definition) -> ListParams {
+    ListParams::default().fields(&format!("metadata.name={}.{}", crd.plural, crd.group)).match_any()
 }

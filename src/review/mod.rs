@@ -30,7 +30,7 @@ pub(crate) struct Review<'a> {
     pub(crate) rules: &'a RuleSet,
     pub(crate) policy: &'a Policy,
     pub(crate) schema: Option<Schema<'a>>,
-    /// While a CRD changes, the API server may use one of these instead. A repair must suit them too.
+    /// While a CRD changes, the API server may use one of these instead. They must not refuse a repair.
     pub(crate) other_schemas: &'a [Schema<'a>],
     pub(crate) stored: &'a Object<'a>,
     pub(crate) written: &'a Object<'a>,
@@ -113,7 +113,10 @@ impl<'a> Review<'a> {
     }
 
     fn judge(&self, facts: Facts<'a>, purpose: Purpose) -> Outcome {
-        let attempt = self.safest_attempt(facts, purpose);
+        // Under a schema that refuses the write as it came, a repair has nothing to spoil.
+        let takes_the_write = |schema: &Schema<'_>| !schema.request.refuses(facts.written, Some(facts.stored));
+        let other_schemas: Vec<_> = facts.other_schemas.iter().copied().filter(takes_the_write).collect();
+        let attempt = self.safest_attempt(Facts { other_schemas: &other_schemas, ..facts }, purpose);
         let mut outcome = Outcome { findings: attempt.findings, ..Outcome::clean(self.policy.mode) };
         outcome.bumps_generation = attempt.bump.is_some();
         outcome.bump_is_judgeable = attempt.bump.is_some_and(|bump| bump.is_judgeable);
@@ -131,7 +134,7 @@ impl<'a> Review<'a> {
 
     /// Whether a repair is safe can depend on the other repairs: a result equal to the stored status is always safe,
     /// and a list that was refused may be valid only after several. So try them all, then ever fewer.
-    fn safest_attempt(&self, facts: Facts<'a>, purpose: Purpose) -> Attempt {
+    fn safest_attempt(&self, facts: Facts<'_>, purpose: Purpose) -> Attempt {
         let mut gate = Gate::open();
         loop {
             let mut attempt = Attempt::run(self.rules, facts, purpose, &gate);

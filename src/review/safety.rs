@@ -94,8 +94,19 @@ impl Gate {
 }
 
 fn worst_fit(operations: &[Operation], status: &Value, facts: Facts<'_>) -> Fit {
-    let fits = |schema| operations.iter().map(move |operation| fit(operation, status, schema));
-    facts.schemas().flat_map(fits).max().unwrap_or(Fit::Stored)
+    let worst = |operation| {
+        let others = facts.other_schemas.iter().map(|schema| validity(operation, status, *schema));
+        others.fold(fit(operation, status, facts.schema), Fit::max)
+    };
+    operations.iter().map(worst).max().unwrap_or(Fit::Stored)
+}
+
+/// Like [`fit`], for a schema on its way out: that it would prune a value is no reason to withhold it.
+fn validity(operation: &Operation, status: &Value, schema: Schema<'_>) -> Fit {
+    match (fit(operation, status, schema), operation) {
+        (Fit::Pruned, Operation::Set(location, value)) => schema.at(location).request.validity(value),
+        (fit, _) => fit,
+    }
 }
 
 /// How one change would fare by itself.
@@ -136,7 +147,8 @@ pub(super) fn risk(facts: Facts<'_>, repaired: &Value, mut trail: Trail) -> Opti
     let unchecked = std::mem::take(&mut trail.unchecked);
     trail.note(&unchecked, worst_fit(&unchecked, repaired, facts));
     let at_fault = trail.scopes.iter().filter(|(scope, is_nested)| {
-        !facts.schemas().all(|schema| is_sound(Facts { schema, ..facts }, repaired, scope, **is_nested))
+        let mut schemas = [&facts.schema].into_iter().chain(facts.other_schemas);
+        !schemas.all(|&schema| is_sound(Facts { schema, ..facts }, repaired, scope, **is_nested))
     });
     let at_fault: Vec<_> = at_fault.map(|(scope, _)| scope.clone()).collect();
     (trail.in_doubt || !at_fault.is_empty()).then_some(Risk(at_fault))

@@ -38,17 +38,23 @@ impl<'a> Standing<'a> {
         let mut subjects = HashSet::new();
         let mut messages = HashSet::new();
         for fault in rule.check(self.context()) {
-            for subject in fault.subjects {
-                // The written word may have been normalized since.
-                let meaning = self.facts.policy.vocabulary.status(&subject.word);
-                subjects.extend(meaning.map(|status| Subject { word: status.as_str().into(), ..subject.clone() }));
-                subjects.insert(subject);
-            }
+            subjects.extend(fault.subjects);
             messages.insert(fault.message);
         }
+        // Of the stored and the written word, we may have rewritten either one and not the other.
+        let rewritten = |subject: &Subject| {
+            let status = self.facts.policy.vocabulary.status(&subject.word)?;
+            Some(Subject { word: status.as_str().into(), ..subject.clone() })
+        };
+        let subjects_rewritten: HashSet<_> = subjects.iter().filter_map(rewritten).collect();
+        let is_stored = |subject: &Subject| {
+            subjects.contains(subject)
+                || subjects_rewritten.contains(subject)
+                || rewritten(subject).is_some_and(|it| subjects.contains(&it))
+        };
         faults.retain(|Judged { fault, .. }| match fault.subjects.as_slice() {
             [] => !messages.contains(&fault.message),
-            concerned => !concerned.iter().all(|subject| subjects.contains(subject)),
+            concerned => !concerned.iter().all(is_stored),
         });
     }
 }

@@ -9,7 +9,7 @@ use super::support::derived::{self, DEPRECATED, Draft, READY};
 use super::support::wording::{quote, word_as_reason};
 use super::{BuiltIn, Condition, Context, Edit, Fault, Phase};
 use crate::policy::{Action, Meaning, RuleInfo};
-use crate::schema::Schema;
+use crate::schema::Fit;
 use crate::status::{Entry, Location, REASON, SEVERITY, TIME, TYPE};
 use crate::text::clip;
 
@@ -46,16 +46,16 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
     let is_crowded_out = context.facts.policy.is_source_list(target)
         && !derived::has_a_slot(context, target, |it| it.type_name == READY);
     let projection = Value::from(entries.as_slice());
-    let holds_it = |schema: &Schema<'_>| schema.at(target).may_hold(&projection);
-    let has_room = !is_crowded_out && holds_it(&context.facts.schema);
-    let is_unsettled = has_room && !context.facts.other_schemas.iter().all(holds_it);
-    if entries.is_empty() || !has_room || is_unsettled {
-        let withdrawal = place(context, target, Vec::new()).map(Fault::housekeeping);
-        let fault = (!entries.is_empty()).then(|| fault(context, target));
-        let fault = fault.map(|it| if is_unsettled { it.if_blocked(JUST_CHANGED) } else { it });
-        return withdrawal.into_iter().chain(fault).collect();
+    let has_room = !is_crowded_out && context.facts.schema.at(target).may_hold(&projection);
+    let withdrawal = || place(context, target, Vec::new()).map(Fault::housekeeping).into_iter();
+    if entries.is_empty() || !has_room {
+        return withdrawal().chain((!entries.is_empty()).then(|| fault(context, target))).collect();
     }
-    place(context, target, entries).map(|edit| fault(context, target).repair(edit)).into_iter().collect()
+    let Some(edit) = place(context, target, entries) else { return Vec::new() };
+    if context.facts.other_schemas.iter().any(|it| it.at(target).request.validity(&projection) == Fit::Refused) {
+        return withdrawal().chain([fault(context, target).if_blocked(JUST_CHANGED)]).collect();
+    }
+    vec![fault(context, target).repair(edit)]
 }
 
 fn fault(context: &Context<'_>, target: &Location) -> Fault {

@@ -1,6 +1,6 @@
 //! Walks a schema, and checks values against it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
@@ -38,8 +38,6 @@ enum Place<'a> {
 impl<'a> Shape<'a> {
     /// What is assumed with no schema at hand: nothing is required or limited.
     pub(crate) const FREE: Self = Self { place: Place::Assumed, shadowed: false };
-
-    pub(super) const PRUNED: Self = Self { place: Place::Pruned, shadowed: false };
 
     pub(super) fn of(node: Option<&'a Node>, shadowed: bool) -> Self {
         Self { place: node.map_or(Place::Pruned, Place::Declared), shadowed }
@@ -99,7 +97,14 @@ impl<'a> Shape<'a> {
 
     /// Whether the API server pairs this list's entries with the stored ones by key.
     pub(crate) fn is_keyed(self) -> bool {
-        self.constraints().iter().any(|it| matches!(it, Constraint::UniqueBy(keys) if !keys.is_empty()))
+        self.keys().is_some()
+    }
+
+    fn keys(self) -> Option<&'a [Box<str>]> {
+        self.constraints().iter().find_map(|constraint| match constraint {
+            Constraint::UniqueBy(keys) if !keys.is_empty() => Some(&keys[..]),
+            _ => None,
+        })
     }
 
     /// The most characters, entries or fields allowed here.
@@ -132,6 +137,25 @@ impl<'a> Shape<'a> {
     /// Like [`Self::fit`], for the writer's own values: that one is pruned does not get the write refused.
     pub(crate) fn validity(self, value: &Value) -> Fit {
         self.worst(value, |fit| if fit == Fit::Pruned { Fit::Stored } else { fit })
+    }
+
+    /// Whether the API server would refuse `value` in place of `stored`. It excuses what stays the same.
+    pub(crate) fn refuses(self, value: &Value, stored: Option<&Value>) -> bool {
+        if self.node().is_none() || stored == Some(value) {
+            return false;
+        }
+        let within = || match (value, self.keys()) {
+            (Value::Object(fields), _) => {
+                fields.iter().any(|(key, it)| self.field(key).refuses(it, stored.and_then(|stored| stored.get(key))))
+            }
+            (Value::Array(entries), Some(keys)) => {
+                let stored = stored.and_then(Value::as_array).into_iter().flatten();
+                let stored: HashMap<_, _> = stored.map(|entry| (identity(entry, keys), entry)).collect();
+                entries.iter().any(|entry| self.entry().refuses(entry, stored.get(&identity(entry, keys)).copied()))
+            }
+            _ => self.validity(value) == Fit::Refused,
+        };
+        self.fit_outside(value) == Fit::Refused || within()
     }
 
     fn worst(self, value: &Value, weigh: fn(Fit) -> Fit) -> Fit {
@@ -204,11 +228,11 @@ fn size(value: &Value) -> Option<u64> {
 
 fn are_unique(entries: &[Value], keys: &[Box<str>]) -> bool {
     let mut seen = HashSet::with_capacity(entries.len());
-    entries.iter().all(|entry| {
-        let identity: Vec<_> =
-            if keys.is_empty() { vec![Some(entry)] } else { keys.iter().map(|key| entry.get(&**key)).collect() };
-        seen.insert(identity)
-    })
+    entries.iter().all(|entry| seen.insert(identity(entry, keys)))
+}
+
+fn identity<'v>(entry: &'v Value, keys: &[Box<str>]) -> Vec<Option<&'v Value>> {
+    if keys.is_empty() { vec![Some(entry)] } else { keys.iter().map(|key| entry.get(&**key)).collect() }
 }
 
 #[cfg(test)]
@@ -243,6 +267,24 @@ mod tests {
             (keyed, json!([{"k": "a", "v": 1}, {"k": "a", "v": 2}]), Fit::Refused),
         ] {
             assert_eq!(Shape::of(Some(&Node::read(&schema)), false).fit(&value), fit, "{value} under {schema}");
+        }
+    }
+
+    #[test]
+    fn an_unchanged_fault_is_excused_in_a_keyed_list_and_in_an_unchanged_atomic_one() {
+        let fields = json!({"k": {"type": "string"}, "v": {"type": "integer", "maximum": 5}, "w": {"type": "integer"}});
+        let atomic = json!({"type": "array", "items": {"type": "object", "properties": fields}});
+        let mut keyed = atomic.clone();
+        json_patch::merge(&mut keyed, &json!({"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["k"]}));
+        let stored = json!([{"k": "a", "v": 9}]);
+        for (written, expected) in [
+            (json!([{"k": "a", "v": 9}]), [false, false]),
+            (json!([{"k": "b"}, {"k": "a", "v": 9, "w": 1}]), [true, false]),
+            (json!([{"k": "b", "v": 9}]), [true, true]),
+            (json!([{"k": "a", "v": 5}]), [false, false]),
+        ] {
+            let refuses = |schema| Shape::of(Some(&Node::read(schema)), false).refuses(&written, Some(&stored));
+            assert_eq!([&atomic, &keyed].map(refuses), expected, "{written}");
         }
     }
 }

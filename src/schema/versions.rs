@@ -18,9 +18,6 @@ impl<'a> Schema<'a> {
     /// With no CRD at hand, nothing is required or limited, and any field may be added.
     pub(crate) const ASSUMED: Self = Self { request: Shape::FREE, storage: Shape::FREE };
 
-    /// For a CRD that has changed in a way that we have not seen: no value is sure to be stored.
-    pub(crate) const UNSEEN: Self = Self { request: Shape::PRUNED, storage: Shape::PRUNED };
-
     fn map(self, step: impl Fn(Shape<'a>) -> Shape<'a>) -> Self {
         Self { request: step(self.request), storage: step(self.storage) }
     }

@@ -308,3 +308,14 @@ fn a_warning_names_strict_only_where_that_would_deny() {
     let write = Write::new(at(1, &ready), at(2, &ready)).policy(&json!({"rules": {"unconfirmed-condition": "Warn"}}));
     assert!(write.mutate().warnings()[0].ends_with("(Deny in a policy denies this)"));
 }
+
+#[test]
+fn a_stored_fault_is_not_new_because_its_word_can_no_longer_be_rewritten() {
+    let write = Write::new(at(2, &[stamped("Ready", "True", 1)]), at(2, &[stamped("Ready", "Established", 1)]));
+    let entry = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true,
+        "properties": {"status": {"type": "string", "enum": ["Established"]}}});
+    let narrow = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true,
+        "properties": {"conditions": {"type": "array", "items": entry}}});
+    // The word stays, and so compares verbatim with the stored one.
+    assert_eq!(write.schema(&narrow).findings(), [("legacy-status", Warn), ("transition-time-stuck", Repair)]);
+}

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use super::{Outcome, Review};
 use crate::policy::{Action, Mode, PolicySet, Settings, StatusPolicy, Target};
 use crate::rules::RuleSet;
-use crate::schema::{Definition, Schema};
+use crate::schema::Definition;
 use crate::status::Object;
 
 const NOW: &str = "2025-03-01T12:00:00Z";
@@ -33,7 +33,7 @@ struct Write {
     written: Value,
     policy: Option<Value>,
     crd: Option<Value>,
-    /// The CRD before a recent change; `Null` for a change that was not seen.
+    /// The CRD before a recent change.
     other_crd: Option<Value>,
     settings: Settings,
     user: String,
@@ -77,10 +77,6 @@ impl Write {
         Self { other_crd: Some(generate::crd("example.test", status)), ..self }
     }
 
-    fn unseen_schema(self) -> Self {
-        Self { other_crd: Some(Value::Null), ..self }
-    }
-
     fn of_kind(mut self, api_version: &str, kind: &str) -> Self {
         for object in [&mut self.stored, &mut self.written] {
             object["apiVersion"] = api_version.into();
@@ -93,8 +89,8 @@ impl Write {
         let (stored, written) = (Object::from_value(&self.stored).unwrap(), Object::from_value(&self.written).unwrap());
         let policies = self.policy.iter().map(|it| StatusPolicy::from_value(it, rules.catalog()).unwrap()).collect();
         let definition = self.crd.as_ref().map(|crd| Definition::from_crd(crd).unwrap());
-        let other = self.other_crd.as_ref().map(|crd| (!crd.is_null()).then(|| Definition::from_crd(crd).unwrap()));
-        let other = other.as_ref().map(|it| it.as_ref().map_or(Schema::UNSEEN, |it| it.schema("v1").unwrap()));
+        let former = self.other_crd.as_ref().map(|crd| Definition::from_crd(crd).unwrap());
+        let other = former.as_ref().and_then(|former| former.schema(stored.version()));
         ask(Review {
             rules,
             policy: &PolicySet::new(self.settings, policies).resolve(&Target::of(&stored)),

@@ -84,17 +84,42 @@ fn a_schema_that_cannot_hold_the_projection_is_told_to_widen_once() {
     assert_eq!(projecting(written.clone(), written).schema(&schema).findings(), []);
 }
 
-#[test]
-fn while_a_crd_changes_a_ready_that_cannot_be_kept_current_is_withdrawn() {
-    let own = json!({"type": "array", "items": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
-    let narrow = json!({"type": "object", "properties": {"own": own}});
-    let stored = projecting(Value::Null, json!({"own": [plain("Net", "Established")]})).result();
-    let failed = json!([condition("Net", "Error", &json!({"lastTransitionTime": LATER}))]);
-    let write = projecting(stored.clone(), json!({"own": failed, "conditions": stored["conditions"]}));
-    for write in [write.clone().former_schema(&narrow), write.unseen_schema()] {
-        assert_eq!(write.result(), json!({"own": failed}));
-        assert!(write.mutate().warnings()[0].contains("the CRD has only just changed"));
+/// A CRD whose conditions have these types, and these fields besides.
+fn with_types(types: &[&str], fields: &[&str]) -> Value {
+    let mut properties = json!({"type": {"type": "string", "enum": types}});
+    for field in [&["status", "reason", "message", "lastTransitionTime"], fields].concat() {
+        properties[field] = json!({"type": "string"});
     }
+    let entry = json!({"type": "object", "properties": properties});
+    json!({"type": "object", "properties": {"conditions": {"type": "array", "items": entry}}})
+}
+
+#[test]
+fn while_a_crd_changes_ready_is_current_or_absent() {
+    let write = |stored: &Value, written| {
+        let policy = json!({"conditions": {"projectTo": "status.conditions"}});
+        Write::new(stored.clone(), written).policy(&policy).schema(&with_types(&["Net", "Dns", "Ready"], &["severity"]))
+    };
+    let stored = write(&Value::Null, json!({"conditions": [plain("Net", "Established")]})).result();
+    let failing = |type_name| {
+        let failure = condition(type_name, "Error", &json!({"lastTransitionTime": LATER}));
+        write(&stored, json!({"conditions": [failure, ready(&stored)]}))
+    };
+    // The former schema lacks only a field of ours, or the writer's own new type.
+    for (type_name, fields) in [("Net", &[][..]), ("Dns", &["severity"])] {
+        let result = failing(type_name).former_schema(&with_types(&["Net", "Ready"], fields)).result();
+        assert_eq!(ready(&result)["status"], "False", "{type_name}");
+    }
+
+    let mut narrow = with_types(&["Net", "Ready"], &[]);
+    narrow["properties"]["conditions"]["items"]["properties"]["status"]["enum"] =
+        json!(["Error", "Established", "True"]);
+    let blocked = failing("Net").former_schema(&narrow);
+    assert_eq!(blocked.result()["conditions"], json!([blocked.written["status"]["conditions"][0]]));
+    assert!(blocked.mutate().warnings()[0].contains("the CRD has only just changed"));
+
+    let unchanged = write(&stored, stored.clone()).former_schema(&with_types(&["Net"], &[]));
+    assert_eq!(unchanged.result(), stored);
 }
 
 fn deprecated(stored: Value, written: Value, message: &str) -> Write {

@@ -102,31 +102,37 @@ fn a_patch_applies_and_never_gets_a_write_refused() {
     });
 }
 
+/// A second schema for `write`, which depends on nothing else.
+fn another_schema(write: &Write) -> Value {
+    let mut sum = 0_u8;
+    let mut stir = |byte| {
+        sum = sum.wrapping_mul(31).wrapping_add(byte);
+        sum
+    };
+    let tape: Vec<_> = write.written.to_string().bytes().map(&mut stir).collect();
+    generate::status_schema(&mut Dice(tape[tape.len() - 100..].iter()))
+}
+
 #[test]
-fn while_a_crd_changes_a_patch_suits_both_schemas() {
+fn while_a_crd_changes_neither_schema_refuses_a_write_for_its_patch() {
     let withheld = Cell::new(0);
     for_all_writes(|write, schema| {
-        let tape: Vec<_> = write
-            .written
-            .to_string()
-            .bytes()
-            .scan(0_u8, |sum, byte| {
-                *sum = sum.wrapping_mul(31).wrapping_add(byte);
-                Some(*sum)
-            })
-            .collect();
-        let former = generate::status_schema(&mut Dice(tape[tape.len() - 100..].iter()));
-        let changing = write.clone().former_schema(&former);
-        let outcome = changing.mutate();
-        withheld.set(withheld.get() + usize::from(outcome.repaired != write.mutate().repaired));
-        let Some(result) = outcome.repaired.filter(|result| *result != write.stored["status"]) else { return };
+        let former = another_schema(&write);
+        let repaired = write.clone().former_schema(&former).mutate().repaired;
+        withheld.set(withheld.get() + usize::from(repaired != write.mutate().repaired));
+        let Some(result) = repaired.filter(|result| *result != write.stored["status"]) else { return };
         for schema in [schema, &former] {
             let is_accepted = |status: &Value| {
                 let mut status = status.clone();
                 oracle::coerce(schema, &mut status);
                 oracle::is_valid(schema, &status)
             };
-            assert!(!is_accepted(&write.written["status"]) || is_accepted(&result), "{schema} refuses {result}");
+            // The API server has pruned and defaulted a write before we see it.
+            let mut as_seen = write.written["status"].clone();
+            oracle::coerce(schema, &mut as_seen);
+            if as_seen == write.written["status"] && is_accepted(&as_seen) {
+                assert!(is_accepted(&result), "{schema} refuses {result}");
+            }
         }
     });
     assert!(withheld.get() > 0, "the former schema never had a say");
@@ -137,22 +143,6 @@ fn a_change_that_leaves_the_status_schema_alone_withholds_nothing() {
     for_all_writes(|write, schema| {
         let (settled, changing) = (write.mutate(), write.former_schema(schema).mutate());
         assert_eq!((changing.findings, changing.repaired), (settled.findings, settled.repaired));
-    });
-}
-
-#[test]
-fn under_an_unseen_schema_no_new_value_is_stored() {
-    let leaves = |status: &Value| {
-        let mut pointers = Vec::new();
-        collect_pointers("", status, &mut pointers);
-        let values = pointers.iter().map(|pointer| status.pointer(pointer).unwrap().clone());
-        values.filter(|value| !value.is_object() && !value.is_array()).collect::<Vec<_>>()
-    };
-    for_all_writes(|write, _| {
-        let write = write.unseen_schema();
-        let Some(result) = write.mutate().repaired.filter(|result| *result != write.stored["status"]) else { return };
-        let written = leaves(&write.written["status"]);
-        assert!(leaves(&result).iter().all(|value| written.contains(value)), "{result} has a new value");
     });
 }
 
@@ -226,6 +216,9 @@ fn a_fault_that_is_already_stored_is_neither_warned_of_nor_denied() {
         let findings = write.findings();
         assert!(findings.iter().all(|(_, action)| *action == Action::Repair), "{findings:?}");
         assert_eq!(write.validate().findings, []);
+
+        let changing = write.clone().former_schema(&another_schema(&write));
+        assert_eq!(changing.mutate().denial(), None);
     });
 }
 

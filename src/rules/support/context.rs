@@ -15,6 +15,7 @@ use crate::status::{Object, generation_of};
 pub(crate) struct Facts<'a> {
     pub(crate) policy: &'a Policy,
     pub(crate) schema: Schema<'a>,
+    /// Those that the API server may still be using.
     pub(crate) other_schemas: &'a [Schema<'a>],
     /// The stored object. A writer can claim any metadata and spec, and the API server drops them.
     pub(crate) object: &'a Object<'a>,
@@ -23,13 +24,6 @@ pub(crate) struct Facts<'a> {
     pub(crate) written: &'a Value,
     pub(crate) children: &'a [Value],
     pub(crate) now: Timestamp,
-}
-
-impl<'a> Facts<'a> {
-    /// Every schema that the API server may validate this write against.
-    pub(crate) fn schemas(&self) -> impl Iterator<Item = Schema<'a>> + use<'a> {
-        [self.schema].into_iter().chain(self.other_schemas.iter().copied())
-    }
 }
 
 /// One status write, with the repairs of earlier rules.

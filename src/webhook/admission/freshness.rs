@@ -3,22 +3,17 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use tokio::time::timeout_at;
-
 use super::definitions::{Definitions, Known};
 use crate::cluster::revisions::{Reader, Revision};
 
 /// A check gets a quarter of the request's time, and at most this.
 const MAX_CHECK_TIME: Duration = Duration::from_millis(500);
-/// An API server that is too busy to answer should get no more questions, and writes should not wait for it.
-const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(5);
+/// An API server that is too busy to answer should get fewer questions, and not every write should wait for it.
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 
 pub(super) enum Check {
     Current,
-    /// The CRD has changed, and the watch has brought it.
     Changed(Known),
-    /// The CRD has changed, and the watch has not brought it.
-    Behind(Known),
     Failed(String),
     Skipped,
 }
@@ -29,17 +24,8 @@ impl Check {
         match self {
             Self::Current => "current",
             Self::Changed(_) => "changed",
-            Self::Behind(_) => "behind",
             Self::Failed(_) => "failed",
             Self::Skipped => "skipped",
-        }
-    }
-
-    pub(super) fn problem(&self) -> Option<String> {
-        match self {
-            Self::Behind(_) => Some("the CRD has changed and our watch is behind, so repairs are withheld".to_owned()),
-            Self::Failed(cause) => Some(format!("cannot check the CRD, so repairs follow the last one seen: {cause}")),
-            Self::Current | Self::Changed(_) | Self::Skipped => None,
         }
     }
 }
@@ -47,6 +33,8 @@ impl Check {
 #[derive(Default)]
 pub(super) struct Freshness {
     last_failure: Mutex<Option<Instant>>,
+    /// A CRD can be over a megabyte, so one review reads it while the others wait.
+    reading: tokio::sync::Mutex<()>,
 }
 
 impl Freshness {
@@ -59,37 +47,36 @@ impl Freshness {
         timeout: Option<Duration>,
     ) -> Check {
         let last_failure = || self.last_failure.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_paused = last_failure().is_some_and(|failure| failure.elapsed() < PAUSE_AFTER_FAILURE);
-        if is_paused || known.revision.is_none() || known.has_unseen_change() {
+        if known.revision.is_none() || last_failure().is_some_and(|failure| failure.elapsed() < PAUSE_AFTER_FAILURE) {
             return Check::Skipped;
         }
         let allowance = timeout.map_or(MAX_CHECK_TIME, |timeout| MAX_CHECK_TIME.min(timeout / 4));
-        let deadline = (Instant::now() + allowance).into();
-        let read = timeout_at(deadline, reader.read(&known.definition)).await;
-        match read.unwrap_or_else(|_| Err(format!("no answer within {allowance:?}"))) {
-            Ok(Some(live)) if !has_reached(known, &live) => timeout_at(deadline, catch_up(definitions, known, &live))
-                .await
-                .map_or_else(|_| Check::Behind(definitions.doubt(known, Instant::now())), Check::Changed),
-            // Without its CRD the write cannot land, whatever we answer.
-            Ok(_) => Check::Current,
+        let newer = tokio::time::timeout(allowance, self.newer(reader, definitions, known)).await;
+        match newer.unwrap_or_else(|_| Err(format!("no answer within {allowance:?}"))) {
+            Ok(newer) => newer.map_or(Check::Current, Check::Changed),
             Err(cause) => {
                 *last_failure() = Some(Instant::now());
                 Check::Failed(cause)
             }
         }
     }
+
+    /// `None` also if the CRD is gone: the write then cannot land, whatever we answer.
+    async fn newer(&self, reader: &Reader, definitions: &Definitions, known: &Known) -> Result<Option<Known>, String> {
+        let live = reader.revision(&known.definition).await?;
+        let Some(live) = live.filter(|live| !has_reached(known, live)) else { return Ok(None) };
+
+        let _reading = self.reading.lock().await;
+        let latest = || definitions.get(&known.definition.group, &known.definition.kind, Instant::now());
+        if latest().is_some_and(|latest| !has_reached(&latest, &live))
+            && let Some((definition, revision)) = reader.definition(&known.definition).await?
+        {
+            definitions.advance(definition, revision, Instant::now());
+        }
+        Ok(latest())
+    }
 }
 
 fn has_reached(known: &Known, live: &Revision) -> bool {
-    known.revision.as_ref().and_then(|revision| revision.changes_since(live)).is_some_and(|changes| changes >= 0)
-}
-
-async fn catch_up(definitions: &Definitions, known: &Known, live: &Revision) -> Known {
-    loop {
-        let change = definitions.next_change();
-        match definitions.get(&known.definition.group, &known.definition.kind, Instant::now()) {
-            Some(newer) if has_reached(&newer, live) => return newer,
-            _ => change.await,
-        }
-    }
+    known.revision.as_ref().is_some_and(|revision| revision.has_reached(live))
 }

@@ -6,7 +6,6 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Seen;
-use super::freshness::Check;
 use crate::cluster::children::Failure;
 use crate::policy::Action;
 use crate::review::Unjudged;
@@ -90,11 +89,10 @@ impl Log {
         }
     }
 
-    pub(super) fn schema_check(&self, check: &Check, kind: &str) {
-        if let Some(problem) = check.problem()
-            && let Some(repeats) = self.due((check.result(), kind))
-        {
-            tracing::warn!(kind = %name(kind), repeats, "{}", one_line(&problem, 400));
+    pub(super) fn failed_schema_check(&self, cause: &str, kind: &str) {
+        if let Some(repeats) = self.due(("schema check", kind)) {
+            let cause = one_line(cause, 400);
+            tracing::warn!(kind = %name(kind), repeats, "cannot check the CRD, so repairs follow the last one seen: {cause}");
         }
     }
 }

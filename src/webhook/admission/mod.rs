@@ -118,7 +118,7 @@ impl Admission {
     }
 
     pub(crate) fn replace_definitions(&self, definitions: Vec<Definition>) {
-        self.definitions.replace(definitions);
+        self.definitions.replace(definitions, Instant::now());
     }
 
     /// The JSON to answer `body` with. `timeout` is how long the API server will wait for it.
@@ -212,8 +212,10 @@ impl Admission {
         // Boxed, or every review would carry the client's large future.
         let check = Box::pin(self.freshness.check(reader, &self.definitions, known, timeout)).await;
         self.metrics.count_schema_check(check.result());
-        self.log.schema_check(&check, &review.stored.kind);
-        let (Check::Changed(newer) | Check::Behind(newer)) = check else { return outcome };
+        if let Check::Failed(cause) = &check {
+            self.log.failed_schema_check(cause, &review.stored.kind);
+        }
+        let Check::Changed(newer) = check else { return outcome };
         let version = review.stored.version();
         Review { schema: newer.definition.schema(version), other_schemas: &newer.other_schemas(version), ..review }
             .mutate()

@@ -42,7 +42,7 @@ async fn changes_under_traffic(rounds: usize) {
         narrow_and_widen(&plane, &widget).await;
     }
     let metrics = guard.metrics().await;
-    let checks = ["current", "changed", "behind", "failed"].map(|it| (it, metrics.sum(CHECKS, &[("result", it)])));
+    let checks = ["current", "changed", "failed"].map(|it| (it, metrics.sum(CHECKS, &[("result", it)])));
     println!("{} schema changes; checks: {checks:?}", 2 * rounds);
 
     let traffic = Traffic::start(&widget).await;
@@ -67,7 +67,7 @@ async fn a_crd_changes_its_schema_fifty_times_under_traffic() {
 
 /// Without the right to watch, a pod lists the CRDs every few seconds, and is behind in between.
 #[tokio::test(flavor = "multi_thread")]
-async fn a_guard_whose_watch_is_behind_withholds_its_repairs() {
+async fn a_guard_whose_watch_is_behind_reads_the_crd_itself() {
     let plane = ControlPlane::start().await;
     let widget = Widget::create(&plane).await;
     let mut release = Release::start(plane, json!({"failurePolicy": "Fail"})).await;
@@ -79,10 +79,9 @@ async fn a_guard_whose_watch_is_behind_withholds_its_repairs() {
 
     until("a change has fallen between two lists", async || {
         narrow_and_widen(&release.plane, &widget).await;
-        release.metric(CHECKS, &[("result", "behind")]).await > 0
+        release.metric(CHECKS, &[("result", "changed")]).await > 0
     })
     .await;
-    release.logged("our watch is behind").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
