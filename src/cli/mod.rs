@@ -2,6 +2,7 @@
 
 mod files;
 mod inspect;
+mod installed;
 mod operate;
 mod widen;
 

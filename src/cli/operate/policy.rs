@@ -5,24 +5,18 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
-use k8s_openapi::api::core::v1::ConfigMap;
-use kube::{Api, Client};
-use serde::Deserialize;
+use kube::Client;
 use serde_json::{Value, json};
 
 use crate::cli::files;
+use crate::cli::installed::Installed;
 use crate::cluster::connect::ClusterArgs;
 use crate::cluster::registration::{Configuration, Selection};
-use crate::cluster::request::send;
 use crate::cluster::{definitions, policies};
-use crate::document;
-use crate::policy::{Mode, Origin, PolicySet, RuleInfo, Settings, StatusPolicy, Target};
+use crate::policy::{Mode, Origin, PolicySet, RuleInfo, Settings, Target};
 use crate::report::output::{self, FailOn, OutputArgs, Printer, Stdout, Table, cell};
 use crate::rules::RuleSet;
 use crate::schema::Definition;
-
-/// The chart's record, on the mutating configuration, of what it passes to the pods.
-const SETTINGS_ANNOTATION: &str = "status-guard.dev/settings";
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
@@ -132,17 +126,14 @@ async fn from_cluster(args: &Args, client: &Client, catalog: &[RuleInfo]) -> Res
     let version = version.with_context(|| format!("{} has no such version", definition.kind))?;
 
     let guard = Configuration::find(client, args.configuration.as_deref()).await?;
-    let installed = guard.as_ref().and_then(|guard| guard.annotations.get(SETTINGS_ANNOTATION));
-    let installed = installed.map(|text| serde_json::from_str::<Installed>(text)).transpose();
-    let installed = installed.with_context(|| format!("cannot read the annotation {SETTINGS_ANNOTATION}"))?;
+    let installed = guard.as_ref().map(Installed::of).transpose()?.flatten();
     let mut notes = Vec::new();
     let (settings, mut policies) = if let Some((guard, installed)) = guard.as_ref().zip(installed) {
         notes.push(format!("From the guard {} and the cluster's policies.", guard.name));
         if !Selection::default().pick(&definition).is_some_and(|resource| guard.resources().contains(&resource)) {
             notes.push("The guard's rules do not list this kind, so none of this applies now.".into());
         }
-        let settings = Settings { mode: installed.mode, strict: installed.strict, dry_run: installed.dry_run };
-        (settings, installed.policies(client, catalog).await?)
+        (installed.settings(), installed.policies(client, catalog).await?)
     } else {
         notes.push("From the cluster's policies and the default flags: no guard from the chart was found.".into());
         Default::default()
@@ -168,30 +159,6 @@ async fn find_kind(client: &Client, text: &str) -> Result<Definition> {
             let names: Vec<_> = several.iter().map(|it| format!("{}.{}", it.kind, it.group)).collect();
             bail!("{text} could be {}", names.join(" or "))
         }
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Installed {
-    mode: Mode,
-    strict: bool,
-    dry_run: bool,
-    namespace: String,
-    config_map: String,
-}
-
-impl Installed {
-    async fn policies(&self, client: &Client, catalog: &[RuleInfo]) -> Result<Vec<StatusPolicy>> {
-        let api = Api::<ConfigMap>::namespaced(client.clone(), &self.namespace);
-        let mut policies = Vec::new();
-        for (file, text) in send(api.get(&self.config_map)).await?.data.unwrap_or_default() {
-            let place = || format!("{file} in the ConfigMap {}/{}", self.namespace, self.config_map);
-            for item in files::items(&document::parse(text.as_bytes()).with_context(place)?) {
-                policies.push(StatusPolicy::from_value(item.value, catalog).with_context(place)?);
-            }
-        }
-        Ok(policies)
     }
 }
 

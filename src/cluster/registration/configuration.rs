@@ -93,11 +93,17 @@ impl Configuration {
         if let Some(name) = name {
             return Self::get(client, Side::Mutating, name).await;
         }
-        let ours = ListParams::default().labels(&format!("{OWNER_LABEL}=status-guard"));
-        let mut found = send(Side::Mutating.api(client).list(&ours)).await?.items;
-        let names: Vec<_> = found.iter().map(ResourceExt::name_any).collect();
+        let mut found = Self::all(client).await?;
+        let names: Vec<_> = found.iter().map(|it| it.name.as_str()).collect();
         ensure!(found.len() <= 1, "there are several guards; choose one with --configuration: {}", names.join(", "));
-        Ok(found.pop().map(|object| Self::new(Side::Mutating, object)))
+        Ok(found.pop())
+    }
+
+    /// The mutating configuration of each status-guard.
+    pub(crate) async fn all(client: &Client) -> Result<Vec<Self>> {
+        let ours = ListParams::default().labels(&format!("{OWNER_LABEL}=status-guard"));
+        let found = send(Side::Mutating.api(client).list(&ours)).await?;
+        Ok(found.into_iter().map(|object| Self::new(Side::Mutating, object)).collect())
     }
 
     /// Any value but "false" pauses, so that a slip of the hand in an emergency still does.

@@ -76,7 +76,7 @@ async fn a_policy_takes_effect_at_once_and_its_last_good_version_outlasts_a_rest
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn policies_in_values_need_no_restart_and_the_policy_command_shows_every_source() {
+async fn policies_in_values_need_no_restart_and_policy_and_audit_read_every_source() {
     let plane = ControlPlane::start().await;
     let widget = Widget::create(&plane).await;
     let mut release = Release::start(plane, json!({"mode": "Audit", "strict": true})).await;
@@ -99,6 +99,10 @@ async fn policies_in_values_need_no_restart_and_the_policy_command_shows_every_s
     assert_eq!(fields["mode"], json!({"value": "Enforce", "source": "policy from-values"}));
     assert_eq!(fields["rules.lagging-condition"], json!({"value": "Deny", "source": "--strict"}));
     assert_eq!(explain("prod-1").await["mode"], json!({"value": "Warn", "source": "policy from-kubectl"}));
+
+    release.upgrade(json!({"policies": {"old": {"deprecation": {"when": "metadata.name"}}}})).await;
+    let audit = release.plane.status_guard(&["audit", "widgets"]).await;
+    assert!(audit.code == Some(1) && audit.stdout.contains("deprecated-model"), "{audit:?}");
 
     release.plane.apply_crd(&open_crd("other.test", "Widget")).await;
     let ambiguous = release.plane.status_guard(&["policy", "Widget"]).await;

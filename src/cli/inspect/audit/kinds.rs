@@ -9,6 +9,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::pages::{self, Pages, in_time};
+use crate::cli::installed::Installed;
+use crate::cluster::registration::Configuration;
 use crate::policy::{RuleInfo, StatusPolicy};
 use crate::report::output::{Printer, Problem, Subject};
 use crate::schema::{Definition, is_built_in};
@@ -132,17 +134,22 @@ fn served_kinds(group: &str, version: &str, served: &APIResourceList) -> Vec<Kin
     stored.map(kind).collect()
 }
 
-/// The cluster's `StatusPolicy` objects, if it has the CRD, so that an audit judges as the installed webhook does.
+/// The chart's policies and the cluster's `StatusPolicy` objects, so that an audit judges as the installed webhook does.
 pub(super) async fn installed_policies(
     client: &Client,
     kinds: &[Kind],
     catalog: &[RuleInfo],
     printer: &mut Printer,
 ) -> Vec<StatusPolicy> {
-    let mut policies = Vec::new();
+    let from_chart = chart_policies(client, catalog).await;
     let Some(kind) = kinds.iter().find(|kind| kind.subject == Subject::kind(OWN_GROUP, "StatusPolicy")) else {
-        return policies;
+        // With no sign of a guard, a user who may not look for one has missed nothing.
+        return from_chart.unwrap_or_default();
     };
+    let mut policies = from_chart.unwrap_or_else(|error| {
+        printer.skipped(Problem::new(kind.subject.clone(), format!("the chart's policies were not read: {error:#}")));
+        Vec::new()
+    });
     let mut pages = Pages::new(client, kind.path(None), ListParams::default());
     while let Some(page) = pages.next().await.unwrap_or_else(|error| {
         printer.skipped(Problem::new(kind.subject.clone(), error.to_string()));
@@ -159,4 +166,14 @@ pub(super) async fn installed_policies(
         }
     }
     policies
+}
+
+async fn chart_policies(client: &Client, catalog: &[RuleInfo]) -> Result<Vec<StatusPolicy>> {
+    let mut policies = Vec::new();
+    for guard in Configuration::all(client).await? {
+        if let Some(installed) = Installed::of(&guard)? {
+            policies.extend(installed.policies(client, catalog).await?);
+        }
+    }
+    Ok(policies)
 }
