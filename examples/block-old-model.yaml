@@ -9,7 +9,9 @@ spec:
       # Not channels/status: the old controller keeps reporting while its objects drain.
       - {apiGroups: [eventing.example.test], apiVersions: ["*"], resources: [channels], operations: [CREATE, UPDATE]}
   validations:
-    - expression: "!has(object.spec.provisioner) || (oldObject != null && has(oldObject.spec.provisioner))"
+    - expression: >-
+        !has(object.spec) || !has(object.spec.provisioner) ||
+        (oldObject != null && has(oldObject.spec) && has(oldObject.spec.provisioner))
       message: spec.provisioner is deprecated; create an InMemoryChannel instead.
 ---
 apiVersion: admissionregistration.k8s.io/v1

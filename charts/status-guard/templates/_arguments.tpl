@@ -30,6 +30,11 @@
 {{- end -}}
 
 {{- if eq $values.certificates.source "selfManaged" -}}
+  {{- $ca := include "status-guard.seconds" $values.certificates.selfManaged.caLifetime | int64 -}}
+  {{- $leaf := include "status-guard.seconds" $values.certificates.selfManaged.leafLifetime | int64 -}}
+  {{- if or (lt $leaf 6) (lt $ca (mul 2 $leaf)) (gt $ca 3153600000) -}}
+    {{- fail "certificates.selfManaged: leafLifetime must be at least 6s, and caLifetime from twice that to 100 years" -}}
+  {{- end -}}
   {{- $arguments = concat $arguments (list
     (printf "--ca-secret=%s-ca" (include "status-guard.fullname" .))
     (printf "--tls-name=%s" (include "status-guard.dnsName" .))

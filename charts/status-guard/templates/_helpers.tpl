@@ -9,6 +9,11 @@
 {{- default $combined .Values.fullnameOverride | trunc 54 | trimSuffix "-" -}}
 {{- end -}}
 
+{{/* A duration in whole seconds. */}}
+{{- define "status-guard.seconds" -}}
+{{- toDate "2006-01-02Z07" "1970-01-01Z" | dateModify . | unixEpoch -}}
+{{- end -}}
+
 {{- define "status-guard.selectorLabels" -}}
 app.kubernetes.io/name: {{ include "status-guard.name" . | quote }}
 app.kubernetes.io/instance: {{ .Release.Name | quote }}

@@ -42,6 +42,7 @@ async fn old_objects_are_marked_and_drain_while_new_ones_are_stopped() {
     let relapse = ["patch", "channel", "new", "--type=merge", "-p", r#"{"spec":{"provisioner":"memory"}}"#];
     plane.kubectl(&relapse).await.failure();
     Writer::create(&plane, &api, "newer", &json!({"spec": {"size": 1}})).await;
+    Writer::create(&plane, &api, "without-spec", &json!({})).await;
     old[0].edit(&json!({"spec": {"size": 2}})).await;
 
     let who_is_left = async || {
