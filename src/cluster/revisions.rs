@@ -1,11 +1,12 @@
 //! Reads one CRD live, or only which revision it is at.
 
+use anyhow::Result;
 use kube::api::{ListParams, ObjectMeta};
 use kube::{Api, Client};
 use tokio::sync::Semaphore;
 
-use super::connect::describe;
 use super::definitions::Crd;
+use super::request::send;
 use crate::schema::Definition;
 
 /// Across all reviews, so that a burst of repairs does not flood the API server.
@@ -41,14 +42,14 @@ impl Reader {
         Self { api: Api::all(client), reads: Semaphore::new(MAX_READS_IN_FLIGHT) }
     }
 
-    pub(crate) async fn revision(&self, known: &Definition) -> Result<Option<Revision>, String> {
+    pub(crate) async fn revision(&self, known: &Definition) -> Result<Option<Revision>> {
         let _permit = self.reads.acquire().await;
-        let found = self.api.list_metadata(&only(known)).await.map_err(|error| describe(&error))?;
+        let found = send(self.api.list_metadata(&only(known))).await?;
         Ok(found.items.first().and_then(|crd| Revision::of(&crd.metadata)))
     }
 
-    pub(crate) async fn definition(&self, known: &Definition) -> Result<Option<(Definition, Revision)>, String> {
-        let found = self.api.list(&only(known)).await.map_err(|error| describe(&error))?;
+    pub(crate) async fn definition(&self, known: &Definition) -> Result<Option<(Definition, Revision)>> {
+        let found = send(self.api.list(&only(known))).await?;
         Ok(found.items.into_iter().next().and_then(|crd| crd.definition.zip(Revision::of(&crd.metadata))))
     }
 }

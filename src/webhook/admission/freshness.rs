@@ -3,6 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use anyhow::{Result, anyhow};
+
 use super::definitions::{Definitions, Known};
 use crate::cluster::revisions::{Reader, Revision};
 
@@ -52,17 +54,17 @@ impl Freshness {
         }
         let allowance = timeout.map_or(MAX_CHECK_TIME, |timeout| MAX_CHECK_TIME.min(timeout / 4));
         let newer = tokio::time::timeout(allowance, self.newer(reader, definitions, known)).await;
-        match newer.unwrap_or_else(|_| Err(format!("no answer within {allowance:?}"))) {
+        match newer.unwrap_or_else(|_| Err(anyhow!("no answer within {allowance:?}"))) {
             Ok(newer) => newer.map_or(Check::Current, Check::Changed),
             Err(cause) => {
                 *last_failure() = Some(Instant::now());
-                Check::Failed(cause)
+                Check::Failed(cause.to_string())
             }
         }
     }
 
     /// `None` also if the CRD is gone: the write then cannot land, whatever we answer.
-    async fn newer(&self, reader: &Reader, definitions: &Definitions, known: &Known) -> Result<Option<Known>, String> {
+    async fn newer(&self, reader: &Reader, definitions: &Definitions, known: &Known) -> Result<Option<Known>> {
         let live = reader.revision(&known.definition).await?;
         let Some(live) = live.filter(|live| !has_reached(known, live)) else { return Ok(None) };
 
