@@ -55,6 +55,12 @@ impl Definitions {
         known
     }
 
+    /// For a kind that is only read, so its former schemas do not matter.
+    pub(super) fn current(&self, group: &str, kind: &str) -> Option<Arc<Definition>> {
+        let state = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        state.find(group, kind).map(|known| Arc::clone(&known.definition))
+    }
+
     /// The watch has the last word, even with a lower generation: etcd may have been restored.
     pub(super) fn insert(&self, definition: Definition, revision: Option<Revision>, now: Instant) {
         self.change(|state| state.put(definition, revision, now));

@@ -229,8 +229,7 @@ impl Admission {
             return Vec::new();
         }
         let allowance = timeout.map_or(MAX_LOOKUP_TIME / 2, |timeout| MAX_LOOKUP_TIME.min(timeout / 2));
-        let definition = |group: &str, kind: &str| Some(self.definitions.get(group, kind, Instant::now())?.definition);
-        let wanted = references.into_iter().map(|it| (definition(&it.group, &it.kind), it)).collect();
+        let wanted = references.into_iter().map(|it| (self.definitions.current(&it.group, &it.kind), it)).collect();
         // Boxed, or every review would carry the client's large future.
         let (children, failures) = Box::pin(reader.read(&review.stored.namespace, wanted, allowance)).await;
         for failure in failures {
