@@ -9,9 +9,9 @@ mod local;
 mod policies;
 mod registration;
 mod rendering;
+mod schema_changes;
 
 mod node;
 mod release;
-mod schema_changes;
 mod service;
 mod widgets;
