@@ -41,6 +41,8 @@ async fn a_watch_ranks_writes_names_rivals_and_survives_a_restart() {
     }
     watches(&plane, 1, 14).await;
 
+    // A watch that has seen etcd's latest write can be resumed, even by a new API server.
+    plane.kubectl(&["create", "namespace", "later"]).await.success();
     plane.restart_api_server().await;
 
     // The new API server has no history, so it tells the watch that it has expired. Wait for the one after the list.
