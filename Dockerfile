@@ -8,20 +8,20 @@ RUN sed -E -i.whole '/^[[]{2}(example|test|bench)]]$/,/^$/d' Cargo.toml \
     && mkdir src \
     && touch src/lib.rs \
     && echo 'fn main() {}' > src/main.rs \
-    && cargo build --release --locked --bin status-guard
+    && cargo build --profile dist --locked --bin status-guard
 
 COPY src src
 COPY docs/rules docs/rules
 COPY README.md LICENSE ./
 # Copied files keep their times, which may be older than the stand-ins' build.
 RUN touch src/lib.rs src/main.rs \
-    && cargo build --release --locked --bin status-guard
+    && cargo build --profile dist --locked --bin status-guard
 
 FROM gcr.io/distroless/cc-debian12:nonroot
 LABEL org.opencontainers.image.title="status-guard" \
       org.opencontainers.image.description="Keeps the status of Kubernetes custom resources trustworthy" \
       org.opencontainers.image.licenses="Apache-2.0"
-COPY --from=build /source/target/release/status-guard /usr/local/bin/status-guard
+COPY --from=build /source/target/dist/status-guard /usr/local/bin/status-guard
 COPY --from=build /source/LICENSE /usr/share/doc/status-guard/LICENSE
 # A number, so that a node can check runAsNonRoot.
 USER 65532:65532

@@ -48,8 +48,8 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET"
-      - run: cargo +1.95 build --release --locked --bin status-guard --target "$TARGET"
-      - run: tar -czf "status-guard-$GITHUB_REF_NAME-$TARGET.tar.gz" LICENSE README.md -C "target/$TARGET/release" status-guard
+      - run: cargo +1.95 build --profile dist --locked --bin status-guard --target "$TARGET"
+      - run: tar -czf "status-guard-$GITHUB_REF_NAME-$TARGET.tar.gz" LICENSE README.md -C "target/$TARGET/dist" status-guard
       - uses: actions/upload-artifact@v4
         with:
           name: binary-${{ matrix.target }}
