@@ -34,7 +34,9 @@ class Widget:
         name = next(names)
         self.path = f"{widgets}/{name}/status"
         client.call("POST", widgets, {**sample, "metadata": {"name": name}})
-        self.stored = client.call("PATCH", f"{self.path}?fieldManager=writer-0", {"status": sample["status"]}, MERGE_PATCH)
+        self.stored = client.call(
+            "PATCH", f"{self.path}?fieldManager=writer-0", {"status": sample["status"]}, MERGE_PATCH
+        )
 
     def restamp(self, writer: int, has_news: bool = False) -> bool:
         """One writer gives its own condition a new time. Returns whether the time was kept out."""
@@ -85,9 +87,11 @@ def with_built_in_policy() -> Iterator[None]:
         "reinvocationPolicy": "Never",
         "mutations": [{"patchType": "JSONPatch", "jsonPatch": {"expression": PIN_TIMES}}],
     }
-    with installed(f"{ADMISSION}/v1beta1/mutatingadmissionpolicies", {"spec": spec}):
-        with installed(f"{ADMISSION}/v1beta1/mutatingadmissionpolicybindings", {"spec": {"policyName": "bench"}}):
-            yield
+    with (
+        installed(f"{ADMISSION}/v1beta1/mutatingadmissionpolicies", {"spec": spec}),
+        installed(f"{ADMISSION}/v1beta1/mutatingadmissionpolicybindings", {"spec": {"policyName": "bench"}}),
+    ):
+        yield
 
 
 def measure(writers: int, has_news: bool, is_pinned: bool) -> tuple[list[float], int]:
@@ -114,7 +118,8 @@ def main() -> None:
     for _, (name, setup) in itertools.product(range(ROUNDS), setups.items()):
         wait_until("the last setup is gone", lambda: not Widget().restamp(0))
         with setup():
-            wait_until(f"{name} pins times", lambda: setup is nullcontext or Widget().restamp(0))
+            if setup is not nullcontext:
+                wait_until(f"{name} pins times", lambda: Widget().restamp(0))
             for label, (writers, has_news) in LOADS.items():
                 results.setdefault((label, name), []).append(measure(writers, has_news, setup is not nullcontext))
 

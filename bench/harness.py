@@ -26,9 +26,10 @@ CONNECTIONS = 8
 _scratch = tempfile.TemporaryDirectory()
 SCRATCH = Path(_scratch.name)
 CERT, KEY = SCRATCH / "tls.crt", SCRATCH / "tls.key"
+_new_key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", str(KEY)]
+_names = ["-subj", "/CN=bench", "-addext", "subjectAltName=IP:127.0.0.1"]
 subprocess.run(
-    ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-days", "1"]
-    + ["-subj", "/CN=bench", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", str(KEY), "-out", str(CERT)],
+    ["openssl", "req", "-x509", *_new_key, *_names, "-days", "1", "-out", str(CERT)],
     check=True,
     capture_output=True,
 )
@@ -120,8 +121,17 @@ def guard(*flags: str) -> Iterator[Server]:
 def opa() -> Iterator[Server]:
     """OPA logs every request by default; that is turned off, in its favour."""
     port = free_port()
-    command = ["opa", "run", "--server", "--skip-version-check", "--log-level=error", f"--addr=https://127.0.0.1:{port}"]
-    with running([*command, f"--tls-cert-file={CERT}", f"--tls-private-key-file={KEY}", str(HERE / "peer.rego")]) as pid:
+    command = [
+        "opa",
+        "run",
+        "--server",
+        "--skip-version-check",
+        "--log-level=error",
+        f"--addr=https://127.0.0.1:{port}",
+    ]
+    with running(
+        [*command, f"--tls-cert-file={CERT}", f"--tls-private-key-file={KEY}", str(HERE / "peer.rego")]
+    ) as pid:
         server = Server(pid, port, "/")
         wait_until("OPA answers", lambda: server.patch_for(HERE / "review-small.json"))
         yield server
@@ -147,7 +157,7 @@ def cpu_microseconds(server: Server, review: Path) -> float:
 def in_turn(measures: list[Callable[[], float]], rounds: int = 3) -> list[float]:
     """Each measure's median. They take turns, so that a slow spell of the machine falls on all alike."""
     results = [[measure() for measure in measures] for _ in range(rounds)]
-    return [statistics.median(column) for column in zip(*results)]
+    return [statistics.median(column) for column in zip(*results, strict=True)]
 
 
 def table(header: list[str], rows: list[list[str]]) -> None:

@@ -62,6 +62,8 @@ def policy(name: str, spec: Json) -> Json:
 
 def install_guard_crds() -> None:
     only = ["--show-only=templates/statuspolicy-crd.yaml", "--show-only=templates/reports-crd.yaml"]
-    crds = subprocess.check_output(["helm", "template", "--kube-version=1.34.0", str(HERE.parent / "charts/status-guard"), *only])
+    crds = subprocess.check_output(
+        ["helm", "template", "--kube-version=1.34.0", str(HERE.parent / "charts/status-guard"), *only]
+    )
     for command in [["create"], ["wait", "--for=condition=Established"]]:
         subprocess.run(["kubectl", *command, "-f", "-"], input=crds, check=True, stdout=subprocess.DEVNULL)

@@ -44,7 +44,9 @@ def main() -> None:
     with guard(f"--crd={HERE / 'widget-crd.json'}") as server:
         counts = [10, 100, 1000, 10_000]
         costs = in_turn([partial(cpu_microseconds, server, with_conditions(count)) for count in counts])
-    table(["Conditions", *(f"{count:,}" for count in counts)], [["CPU a review", *(f"{cost:,.0f} µs" for cost in costs)]])
+    table(
+        ["Conditions", *(f"{count:,}" for count in counts)], [["CPU a review", *(f"{cost:,.0f} µs" for cost in costs)]]
+    )
 
     install_guard_crds()
     client = Client()
@@ -57,7 +59,7 @@ def main() -> None:
     grow(client, groups)
     with guard(*FLAGS) as server:
         for group in groups:
-            wait_until(f"{group} is judged", lambda: server.patch_for(review_in(group)))
+            wait_until(f"{group} is judged", partial(server.patch_for, review_in(group)))
         rows.append(row(f"{CRDS:,} CRDs, {POLICIES} policies", server))
     table(["", "CPU a review", "Peak memory"], rows)
 

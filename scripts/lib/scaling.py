@@ -53,22 +53,26 @@ def run(command: list[str], count: int) -> tuple[float, float, float]:
     process = subprocess.Popen([word.replace("{}", str(count)) for word in command], stdout=subprocess.PIPE, text=True)
     assert process.stdout
     last = ""
-    for last in process.stdout:
-        pass
+    for line in process.stdout:
+        last = line
     usage = os.wait4(process.pid, 0)[2]
     seconds = time.perf_counter() - started
     if not last.startswith(f"{count // 10} findings in {count} objects"):
         sys.exit(f"{command} ended with: {last}")
-    return seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    return (
+        seconds,
+        usage.ru_utime + usage.ru_stime,
+        usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10),
+    )
 
 
 def measure(title: str, command: list[str]) -> str:
     def median(count: int) -> list[float]:
-        return [statistics.median(column) for column in zip(*(run(command, count) for _ in range(RUNS)))]
+        return [statistics.median(column) for column in zip(*(run(command, count) for _ in range(RUNS)), strict=True)]
 
     small, large = median(1000), median(10000)
     costs = [f"{wall * 1000:.0f} ms, {cpu * 1000:.0f} ms CPU, {memory:.0f} MiB" for wall, cpu, memory in (small, large)]
-    ratios = [f"{after / before:.1f}×" for before, after in zip(small, large)]
+    ratios = [f"{after / before:.1f}×" for before, after in zip(small, large, strict=True)]
     return "| " + " | ".join([title, *costs, *ratios]) + " |"
 
 
