@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::policy::{Mode, Policy, PolicySet, Settings, StatusPolicy, Target};
 use crate::review::wire::Request;
-use crate::review::{Outcome, Review, Unjudged};
+use crate::review::{History, Outcome, Review, Unjudged};
 use crate::rules::RuleSet;
 use crate::schema::Definition;
 use crate::status::{Object, Path, time};
@@ -53,6 +53,7 @@ fn judge(policy: &Policy, definition: Option<&Definition>, stored: &Object<'_>, 
         field_manager: Some("widget-controller"),
         now: time::parse("2025-03-01T12:00:00Z").unwrap(),
         children: &[],
+        history: History::default(),
     };
     review.children_needed();
     let outcome = review.mutate();

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::document;
 use crate::policy::{Mode, PolicySet, Settings, StatusPolicy, Target};
-use crate::review::{Outcome, Review};
+use crate::review::{History, Outcome, Review};
 use crate::rules::RuleSet;
 use crate::schema::Definition;
 use crate::status::Object;
@@ -136,6 +136,7 @@ impl Guard {
             field_manager: None,
             now: now.try_into().map_err(|error| Error::new("now", error))?,
             children: &[],
+            history: History::default(),
         };
         let outcome = review.mutate();
         match outcome.unjudged {

@@ -49,6 +49,7 @@ mod rules;
 pub mod cli;
 #[cfg(feature = "cli")]
 mod cluster;
+mod memory;
 #[cfg(feature = "cli")]
 mod report;
 #[cfg(feature = "cli")]

@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 
 use super::lines::{Inside, Lines};
 use super::{Document, Error, Source, count_newlines, scalar};
+use crate::status::bounded::Literal;
 
 /// Whether a section is JSON. YAML would accept much broken JSON, but with another meaning.
 pub(super) fn opens(section: &str) -> bool {
@@ -31,9 +32,9 @@ pub(super) fn read(mut text: &str, mut line: usize, documents: &mut Vec<Document
     loop {
         let rest = skip_blank(text);
         line += count_newlines(&text[..text.len() - rest.len()]);
-        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter();
         let Some(value) = values.next() else { return Ok(()) };
-        let mut value = value.map_err(|error| describe(&error, line))?;
+        let Literal(mut value) = value.map_err(|error| describe(&error, line))?;
         make_whole(&mut value);
         let (own, after) = rest.split_at(values.byte_offset());
         documents.push(Document { value, line, source: Source::Json(own.into(), OnceLock::new()) });

@@ -16,6 +16,21 @@ pub struct RuleInfo {
     pub(crate) is_churn: bool,
     /// It needs the write as the controller sent it, which `/validate` never sees.
     pub(crate) needs_original_write: bool,
+    /// It judges conditions against a raised `status.observedGeneration`.
+    pub(crate) acts_on_bumps: bool,
+    /// How its denial behaves while neither a policy nor `--strict` has chosen it.
+    pub(crate) default_denial: Denial,
+}
+
+/// When a denial gives way, and the write lands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Denial {
+    /// Never, however often the write is sent.
+    Firm,
+    /// After a few attempts. The write then lands as it is.
+    Limited,
+    /// Also at once, if the write changes more than `observedGeneration` fields. The write then lands repaired.
+    Lossless,
 }
 
 impl RuleInfo {
@@ -31,6 +46,8 @@ impl RuleInfo {
             page: "",
             is_churn: false,
             needs_original_write: false,
+            acts_on_bumps: false,
+            default_denial: Denial::Firm,
         }
     }
 
@@ -54,6 +71,14 @@ impl RuleInfo {
 
     pub(crate) const fn denied_when_strict(self) -> Self {
         Self { strict: Action::Deny, ..self }
+    }
+
+    pub(crate) const fn on_bumps(self) -> Self {
+        Self { acts_on_bumps: true, ..self }
+    }
+
+    pub(crate) const fn with_default_denial(self, default_denial: Denial) -> Self {
+        Self { default_denial, ..self }
     }
 
     pub(crate) const fn needing_original_write(self) -> Self {

@@ -2,18 +2,22 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use regex_lite::{Regex, RegexBuilder};
 
 use super::matching::matches_any;
-use super::{Action, Mode, PolicyError, RuleInfo, Spec, TimeOn, TransitionField, Vocabulary, spec};
-use crate::status::{Location, Path};
+use super::{Action, Denial, Mode, PolicyError, RuleInfo, Spec, TimeOn, TransitionField, Vocabulary, spec};
+use crate::status::{Location, Object, Path};
 
 const MAX_PATTERNS: usize = 16;
 const MAX_PATTERN_BYTES: usize = 64 << 10;
 
 pub(super) const DEFAULT_VERDICT: &str = "Succeeded";
 pub(super) const DEFAULT_COMPLETION_TIME: &str = "status.completionTime";
+
+static SUSPEND_FLAGS: LazyLock<Vec<Path>> =
+    LazyLock::new(|| ["spec.suspend", "spec.suspended", "spec.paused"].iter().flat_map(|it| it.parse()).collect());
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Policy {
@@ -28,7 +32,7 @@ pub(crate) struct Policy {
     pub(crate) vocabulary: Vocabulary,
     pub(crate) project_to: Option<Location>,
     pub(crate) optional: Vec<String>,
-    pub(crate) suspended_when: Option<Path>,
+    suspended_when: Option<Path>,
     pub(crate) volatile: Volatile,
     pub(crate) completion: Option<Completion>,
     pub(crate) deprecation: Option<Deprecation>,
@@ -83,6 +87,11 @@ impl Policy {
         self.actions.contains_key(rule.name)
     }
 
+    /// How the rule's denials behave, if its action is Deny.
+    pub(crate) fn denial(&self, rule: &RuleInfo) -> Denial {
+        if self.strict || self.chooses_action_of(rule) { Denial::Firm } else { rule.default_denial }
+    }
+
     /// Whether `field` changing from one text to the other is a transition.
     pub(crate) fn is_transition(&self, field: TransitionField, from: &str, to: &str) -> bool {
         from != to && (field != TransitionField::Message || self.volatile.mask(from) != self.volatile.mask(to))
@@ -90,6 +99,12 @@ impl Policy {
 
     pub(crate) fn exempts(&self, user: &str) -> bool {
         matches_any(&self.exempt_users, user)
+    }
+
+    /// Whether the object's spec tells its controller to stop reconciling.
+    pub(crate) fn is_suspended(&self, object: &Object<'_>) -> bool {
+        SUSPEND_FLAGS.iter().any(|flag| object.is_true(flag))
+            || self.suspended_when.iter().any(|it| object.has_flag(it))
     }
 
     pub(crate) fn is_summary(&self, type_name: &str) -> bool {

@@ -13,6 +13,7 @@ mod vocabulary;
 
 #[cfg(feature = "cli")]
 pub(crate) use cache::PolicyCache;
+pub(crate) use catalog::Denial;
 pub use catalog::RuleInfo;
 pub(crate) use effective::{Completion, ListPath, Policy};
 pub(crate) use error::PolicyError;

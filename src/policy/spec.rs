@@ -171,7 +171,7 @@ block! {
         project_to: String,
         /// Types that may be Unknown without holding back the derived Ready.
         optional: Vec<String>,
-        /// A path, such as spec.suspend. While it is set and not false, conditions may fall behind the generation.
+        /// A path that suspends the object while it is set and not false, as spec.suspend and spec.paused do.
         suspended_when: String,
     }
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::PolicyError;
 use super::spec::Statuses;
-use crate::status::{ConditionStatus, Location};
+use crate::status::{ConditionStatus, Entry, Location, Polarity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 /// From best to worst.
@@ -79,6 +79,21 @@ impl Vocabulary {
 
     pub(crate) fn status(&self, word: &Value) -> Option<ConditionStatus> {
         self.meaning(word).map(Meaning::status)
+    }
+
+    /// What a condition's `status` means for its type. Words such as `Healthy` and `Failed` say how things are, so
+    /// they mean True or False only where True is good: `Degraded=Healthy` is not `Degraded=True`.
+    pub(crate) fn meaning_of(&self, condition: Entry<'_>) -> Option<Meaning> {
+        let is_literal = |word: &str| {
+            ["true", "false", "unknown"].iter().any(|it| it.eq_ignore_ascii_case(word.trim()))
+                || self.own_meaning(&fold(word)).is_some()
+        };
+        let applies = condition.word.as_str().is_none_or(is_literal) || condition.polarity() == Polarity::GoodWhenTrue;
+        self.meaning(condition.word).filter(|_| applies)
+    }
+
+    pub(crate) fn status_of(&self, condition: Entry<'_>) -> Option<ConditionStatus> {
+        self.meaning_of(condition).map(Meaning::status)
     }
 }
 

@@ -113,7 +113,7 @@ impl Tally {
     pub(crate) fn of(outcome: &Outcome, write: Write<'_>) -> Self {
         let mut tally = Self {
             generation_bumps: outcome.bumps_generation.into(),
-            judged_bumps: (outcome.bumps_generation && outcome.bump_is_judgeable).into(),
+            judged_bumps: (outcome.bumps_generation && outcome.depends_on_bumps).into(),
             writes_saved: outcome.saves_write.into(),
             writes_denied: outcome.would_deny().into(),
             meanings_changed: outcome.changes_meaning.into(),

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::policy::{Action, RuleInfo};
+use super::MAX_DENIALS;
+use crate::policy::{Action, Denial, Policy, RuleInfo};
 use crate::rules::Fault;
 use crate::status::Location;
 use crate::text::one_line;
@@ -31,6 +32,9 @@ pub(super) enum Note {
     BadNews,
     Deleting,
     FirstConditions,
+    SaysMore,
+    DeniedEnough,
+    Undone,
 }
 
 impl fmt::Display for Note {
@@ -44,6 +48,9 @@ impl fmt::Display for Note {
             Self::BadNews => formatter.write_str("allowed, since the write reports a failure"),
             Self::Deleting => formatter.write_str("allowed, since the object is being deleted"),
             Self::FirstConditions => formatter.write_str("allowed, since these are the object's first conditions"),
+            Self::SaysMore => formatter.write_str("allowed, since a denial would lose the rest of the write"),
+            Self::DeniedEnough => write!(formatter, "allowed after {MAX_DENIALS} denials"),
+            Self::Undone => formatter.write_str("not repaired: the writer keeps undoing the repair"),
         }
     }
 }
@@ -58,6 +65,7 @@ pub struct Finding {
     pub(crate) count: usize,
     pub(crate) place: Location,
     pub(crate) is_churn: bool,
+    pub(crate) denial: Denial,
 }
 
 impl Finding {
@@ -84,7 +92,7 @@ impl fmt::Display for Finding {
 }
 
 /// One finding for each rule and action, so that a thousand bad conditions make one warning.
-pub(super) fn group(faults: Vec<Judged>) -> Vec<Finding> {
+pub(super) fn group(faults: Vec<Judged>, policy: &Policy) -> Vec<Finding> {
     let mut groups: Vec<(Judged, usize)> = Vec::new();
     for judged in faults {
         match groups.iter_mut().find(|(first, _)| first.info.name == judged.info.name && first.action == judged.action)
@@ -93,10 +101,10 @@ pub(super) fn group(faults: Vec<Judged>) -> Vec<Finding> {
             None => groups.push((judged, 1)),
         }
     }
-    groups.into_iter().map(|(first, count)| describe(first, count)).collect()
+    groups.into_iter().map(|(first, count)| describe(first, count, policy)).collect()
 }
 
-fn describe(Judged { info, action, note, fault }: Judged, count: usize) -> Finding {
+fn describe(Judged { info, action, note, fault }: Judged, count: usize, policy: &Policy) -> Finding {
     let others = if count > 1 { format!(" (and {} more)", count - 1) } else { String::new() };
     let note = note.map(|note| format!(" ({note})")).unwrap_or_default();
     let reserved = info.name.len() + ": ".len() + others.len() + note.len().max(REPAIRED.len());
@@ -107,5 +115,6 @@ fn describe(Judged { info, action, note, fault }: Judged, count: usize) -> Findi
         count,
         place: fault.place.unwrap_or_else(Location::status),
         is_churn: info.is_churn,
+        denial: policy.denial(&info),
     }
 }

@@ -2,24 +2,27 @@
 
 mod attempt;
 mod finding;
+mod lossless;
 mod outcome;
+mod ownership;
 mod patch;
 mod safety;
 mod standing;
 pub(crate) mod wire;
 
+use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use jiff::Timestamp;
 use serde_json::Value;
 
-use attempt::Attempt;
+use attempt::{Attempt, Job};
 pub use finding::Finding;
 pub use outcome::Outcome;
 pub(crate) use outcome::Unjudged;
 use safety::{Gate, Risk};
 
-use crate::policy::{Action, Mode, Policy};
+use crate::policy::{Action, Denial, Mode, Policy};
 use crate::rules::{self, ChildReference, Context, Facts, RuleSet};
 use crate::schema::{self, Schema};
 use crate::status::Object;
@@ -39,6 +42,33 @@ pub(crate) struct Review<'a> {
     pub(crate) now: Timestamp,
     /// The objects that [`Self::children_needed`] named, as far as they could be read.
     pub(crate) children: &'a [Value],
+    pub(crate) history: History<'a>,
+}
+
+/// A denial that nobody chose is repeated this often for one object at one generation.
+pub(crate) const MAX_DENIALS: u8 = 3;
+
+/// What became of the earlier writes to the object at its present generation.
+#[derive(Clone, Copy)]
+pub(crate) struct History<'a> {
+    pub(crate) denials: u8,
+    /// Repairs that the writer keeps undoing. They are left out, or they would keep it writing.
+    pub(crate) undone: &'a BTreeSet<RepairId>,
+}
+
+impl Default for History<'_> {
+    fn default() -> Self {
+        Self { denials: 0, undone: const { &BTreeSet::new() } }
+    }
+}
+
+/// Tells a repair from those of other writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct RepairId {
+    /// A digest of the rule, and of where it repairs.
+    pub(crate) place: u64,
+    /// A digest of the value that the writer sent there.
+    pub(crate) sent: u64,
 }
 
 /// What is asked of the rules.
@@ -63,7 +93,10 @@ impl<'a> Review<'a> {
         if self.policy.mode != Mode::Enforce {
             return Outcome::clean(self.policy.mode);
         }
-        self.guarded(|facts| Outcome { findings: self.backstop(facts), ..Outcome::clean(Mode::Enforce) })
+        self.guarded(|facts| Outcome {
+            findings: backstop(self.job(facts, Purpose::Validate)),
+            ..Outcome::clean(Mode::Enforce)
+        })
     }
 
     /// Every fault of the object given as both `stored` and `written`, however long it has had them.
@@ -99,6 +132,7 @@ impl<'a> Review<'a> {
             schema: self.schema.unwrap_or(Schema::ASSUMED),
             other_schemas: self.other_schemas,
             object: self.stored,
+            managed_fields: self.written.managed_fields(),
             stored,
             written,
             children: self.children,
@@ -112,53 +146,85 @@ impl<'a> Review<'a> {
         self.facts().and_then(judged).unwrap_or_else(|reason| Outcome::unjudged(self.policy.mode, reason))
     }
 
+    fn job(&self, facts: Facts<'a>, purpose: Purpose) -> Job<'a> {
+        Job { rules: self.rules, facts, purpose, history: self.history }
+    }
+
     fn judge(&self, facts: Facts<'a>, purpose: Purpose) -> Outcome {
-        // Under a schema that refuses the write as it came, a repair has nothing to spoil.
-        let takes_the_write = |schema: &Schema<'_>| !schema.request.refuses(facts.written, Some(facts.stored));
-        let other_schemas: Vec<_> = facts.other_schemas.iter().copied().filter(takes_the_write).collect();
-        let attempt = self.safest_attempt(Facts { other_schemas: &other_schemas, ..facts }, purpose);
+        // Another replica, which has denied nothing, may get the call to `/validate`.
+        let is_denied_later = |job: Job<'_>| !backstop(Job { history: History::default(), ..job }).is_empty();
+        let attempt = safest_attempt(self.job(facts, purpose), is_denied_later);
         let mut outcome = Outcome { findings: attempt.findings, ..Outcome::clean(self.policy.mode) };
-        outcome.bumps_generation = attempt.bump.is_some();
-        outcome.bump_is_judgeable = attempt.bump.is_some_and(|bump| bump.is_judgeable);
-        if let Some(repaired) = attempt.repaired.filter(|_| !outcome.would_deny()) {
-            outcome.changes_meaning = attempt.changes_meaning;
-            outcome.saves_write = attempt.is_no_op && !patch::moves_an_appliers_fields(self);
-            if self.policy.mode == Mode::Enforce && purpose == Purpose::Mutate {
-                outcome.patch = patch::status(facts.written, &repaired);
-                outcome.patch.extend(outcome.saves_write.then(|| patch::managed_fields(self)).flatten());
-            }
-            outcome.repaired = Some(repaired);
+        outcome.bumps_generation = attempt.bumps_generation;
+        outcome.depends_on_bumps = attempt.depends_on_bumps;
+        if outcome.would_deny() || (attempt.repaired.is_none() && !attempt.lifts_a_sweep) {
+            return outcome;
         }
-        outcome
-    }
-
-    /// Whether a repair is safe can depend on the other repairs: a result equal to the stored status is always safe,
-    /// and a list that was refused may be valid only after several. So try them all, then ever fewer.
-    fn safest_attempt(&self, facts: Facts<'_>, purpose: Purpose) -> Attempt {
-        let mut gate = Gate::open();
-        loop {
-            let mut attempt = Attempt::run(self.rules, facts, purpose, &gate);
-            let Some(repaired) = attempt.repaired.as_ref().filter(|_| !attempt.is_no_op) else {
-                return attempt;
+        outcome.changes_meaning = attempt.changes_meaning && attempt.repaired.is_some();
+        outcome.saves_write = attempt.is_no_op && !ownership::changes_for_the_applier(self);
+        outcome.stored_repairs = if attempt.is_no_op { Vec::new() } else { attempt.repairs };
+        if self.policy.mode == Mode::Enforce && purpose == Purpose::Mutate {
+            let result = attempt.repaired.as_ref().unwrap_or(facts.written);
+            let owners = if outcome.saves_write {
+                ownership::as_stored(self)
+            } else {
+                ownership::given_back(self, facts, result)
             };
-            let is_allowed = attempt.findings.iter().all(|finding| finding.action != Action::Deny);
-            let risk = safety::risk(facts, repaired, std::mem::take(&mut attempt.trail)).or_else(|| {
-                let would_be_denied = || !self.backstop(Facts { written: repaired, ..facts }).is_empty();
-                (purpose == Purpose::Mutate && is_allowed && would_be_denied()).then(Risk::default)
-            });
-            match risk {
-                Some(risk) => gate.narrow(risk),
-                None => return attempt,
-            }
+            outcome.patch = patch::status(facts.written, result);
+            outcome.patch.extend(owners.map(patch::managed_fields));
+        }
+        Outcome { repaired: attempt.repaired, ..outcome }
+    }
+}
+
+/// Whether a repair is safe can depend on the other repairs: a result equal to the stored status is always safe, and a
+/// list that was refused may be valid only after several. So try them all, then ever fewer.
+fn safest_attempt(job: Job<'_>, is_denied_later: impl Fn(Job<'_>) -> bool) -> Attempt {
+    // Ignore former schemas that reject the original write anyway.
+    let takes_the_write = |schema: &Schema<'_>| !schema.request.refuses(job.facts.written, Some(job.facts.stored));
+    let other_schemas: Vec<_> = job.facts.other_schemas.iter().copied().filter(takes_the_write).collect();
+    let facts = Facts { other_schemas: &other_schemas, ..job.facts };
+    let mut gate = Gate::open();
+    loop {
+        let mut attempt = Attempt::run(Job { facts, ..job }, &gate);
+        let Some(repaired) = attempt.repaired.as_ref().filter(|_| !attempt.is_no_op) else {
+            return attempt;
+        };
+        let is_allowed = attempt.findings.iter().all(|finding| finding.action != Action::Deny);
+        let risk = safety::risk(facts, repaired, std::mem::take(&mut attempt.trail)).or_else(|| {
+            let next = Job { facts: Facts { written: repaired, ..job.facts }, ..job };
+            (job.purpose == Purpose::Mutate && is_allowed && is_denied_later(next)).then(Risk::default)
+        });
+        match risk {
+            Some(risk) => gate.narrow(risk),
+            None => return attempt,
         }
     }
+}
 
-    fn backstop(&self, facts: Facts<'_>) -> Vec<Finding> {
-        let facts = Facts { children: &[], ..facts };
-        let mut findings = Attempt::run(self.rules, facts, Purpose::Validate, &Gate::closed()).findings;
+/// The denials of `/validate`.
+///
+/// It cannot know whether `/mutate` has just given way, unless that would have left a repair in the status. So it
+/// repeats a denial that nobody chose only where that repair is possible, and missing.
+fn backstop(job: Job<'_>) -> Vec<Finding> {
+    let denials = |job: Job<'_>| {
+        let job = Job { facts: Facts { children: &[], ..job.facts }, purpose: Purpose::Validate, ..job };
+        let mut findings = Attempt::run(job, &Gate::closed()).findings;
         findings.retain(|finding| finding.action == Action::Deny);
         findings
-    }
+    };
+    let given_way = Job { purpose: Purpose::Mutate, history: History { denials: MAX_DENIALS, ..job.history }, ..job };
+    let would_be_repaired = |rule| {
+        let attempt = safest_attempt(given_way, |job| !denials(job).is_empty());
+        attempt.findings.iter().any(|finding| finding.rule == rule && finding.action == Action::Repair)
+    };
+    let mut findings = denials(job);
+    findings.retain(|finding| match finding.denial {
+        Denial::Firm => true,
+        Denial::Limited => false,
+        Denial::Lossless => would_be_repaired(finding.rule),
+    });
+    findings
 }
 
 #[cfg(test)]

@@ -3,8 +3,8 @@
 use json_patch::PatchOperation;
 use serde_json::Value;
 
-use super::Finding;
 use super::finding::REPAIRED;
+use super::{Finding, RepairId};
 use crate::policy::{Action, Mode};
 
 /// Why a write passed without being judged.
@@ -43,7 +43,7 @@ impl Unjudged {
             Self::BuiltIn => "its API group is built into Kubernetes",
             Self::UnknownKind => "its CRD has not been seen",
             Self::TooLarge => {
-                "its status nests deeper than 100 levels, has over 50,000 objects or 500,000 values, or is not plain JSON"
+                "its status nests deeper than 100 levels, has over 50,000 objects or 500,000 values, or is not JSON"
             }
             Self::Unreadable => "it does not have the shape of an object with a status",
             Self::Panic => "a rule panicked",
@@ -70,8 +70,10 @@ pub struct Outcome {
     /// The repairs leave the stored status, so nothing is written.
     pub(crate) saves_write: bool,
     pub(crate) bumps_generation: bool,
-    /// The write raises the generation, and has what the rules in force need to act on that.
-    pub(crate) bump_is_judgeable: bool,
+    /// The status has what the rules in force need to deny or sweep on a bump.
+    pub(crate) depends_on_bumps: bool,
+    /// The repairs of a write that is stored all the same, and so may wake its writer.
+    pub(crate) stored_repairs: Vec<RepairId>,
     /// A repair replaces a status word that the controller may read back.
     pub(crate) changes_meaning: bool,
     pub(crate) unjudged: Option<Unjudged>,

@@ -4,8 +4,10 @@ use super::support::stamps::{self, Lag};
 use super::{BuiltIn, Context, Fault, Phase};
 
 pub(super) const RULE: BuiltIn =
-    BuiltIn { info: info!("lagging-condition", Warn).denied_when_strict(), phase: Phase::Judge, check };
+    BuiltIn { info: info!("lagging-condition", Warn).on_bumps().denied_when_strict(), phase: Phase::Judge, check };
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
-    stamps::behind(context, Lag::Lagging, |current| format!("reassess it and set its observedGeneration to {current}"))
+    stamps::behind(context, &RULE.info, Lag::Lagging, |current| {
+        format!("reassess it and set its observedGeneration to {current}")
+    })
 }

@@ -3,7 +3,7 @@
 use super::support::wording::{quote, word_as_reason};
 use super::{BuiltIn, Condition, Context, Fault, Phase};
 use crate::policy::Action;
-use crate::status::{ConditionStatus, REASON, STATUS};
+use crate::status::{ConditionStatus, Polarity, REASON, STATUS, bounded, field_set};
 
 pub(super) const RULE: BuiltIn = BuiltIn { info: info!("legacy-status", Repair), phase: Phase::Normalize, check };
 
@@ -11,7 +11,8 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
     if is_projecting(context) {
         return Vec::new();
     }
-    context.conditions().filter(|condition| is_legacy(condition)).map(fault).collect()
+    let judge = |it| if is_legacy(it) { Some(fault(context, it)) } else { leftover(context, it) };
+    context.conditions().filter_map(judge).collect()
 }
 
 pub(super) fn is_projecting(context: &Context<'_>) -> bool {
@@ -23,27 +24,64 @@ pub(super) fn is_legacy(condition: &Condition<'_>) -> bool {
     ConditionStatus::from_standard(condition.entry.word).is_none()
 }
 
-fn fault(condition: &Condition<'_>) -> Fault {
+fn fault(context: &Context<'_>, condition: &Condition<'_>) -> Fault {
     let word = quote(condition.entry.word);
+    let unknown = |advice: &str| {
+        Fault::about(condition, format!("has status {word}, which standard readers do not know; write {advice}"))
+    };
     let Some(status) = condition.status() else {
-        let advice = "write True, False or Unknown, or give the word a meaning under conditions.statuses";
-        return Fault::about(condition, format!("has status {word}, which standard readers do not know; {advice}"));
+        return unknown(match context.facts.policy.vocabulary.status(condition.entry.word) {
+            Some(_) => "True or False, since for this type the word could mean either",
+            None => "True, False or Unknown, or give the word a meaning under conditions.statuses",
+        });
     };
     let status = status.as_str();
-    let fault =
-        Fault::about(condition, format!("has status {word}, which standard readers do not know; write \"{status}\""));
     let has_no_reason = condition.field(REASON).is_none_or(|reason| reason.is_null() || reason == "");
-    let reason =
-        word_as_reason(condition.entry.word).filter(|_| has_no_reason || has_an_earlier_word_as_reason(condition));
+    let reason = word_as_reason(condition.entry.word).filter(|_| has_no_reason || has_our_reason(context, condition));
     let with_reason = reason.map(|reason| condition.set(STATUS, status).and(condition.set(REASON, reason)));
-    fault.repairs(with_reason).repair(condition.set(STATUS, status)).changing_meaning()
+    let without_ours = leftover(context, condition).map(|_| condition.set(STATUS, status).and(condition.clear(REASON)));
+    let fault = unknown(&format!("\"{status}\"")).repairs(with_reason.or(without_ours));
+    fault.repair(condition.set(STATUS, status)).changing_meaning()
 }
 
-/// A controller that sets no reason hands back the word that we put there, and `Ready=True` would say `Error`.
-fn has_an_earlier_word_as_reason(condition: &Condition<'_>) -> bool {
-    let Some(stored) = condition.stored() else { return false };
-    let earlier = condition.field(REASON).and_then(|reason| condition.list.policy.vocabulary.status(reason));
+/// Takes back the reason that we added, once the condition has another status.
+fn leftover(context: &Context<'_>, condition: &Condition<'_>) -> Option<Fault> {
+    let has_changed = condition.stored().is_some_and(|stored| !condition.has_status_of(stored));
+    let is_left =
+        has_changed && condition.reason() == condition.stored()?.text(REASON) && has_our_reason(context, condition);
+    is_left.then(|| Fault::housekeeping(condition.clear(REASON)))
+}
+
+/// Whether the reason is a status word that we put there, and that came back because the controller sets no reason.
+fn has_our_reason(context: &Context<'_>, condition: &Condition<'_>) -> bool {
+    let (Some(stored), Some(reason)) = (condition.stored(), condition.field(REASON)) else { return false };
+    let earlier = condition.list.policy.vocabulary.status(reason).filter(|_| word_as_reason(reason).is_some());
     let was_ours = condition.reason() == stored.text(REASON) && earlier == ConditionStatus::from_standard(stored.word);
     let is_replaced_already = word_as_reason(condition.entry.word) == Some(stored.text(REASON));
-    earlier.is_some() && earlier != condition.status() && (was_ours || is_replaced_already)
+    if earlier.is_none() || !(was_ours || is_replaced_already) || condition.entry.polarity() != Polarity::GoodWhenTrue {
+        return false;
+    }
+    is_reason_unowned(context, condition).unwrap_or_else(|| {
+        // The reason may be the controller's own, so it goes only if it contradicts or understates the new status.
+        let says_enough = word_as_reason(condition.entry.word).is_some();
+        let understates = says_enough && condition.reason().to_lowercase().ends_with("notready");
+        understates
+            || (earlier != condition.status() && (says_enough || condition.status() == Some(ConditionStatus::True)))
+    })
+}
+
+/// A field that a webhook adds has no owner in `managedFields`. `None` where those cannot tell: there are none, or an
+/// updater owns the list as a whole.
+fn is_reason_unowned(context: &Context<'_>, condition: &Condition<'_>) -> Option<bool> {
+    let owners = bounded::parse(context.facts.managed_fields?)?;
+    let (reason, mut is_unowned) = (condition.location().key(REASON), None);
+    let steps = reason.below_status();
+    for owner in owners.as_array()?.iter().filter(|owner| owner["subresource"] == "status") {
+        match field_set::owned_depth(&owner["fieldsV1"]["f:status"], context.status(), steps) {
+            Some(depth) if depth == steps.len() || owner["operation"] == "Apply" => return Some(false),
+            Some(_) => return None,
+            None => is_unowned = Some(true),
+        }
+    }
+    is_unowned
 }

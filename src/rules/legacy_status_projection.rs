@@ -10,7 +10,7 @@ use super::support::wording::{quote, word_as_reason};
 use super::{BuiltIn, Condition, Context, Edit, Fault, Phase};
 use crate::policy::{Action, Meaning, RuleInfo};
 use crate::schema::Fit;
-use crate::status::{Entry, Location, REASON, SEVERITY, TIME, TYPE};
+use crate::status::{ConditionStatus, Entry, Location, Polarity, REASON, SEVERITY, TIME, TYPE};
 use crate::text::clip;
 
 pub(super) const RULE: BuiltIn = BuiltIn { info: legacy_status::RULE.info, phase: Phase::Derive, check };
@@ -110,7 +110,7 @@ fn place(context: &Context<'_>, target: &Location, mut entries: Vec<Value>) -> O
 fn sources<'c, 'a>(context: &'c Context<'a>) -> Sources<'c, 'a> {
     let mut worst = Sources::new();
     for condition in context.conditions() {
-        let meaning = match context.facts.policy.vocabulary.meaning(condition.entry.word) {
+        let meaning = match context.facts.policy.vocabulary.meaning_of(condition.entry) {
             Some(Meaning::False) if condition.entry.text(SEVERITY) == "Warning" => Meaning::Warning,
             known => known.unwrap_or(Meaning::Unknown),
         };
@@ -144,9 +144,16 @@ fn copy<'a>(meaning: Meaning, source: &Condition<'a>) -> Draft<'a> {
 }
 
 fn ready(sources: &Sources<'_, '_>, optional: &[String], fitted: impl Fn(Draft<'_>) -> Value) -> Option<Value> {
-    let counted = sources.iter().map(|(type_name, (meaning, _))| {
-        let is_excused = *meaning == Meaning::Unknown && optional.iter().any(|name| name == type_name);
-        (*type_name, if is_excused { Meaning::True } else { *meaning })
+    let counted = sources.iter().map(|(type_name, (meaning, source))| {
+        let meaning = match (source.entry.polarity(), source.status()) {
+            (Polarity::BadWhenTrue, Some(ConditionStatus::True)) => Meaning::False,
+            (Polarity::BadWhenTrue, Some(ConditionStatus::False)) => Meaning::True,
+            // `Failed=Failed` has no standard status, but it says well enough how things are.
+            (_, None) => source.list.policy.vocabulary.meaning(source.entry.word).unwrap_or(*meaning),
+            _ => *meaning,
+        };
+        let is_excused = meaning == Meaning::Unknown && optional.iter().any(|name| name == type_name);
+        (*type_name, if is_excused { Meaning::True } else { meaning })
     });
     let worst = counted.clone().map(|(_, meaning)| meaning).max()?;
     let blamed = || {

@@ -5,12 +5,14 @@ mod support;
 pub use support::condition::Condition;
 pub use support::context::Context;
 pub(crate) use support::context::{Facts, List};
+pub(crate) use support::derived::without_our_conditions;
 pub use support::edit::Edit;
 pub(crate) use support::edit::Operation;
 pub use support::fault::Fault;
 pub(crate) use support::fault::{Subject, Treatment};
 pub(crate) use support::run::{ChildReference, children_needed};
 pub use support::set::{Phase, Rule, RuleSet};
+pub(crate) use support::sweep::is_swept;
 
 use support::set::BuiltIn;
 

@@ -3,9 +3,14 @@
 use super::support::fault::Treatment;
 use super::support::run::Run;
 use super::{BuiltIn, Context, Edit, Fault, Phase};
+use crate::policy::Denial;
 use crate::status::ConditionStatus;
 
-pub(super) const RULE: BuiltIn = BuiltIn { info: info!("premature-completion", Deny), phase: Phase::Pin, check };
+pub(super) const RULE: BuiltIn = BuiltIn {
+    info: info!("premature-completion", Deny).with_default_denial(Denial::Limited),
+    phase: Phase::Pin,
+    check,
+};
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
     Run::of(context).as_ref().and_then(fault).into_iter().collect()

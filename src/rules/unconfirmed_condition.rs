@@ -1,10 +1,10 @@
 //! The generation rises over an unstamped verdict that shows no sign of having been looked at.
 
-use super::support::{stamps, sweep};
+use super::support::sweep;
 use super::{BuiltIn, Condition, Context, Fault, List, Phase};
 
 pub(super) const RULE: BuiltIn = BuiltIn {
-    info: info!("unconfirmed-condition", Warn).denied_when_strict().needing_original_write(),
+    info: info!("unconfirmed-condition", Warn).on_bumps().denied_when_strict().needing_original_write(),
     phase: Phase::Judge,
     check,
 };
@@ -16,7 +16,8 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
         let message = format!("is unchanged while status.observedGeneration goes from {from} to {to}; {advice}");
         sweep::offer(Fault::about(condition, message), context, condition, from, to)
     };
-    stamps::unless_suspended(context, context.lists.iter().flat_map(unconfirmed).map(fault).collect())
+    let faults: Vec<_> = context.lists.iter().flat_map(unconfirmed).map(fault).collect();
+    if faults.is_empty() || context.is_suspended(to) { Vec::new() } else { faults }
 }
 
 fn unconfirmed<'c, 'a>(list: &'c List<'a>) -> Vec<&'c Condition<'a>> {

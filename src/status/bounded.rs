@@ -1,6 +1,9 @@
 //! Builds JSON values from a tenant's text, within bounds on the stack and the heap.
 
-use serde_json::Value;
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::{Map, Value};
 
 use super::raw::string_length;
 
@@ -11,12 +14,52 @@ const MAX_VALUES: usize = 500_000;
 
 /// `None` if the value is past a bound, or is not JSON.
 pub(crate) fn parse(text: &str) -> Option<Value> {
-    // serde_json gives this key a private meaning, so such a value would not be read as it was written.
-    if (text.contains('$') && text.contains("\"$serde_json::")) || !is_small_enough(text) {
-        return None;
-    }
     // The parser has a depth limit of its own, a little above ours.
-    serde_json::from_str(text).ok().filter(|value| nests_within(value, MAX_DEPTH))
+    let Literal(value) = is_small_enough(text).then(|| serde_json::from_str(text).ok())??;
+    nests_within(&value, MAX_DEPTH).then_some(value)
+}
+
+/// A value that is read as it was written. `Value` itself gives keys that start with `$serde_json::` a private meaning.
+pub(crate) struct Literal(pub(crate) Value);
+
+impl<'de> Deserialize<'de> for Literal {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(LiteralVisitor).map(Self)
+    }
+}
+
+struct LiteralVisitor;
+
+macro_rules! scalars {
+    ($($method:ident: $type:ty),+) => {
+        $(fn $method<E>(self, value: $type) -> Result<Value, E> { Ok(value.into()) })+
+    };
+}
+
+impl<'de> Visitor<'de> for LiteralVisitor {
+    type Value = Value;
+
+    scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64, visit_str: &str);
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a JSON value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
+        std::iter::from_fn(|| entries.next_element().transpose()).map(|it| it.map(|Literal(entry)| entry)).collect()
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
+        let mut fields = Map::new();
+        while let Some((key, Literal(value))) = entries.next_entry()? {
+            fields.insert(key, value);
+        }
+        Ok(Value::Object(fields))
+    }
 }
 
 fn nests_within(value: &Value, levels: usize) -> bool {
@@ -61,6 +104,14 @@ mod tests {
         let list = |entry, count| format!("[{}]", vec![entry; count].join(","));
         assert_eq!([50_000, 50_001].map(|count| is_parsed(list("{}", count))), [true, false]);
         assert_eq!([500_000, 500_001].map(|count| is_parsed(list("1", count))), [true, false]);
+    }
+
+    #[test]
+    fn no_text_has_a_private_meaning() {
+        let key = "$serde_json::private::RawValue";
+        let value = serde_json::json!({"message": key, "labels": {key: "[1]"}});
+        assert_eq!(parse(&value.to_string()), Some(value.clone()));
+        assert_eq!(parse(&value.to_string().replace('$', r"\u0024")), Some(value));
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde_json::{Map, Value};
 
-use super::time;
+use super::{Polarity, time};
 
 pub(crate) const TYPE: &str = "type";
 pub(crate) const STATUS: &str = "status";
@@ -97,6 +97,10 @@ impl<'a> Entry<'a> {
 
     pub(crate) fn stamp(self) -> Option<i64> {
         read_generation(self.stamp?)
+    }
+
+    pub(crate) fn polarity(self) -> Polarity {
+        Polarity::of(self.type_name)
     }
 
     pub(crate) fn time(self) -> Option<Timestamp> {

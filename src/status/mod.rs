@@ -4,9 +4,11 @@
 
 pub(crate) mod bounded;
 mod entry;
+pub(crate) mod field_set;
 mod location;
 mod object;
 mod path;
+mod polarity;
 pub(crate) mod raw;
 mod skip;
 pub(crate) mod time;
@@ -16,3 +18,4 @@ pub(crate) use entry::{Entry, MESSAGE, REASON, SEVERITY, STAMP, STATUS, TIME, TY
 pub(crate) use location::{Location, Step};
 pub(crate) use object::Object;
 pub(crate) use path::{Found, Path};
+pub(crate) use polarity::Polarity;

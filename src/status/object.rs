@@ -77,6 +77,10 @@ impl<'a> Object<'a> {
         self.status.get_or_init(|| self.top_level.get("status").map_or(Some(Value::Null), parse)).as_ref()
     }
 
+    pub(crate) fn status_text(&self) -> Option<&str> {
+        self.top_level.get("status")
+    }
+
     /// As JSON text.
     pub(crate) fn managed_fields(&self) -> Option<&str> {
         self.metadata.get("managedFields")
@@ -90,6 +94,10 @@ impl<'a> Object<'a> {
     /// Whether something other than null or false is at `path`.
     pub(crate) fn has_flag(&self, path: &Path) -> bool {
         self.any_at(path, |value| !value.is_null() && value != false)
+    }
+
+    pub(crate) fn is_true(&self, path: &Path) -> bool {
+        self.any_at(path, |value| value == true)
     }
 
     /// Only what is below the path's leading fields is parsed.

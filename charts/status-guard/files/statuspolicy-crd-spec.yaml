@@ -144,8 +144,8 @@ spec:
                     type: array
                   suspendedWhen:
                     description: >-
-                      A path, such as spec.suspend. While it is set and not false, conditions may
-                      fall behind the generation.
+                      A path that suspends the object while it is set and not false, as spec.suspend
+                      and spec.paused do.
                     type: string
                   transitionOn:
                     description: The fields whose change moves lastTransitionTime; status and reason by default.

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use crate::cli::files::{self, FileError, JudgeArgs};
 use crate::policy::{Mode, Policy, PolicyCache, Settings, StatusPolicy, Target};
 use crate::report::output::{Detail, Row, Subject, note};
-use crate::review::{Finding, Outcome, Review};
+use crate::review::{Finding, History, Outcome, Review};
 use crate::rules::RuleSet;
 use crate::schema::{Definition, Schema};
 use crate::status::Object;
@@ -90,6 +90,7 @@ impl Judge {
             field_manager: writer.field_manager,
             now: Timestamp::now(),
             children: &[],
+            history: History::default(),
         })
     }
 }

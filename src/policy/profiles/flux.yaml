@@ -9,6 +9,3 @@ spec:
   conditions:
     # Flux's setter moves the time on a new message too.
     transitionOn: [status, reason, message]
-    # Suspending a Kustomization raises its generation and leaves Ready as it was. A denial would be retried until the
-    # object is resumed.
-    suspendedWhen: spec.suspend

@@ -6,7 +6,7 @@ use super::{EARLY, LATER, NOW, RULES, Write, condition, plain, stamped};
 use crate::policy::Action::{Deny, Repair, Warn};
 use crate::review::Unjudged;
 
-fn at(generation: i64, conditions: &[Value]) -> Value {
+pub(super) fn at(generation: i64, conditions: &[Value]) -> Value {
     json!({"observedGeneration": generation, "conditions": conditions})
 }
 

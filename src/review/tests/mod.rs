@@ -2,8 +2,11 @@
 
 mod cases;
 mod children;
+mod closed_loop;
+mod controller;
 mod corners;
 mod generate;
+mod giving_way;
 mod managed_fields;
 mod oracle;
 mod projection;
@@ -14,7 +17,7 @@ use std::sync::LazyLock;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::{Outcome, Review};
+use super::{History, Outcome, Review};
 use crate::policy::{Action, Mode, PolicySet, Settings, StatusPolicy, Target};
 use crate::rules::RuleSet;
 use crate::schema::Definition;
@@ -40,6 +43,8 @@ struct Write {
     field_manager: Option<&'static str>,
     children: Vec<Value>,
     now: Timestamp,
+    /// How often the object has been denied.
+    denials: u8,
 }
 
 impl Write {
@@ -62,6 +67,7 @@ impl Write {
             field_manager: None,
             children: Vec::new(),
             now: NOW.parse().unwrap(),
+            denials: 0,
         }
     }
 
@@ -102,6 +108,7 @@ impl Write {
             field_manager: self.field_manager,
             now: self.now,
             children: &self.children,
+            history: History { denials: self.denials, ..History::default() },
         })
     }
 

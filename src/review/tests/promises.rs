@@ -12,31 +12,39 @@ use serde_json::{Value, json};
 use super::generate::{self, Dice};
 use super::{RULES, Write, oracle};
 use crate::policy::{Action, Mode, RuleInfo};
-use crate::review::Unjudged;
+use crate::review::{MAX_DENIALS, Unjudged};
 use crate::rules::{Context, Fault, Phase, Rule, RuleSet};
 
-fn for_all_writes(check: impl Fn(Write, &Value)) {
+/// Checks generated cases, and on a failure shows the simplest one.
+pub(super) fn for_all<T: Clone>(generate: impl Fn(&mut Dice) -> T, show: impl Fn(&T) -> String, check: impl Fn(T)) {
     let cases = std::env::var("PROPTEST_CASES").map_or(2500, |cases| cases.parse().unwrap());
     let config = Config {
         cases,
         rng_seed: RngSeed::Fixed(7),
         failure_persistence: None,
         max_shrink_iters: 2500,
+        max_shrink_time: 5000,
         ..Config::default()
     };
     let shown = RefCell::new(String::new());
     let result = TestRunner::new(config).run(&vec(any::<u8>(), 320), |tape| {
-        let (write, schema) = generated(&mut Dice(tape.iter()));
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(write.clone(), &schema)));
-        if let Err(panic) = outcome {
-            let policy = &write.policy.as_ref().unwrap()["spec"];
-            let (stored, written) = (&write.stored["status"], &write.written["status"]);
-            shown.replace(format!("policy: {policy}\nstored: {stored}\nwritten: {written}\nschema: {schema}"));
+        let case = generate(&mut Dice(tape.iter()));
+        if let Err(panic) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(case.clone()))) {
+            shown.replace(show(&case));
             std::panic::resume_unwind(panic);
         }
         Ok(())
     });
-    assert!(result.is_ok(), "the simplest failing write:\n{}", shown.borrow());
+    assert!(result.is_ok(), "the simplest failing case:\n{}", shown.borrow());
+}
+
+fn for_all_writes(check: impl Fn(Write, &Value)) {
+    let show = |(write, schema): &(Write, Value)| {
+        let policy = &write.policy.as_ref().unwrap()["spec"];
+        let (stored, written, denials) = (&write.stored["status"], &write.written["status"], write.denials);
+        format!("policy: {policy}\nstored: {stored}\nwritten: {written}\nschema: {schema}\ndenials: {denials}")
+    };
+    for_all(generated, show, |(write, schema)| check(write, &schema));
 }
 
 fn generated(dice: &mut Dice) -> (Write, Value) {
@@ -50,6 +58,7 @@ fn generated(dice: &mut Dice) -> (Write, Value) {
     if !dice.one_in(4) {
         write.stored["spec"] = json!({"old": true});
     }
+    write.denials = if dice.one_in(4) { MAX_DENIALS } else { 0 };
     (write, schema)
 }
 
@@ -169,7 +178,8 @@ fn validate_never_denies_what_mutate_returned() {
     for_all_writes(|write, _| {
         let outcome = write.mutate();
         if outcome.denial().is_none() {
-            assert_eq!(write.patched(&outcome).validate().findings, []);
+            // The call may go to a replica that has denied nothing.
+            assert_eq!(Write { denials: 0, ..write.patched(&outcome) }.validate().findings, []);
         }
     });
 }
@@ -187,8 +197,11 @@ fn a_repaired_write_needs_no_further_repair() {
 fn a_write_that_is_sent_again_stores_nothing_new() {
     for_all_writes(|write, schema| {
         let outcome = write.mutate();
-        let was_swept_unconfirmed = write.findings().contains(&("unconfirmed-condition", Action::Repair));
-        if outcome.denial().is_some() || was_swept_unconfirmed {
+        let is_default = write.policy.as_ref().unwrap()["spec"]["rules"]["stale-condition"].is_null();
+        let was_swept_by = |rule| write.findings().contains(&(rule, Action::Repair));
+        // Sending the condition again is how these two sweeps are lifted.
+        let is_liftable = was_swept_by("unconfirmed-condition") || (is_default && was_swept_by("stale-condition"));
+        if outcome.denial().is_some() || is_liftable {
             return;
         }
         let mut result = write.result();
@@ -239,6 +252,16 @@ fn bad_news_a_deletion_and_a_restore_are_never_denied() {
         for write in [failing, deleting, restoring] {
             assert_eq!(write.mutate().denial(), None);
             assert_eq!(write.validate().denial(), None);
+        }
+    });
+}
+
+#[test]
+fn only_a_chosen_denial_outlasts_three_attempts() {
+    for_all_writes(|write, _| {
+        let write = Write { denials: MAX_DENIALS, ..write };
+        for denial in [write.mutate(), write.validate()].iter().filter_map(|outcome| outcome.denial()) {
+            assert!(write.settings.strict || write.policy.as_ref().unwrap()["spec"]["rules"][denial.rule] == "Deny");
         }
     });
 }

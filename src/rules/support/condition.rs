@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+use super::wording::UNSPECIFIED;
 use crate::policy::{Policy, TransitionField};
 use crate::rules::{Context, Edit};
 use crate::schema::Schema;
-use crate::status::{ConditionStatus, Entry, Location, MESSAGE, REASON, TIME, time};
+use crate::status::{ConditionStatus, Entry, Location, MESSAGE, Polarity, REASON, TIME, time};
 use crate::text::one_line;
 
 /// What the conditions of one list share.
@@ -124,7 +125,7 @@ impl<'a> Condition<'a> {
     }
 
     fn meaning_of(&self, stored: Entry<'_>) -> Option<ConditionStatus> {
-        self.list.policy.vocabulary.status(stored.word)
+        self.list.policy.vocabulary.status_of(stored)
     }
 
     /// Whether `field` reads as in `stored`, either now or as it was sent: our own mending is no change.
@@ -148,12 +149,29 @@ impl<'a> Condition<'a> {
         self.sent.zip(self.namesake).is_some_and(|(sent, stored)| sent.fields == stored.fields)
     }
 
-    /// Whether this write turns it False, or rewords it while False.
-    pub(crate) fn reports_a_new_failure(&self) -> bool {
+    /// Whether it is True, and its type names a failure, as in `Degraded=True`.
+    pub(crate) fn is_true_and_bad(&self) -> bool {
+        self.status == Some(ConditionStatus::True) && self.entry.polarity() == Polarity::BadWhenTrue
+    }
+
+    /// Whether this write changes its status, reason or message.
+    pub(crate) fn says_something_new(&self) -> bool {
         let already_said = |stored: Entry<'_>| {
-            self.meaning_of(stored) == self.status && [REASON, MESSAGE].iter().all(|it| self.has_text_of(it, stored))
+            let has_status =
+                stored.word == self.entry.word || self.status.is_some_and(|it| self.meaning_of(stored) == Some(it));
+            has_status && [REASON, MESSAGE].iter().all(|it| self.has_text_of(it, stored))
         };
-        self.status == Some(ConditionStatus::False) && self.is_last && !self.namesake.is_some_and(already_said)
+        self.is_last && !self.namesake.is_some_and(already_said)
+    }
+
+    /// Leaves `field` as if the controller had never set it, as far as the schema allows.
+    pub(crate) fn clear(&self, field: &str) -> Edit {
+        let schema = self.list.schema.request;
+        match schema.default_of(field) {
+            Some(default) => self.set(field, default.clone()),
+            None if schema.requires(field) => self.set(field, if field == REASON { UNSPECIFIED } else { "" }),
+            None => self.remove(field),
+        }
     }
 
     /// Sets `changes`, and the time to now. If that leaves all but the time as stored, the stored time stays, so that

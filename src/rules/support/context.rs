@@ -8,7 +8,7 @@ pub(crate) use super::pairing::List;
 use crate::policy::Policy;
 use crate::rules::Condition;
 use crate::schema::Schema;
-use crate::status::{Object, generation_of};
+use crate::status::{ConditionStatus, Object, generation_of};
 
 /// What stays the same while a write's status is repaired.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +19,8 @@ pub(crate) struct Facts<'a> {
     pub(crate) other_schemas: &'a [Schema<'a>],
     /// The stored object. A writer can claim any metadata and spec, and the API server drops them.
     pub(crate) object: &'a Object<'a>,
+    /// The written object's `managedFields`, as JSON text.
+    pub(crate) managed_fields: Option<&'a str>,
     pub(crate) stored: &'a Value,
     /// The status before any repair.
     pub(crate) written: &'a Value,
@@ -77,6 +79,15 @@ impl<'a> Context<'a> {
     /// The stored and the written generation, if this write raises it.
     pub(crate) fn bump(&self) -> Option<(i64, i64)> {
         generation_of(self.facts.stored).zip(self.observed_generation()).filter(|(from, to)| to > from)
+    }
+
+    /// Whether the controller has been told to stop reconciling, or says at `generation` that it has. It may then
+    /// acknowledge a generation without reassessing anything.
+    pub(crate) fn is_suspended(&self, generation: i64) -> bool {
+        let is_current =
+            |it: &Condition<'_>| it.stamp().or(self.observed_generation()).is_none_or(|at| at >= generation);
+        let is_paused = |it: &Condition<'_>| it.type_name() == "Paused" && it.status() == Some(ConditionStatus::True);
+        self.conditions().any(|it| is_paused(it) && is_current(it)) || self.facts.policy.is_suspended(self.facts.object)
     }
 
     pub(crate) fn brings_bad_news(&self) -> bool {

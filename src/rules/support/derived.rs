@@ -2,9 +2,10 @@
 
 use serde_json::{Map, Value};
 
+use super::sweep::is_swept;
 use super::wording::{UNSPECIFIED, camel_case};
 use crate::policy::{Policy, TransitionField};
-use crate::rules::{Context, Edit};
+use crate::rules::{Condition, Context, Edit};
 use crate::schema::Schema;
 use crate::status::{ConditionStatus, Entry, Location, MESSAGE, REASON, SEVERITY, STAMP, STATUS, TIME, TYPE, time};
 use crate::text::clip;
@@ -20,6 +21,20 @@ pub(super) fn is_ours(policy: &Policy, list: &Location, entry: Entry<'_>) -> boo
 
 pub(in crate::rules) fn is_our_deprecation(policy: &Policy, entry: Entry<'_>) -> bool {
     policy.deprecation.is_some() && entry.type_name == DEPRECATED && entry.text(REASON) == DEPRECATED_REASON
+}
+
+/// `status` without the conditions that the guard added, or that it has swept in `stored`.
+pub(crate) fn without_our_conditions(stored: &Context<'_>, status: &Value) -> Value {
+    let mut status = status.clone();
+    for list in &stored.lists {
+        let swept: Vec<_> = list.conditions.iter().filter(|it| is_swept(it.entry)).map(Condition::type_name).collect();
+        let location = &list.head.location;
+        let is_ours = |it: Entry<'_>| is_ours(stored.facts.policy, location, it) || swept.contains(&it.type_name);
+        if let Some(Value::Array(entries)) = location.get_mut(&mut status) {
+            entries.retain(|entry| !Entry::read(entry).is_some_and(is_ours));
+        }
+    }
+    status
 }
 
 /// An entry before it is fitted to a schema.

@@ -10,7 +10,7 @@ use super::condition::ListHead;
 use super::derived;
 use crate::policy::ListPath;
 use crate::rules::{Condition, Facts};
-use crate::status::{Entry, Found, Location, Step};
+use crate::status::{ConditionStatus, Entry, Found, Location, Step};
 
 /// One condition list of the written status.
 #[derive(Debug)]
@@ -29,8 +29,15 @@ impl List<'_> {
         !self.has_summary || condition.is_summary()
     }
 
+    /// Whether this write reports a failure in `condition`, or rewords one: `Ready=False`, `Degraded=True` or
+    /// `Failed=Failed`.
     pub(crate) fn is_bad_news(&self, condition: &Condition<'_>) -> bool {
-        condition.reports_a_new_failure() && self.heeds(condition)
+        let is_failure = match self.head.policy.vocabulary.status(condition.entry.word) {
+            Some(ConditionStatus::False) => self.heeds(condition) || condition.status().is_none(),
+            Some(ConditionStatus::True) => condition.is_true_and_bad(),
+            _ => false,
+        };
+        is_failure && condition.says_something_new()
     }
 }
 
@@ -155,7 +162,7 @@ fn pair_entries<'a>(facts: Facts<'a>, list: Identified<'a>, stored_entries: &'a 
             list: Rc::clone(&head),
             index,
             entry,
-            status: policy.vocabulary.status(entry.word),
+            status: policy.vocabulary.status_of(entry),
             namesake: found.last_stored,
             sent: found.last_sent,
             is_paired: found.are_paired(),

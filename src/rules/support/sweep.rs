@@ -1,10 +1,9 @@
 //! The sweep: a verdict that was not reassessed becomes Unknown.
 
 use super::set::BuiltIn;
-use super::wording::UNSPECIFIED;
 use crate::policy::{Action, RuleInfo};
-use crate::rules::{Condition, Context, Edit, Fault, Phase};
-use crate::status::{ConditionStatus, MESSAGE, REASON, STATUS};
+use crate::rules::{Condition, Context, Fault, Phase};
+use crate::status::{ConditionStatus, Entry, MESSAGE, REASON, STATUS};
 
 const SWEPT_REASON: &str = "NotReassessed";
 const SWEPT_PREFIX: &str = "status-guard: last assessed at generation ";
@@ -20,12 +19,17 @@ pub(in crate::rules) fn offer(
 ) -> Fault {
     let policy = context.facts.policy;
     let is_verdict = policy.completion.as_ref().is_some_and(|it| it.condition == condition.type_name());
-    if condition.status() != Some(ConditionStatus::True) || policy.project_to.is_some() || is_verdict {
+    let is_good = condition.status() == Some(ConditionStatus::True) && !condition.is_true_and_bad();
+    if !is_good || policy.project_to.is_some() || is_verdict {
         return fault;
     }
     let message = format!("{SWEPT_PREFIX}{assessed}, and not reassessed for generation {claimed}");
     let changes = [(STATUS, ConditionStatus::Unknown.as_str()), (REASON, SWEPT_REASON), (MESSAGE, &message)];
     fault.repair(condition.set_as_of_now(&changes, context)).changing_meaning()
+}
+
+pub(crate) fn is_swept(condition: Entry<'_>) -> bool {
+    condition.word == ConditionStatus::Unknown.as_str() && condition.text(REASON) == SWEPT_REASON
 }
 
 /// A controller that sets only `status` again would leave our reason and message under its own verdict.
@@ -34,23 +38,21 @@ pub(in crate::rules) const CLEAR_LEFTOVERS: BuiltIn =
 
 fn clear_leftovers(context: &Context<'_>) -> Vec<Fault> {
     let mut faults = Vec::new();
-    for condition in context.conditions().filter(|condition| condition.makes_a_claim()) {
-        if condition.reason() == SWEPT_REASON {
-            faults.push(Fault::housekeeping(clear(condition, REASON, UNSPECIFIED)));
-        }
-        if condition.message().starts_with(SWEPT_PREFIX) {
-            faults.push(Fault::housekeeping(clear(condition, MESSAGE, "")));
+    for condition in context.conditions() {
+        // A controller that takes its True for granted may only raise the stamp. That is a reassessment too.
+        let is_restamped = |stored: Entry<'_>| is_swept(stored) && condition.stamp() > stored.stamp();
+        if is_swept(condition.entry) && condition.stored().is_some_and(is_restamped) {
+            let restore = condition.set(STATUS, ConditionStatus::True.as_str());
+            faults.push(Fault::housekeeping(restore.and(condition.clear(REASON)).and(condition.clear(MESSAGE))));
+        } else if condition.makes_a_claim() {
+            let ours = [
+                (REASON, condition.reason() == SWEPT_REASON),
+                (MESSAGE, condition.message().starts_with(SWEPT_PREFIX)),
+            ];
+            faults.extend(
+                ours.iter().filter(|(_, is_ours)| *is_ours).map(|(it, _)| Fault::housekeeping(condition.clear(it))),
+            );
         }
     }
     faults
-}
-
-/// Leaves `field` as if the controller had never set it, as far as the schema allows.
-fn clear(condition: &Condition<'_>, field: &str, placeholder: &str) -> Edit {
-    let schema = condition.list.schema.request;
-    match schema.default_of(field) {
-        Some(default) => condition.set(field, default.clone()),
-        None if schema.requires(field) => condition.set(field, placeholder),
-        None => condition.remove(field),
-    }
 }

@@ -21,9 +21,10 @@ use self::log::Log;
 use self::metrics::Metrics;
 use crate::cluster::children;
 use crate::cluster::revisions::{self, Revision};
+use crate::memory::Memory;
 use crate::policy::{Mode, PolicyCache, Settings, StatusPolicy, Target};
 use crate::review::wire::{NotAReview, Request};
-use crate::review::{Outcome, Review, Unjudged};
+use crate::review::{History, Outcome, Review, Unjudged};
 use crate::rules::RuleSet;
 use crate::schema::{self, Definition};
 use crate::status::Object;
@@ -87,6 +88,7 @@ pub(crate) struct Admission {
     policies: ArcSwap<PolicyCache>,
     definitions: Definitions,
     freshness: Freshness,
+    memory: Memory,
     metrics: Metrics,
     log: Log,
 }
@@ -100,6 +102,7 @@ impl Admission {
             policies: ArcSwap::from_pointee(PolicyCache::new(settings, Vec::new())),
             definitions: Definitions::default(),
             freshness: Freshness::default(),
+            memory: Memory::default(),
             metrics: Metrics::register(registry),
             log: Log::new(),
         }
@@ -176,15 +179,18 @@ impl Admission {
             field_manager: request.field_manager(),
             now: Timestamp::now(),
             children: &[],
+            history: History::default(),
         };
-        let outcome = match route {
+        let is_dry_run = request.is_dry_run();
+        let mut outcome = match route {
             _ if self.options.only_known_kinds && review.schema.is_none() => {
                 Outcome::unjudged(policy.mode, Unjudged::UnknownKind)
             }
-            Route::Mutate => self.mutate(review, known.as_ref(), timeout).await,
-            Route::Validate => review.validate(),
+            Route::Mutate => self.mutate(review, known.as_ref(), is_dry_run, timeout).await,
+            Route::Validate => self.memory.review(review, is_dry_run, |review| review.validate()),
         };
-        if !request.is_dry_run() {
+        if !is_dry_run {
+            outcome.saves_write = outcome.saves_write && !self.memory.is_resend(&review);
             self.record(&Seen {
                 route,
                 mode: policy.mode,
@@ -202,9 +208,15 @@ impl Admission {
         outcome
     }
 
-    async fn mutate(&self, review: Review<'_>, known: Option<&Known>, timeout: Option<Duration>) -> Outcome {
+    async fn mutate(
+        &self,
+        review: Review<'_>,
+        known: Option<&Known>,
+        is_dry_run: bool,
+        timeout: Option<Duration>,
+    ) -> Outcome {
         let review = Review { children: &self.read_children(&review, timeout).await, ..review };
-        let outcome = review.mutate();
+        let outcome = self.memory.review(review, is_dry_run, |review| review.mutate());
         // The stored status suits any schema.
         let at_risk = known.filter(|_| !outcome.patch.is_empty() && !outcome.saves_write);
         let Some((known, reader)) = at_risk.zip(self.options.revisions.as_ref()) else { return outcome };
@@ -217,8 +229,10 @@ impl Admission {
         }
         let Check::Changed(newer) = check else { return outcome };
         let version = review.stored.version();
-        Review { schema: newer.definition.schema(version), other_schemas: &newer.other_schemas(version), ..review }
-            .mutate()
+        let review =
+            Review { schema: newer.definition.schema(version), other_schemas: &newer.other_schemas(version), ..review };
+        // The write has been counted already.
+        self.memory.review(review, true, |review| review.mutate())
     }
 
     /// A child that cannot be read in time is left out, and so counts as finished.

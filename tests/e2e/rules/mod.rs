@@ -5,6 +5,7 @@ mod churn;
 mod custom_rule;
 mod deprecation;
 mod differential;
+mod habits;
 mod headline;
 mod liqo;
 mod projects;

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
 use jiff::Timestamp;
-use serde_json::Value;
 
 use super::changes::{self, Change};
 use super::contest::Contests;
@@ -18,6 +17,7 @@ use crate::report::Tally;
 use crate::report::output::Subject;
 use crate::report::tally::{Entry, Write};
 use crate::status::Object;
+use crate::status::bounded::Literal;
 
 /// kubectl's copy of the manifest, which only repeats the other changes.
 const LAST_APPLIED: &str = "metadata.annotations.kubectl.kubernetes.io/last-applied-configuration";
@@ -91,7 +91,7 @@ impl<'a> Tracker<'a> {
         contests: &mut Contests,
         rankings: &mut Rankings,
     ) {
-        let parse = |json| serde_json::from_str::<Value>(json).unwrap_or_default();
+        let parse = |json| serde_json::from_str(json).map(|Literal(value)| value).unwrap_or_default();
         let (old, new, subject) = (parse(old_json), parse(json), Subject::of(written));
         let changes = changes::between(&old, &new);
         let writer = writer::of(&old, &new, &changes);

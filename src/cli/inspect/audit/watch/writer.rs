@@ -6,7 +6,7 @@
 use serde_json::Value;
 
 use super::changes::Change;
-use crate::status::Step;
+use crate::status::field_set::owned_depth;
 
 const UNKNOWN: &str = "(unknown)";
 
@@ -26,27 +26,6 @@ pub(super) fn of<'a>(old: &Value, new: &'a Value, changes: &[Change]) -> &'a str
         (is_renewed, owned, is_in_scope, entry["time"].as_str())
     });
     likeliest.and_then(|entry| entry["manager"].as_str()).unwrap_or(UNKNOWN)
-}
-
-/// How many of `steps` the field set spells out, if it owns the place that they lead to.
-fn owned_depth(fields: &Value, value: &Value, steps: &[Step]) -> Option<usize> {
-    let members = fields.as_object()?;
-    // A set with no members owns an atomic list or map as a whole.
-    let Some((step, rest)) = steps.split_first().filter(|_| !members.is_empty()) else { return Some(0) };
-    let (inner, value) = match step {
-        Step::Key(key) => (members.get(&format!("f:{key}"))?, &value[key]),
-        Step::Index(index) => (members.iter().find(|(name, _)| selects(name, &value[index]))?.1, &value[index]),
-    };
-    owned_depth(inner, value, rest).map(|depth| depth + 1)
-}
-
-/// Whether a member such as `k:{"type":"Ready"}` stands for this entry of a list.
-fn selects(member: &str, entry: &Value) -> bool {
-    let parse = |prefix| serde_json::from_str::<Value>(member.strip_prefix(prefix)?).ok();
-    match parse("k:") {
-        Some(Value::Object(keys)) => keys.iter().all(|(key, value)| entry[key] == *value),
-        _ => parse("v:").is_some_and(|value| value == *entry),
-    }
 }
 
 #[cfg(test)]
