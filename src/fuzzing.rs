@@ -53,6 +53,7 @@ fn judge(policy: &Policy, definition: Option<&Definition>, stored: &Object<'_>, 
         field_manager: Some("widget-controller"),
         now: time::parse("2025-03-01T12:00:00Z").unwrap(),
         children: &[],
+        is_backfilled: false,
         history: History::default(),
     };
     review.children_needed();

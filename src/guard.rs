@@ -136,6 +136,7 @@ impl Guard {
             field_manager: None,
             now: now.try_into().map_err(|error| Error::new("now", error))?,
             children: &[],
+            is_backfilled: false,
             history: History::default(),
         };
         let outcome = review.mutate();

@@ -34,6 +34,10 @@ policies: {}
 # The only resources whose objects the guard may read: the children of runs. These are the Tekton profile's.
 childResources: [taskruns.tekton.dev, customruns.tekton.dev, pipelineruns.tekton.dev]
 
+# CRD names, such as pipelineruns.tekton.dev. In Enforce, the guard repairs their idle objects too, by sending each an
+# empty status patch. It gets the rights to read these resources and to patch their status.
+backfill: []
+
 certificates:
   # selfManaged, certManager or secret.
   source: selfManaged

@@ -32,7 +32,7 @@ pub(crate) struct Args {
     resources: Vec<String>,
 }
 
-fn resource(text: &str) -> Result<String, &'static str> {
+pub(crate) fn resource(text: &str) -> Result<String, &'static str> {
     let is_a_crd_name = text.split('.').count() >= 3 && text.split('.').all(|part| !part.is_empty());
     (is_a_crd_name || text == "none")
         .then(|| text.to_lowercase())

@@ -1,5 +1,6 @@
 //! What the guard reads from and writes to the API server.
 
+pub(crate) mod backfill;
 pub(crate) mod ca_secret;
 pub(crate) mod children;
 pub(crate) mod connect;

@@ -12,6 +12,7 @@ pub struct RuleInfo {
     /// Every action that a policy may give the rule.
     pub(crate) actions: &'static [Action],
     pub(crate) page: &'static str,
+    pub(crate) scope: Scope,
     /// Its repair only takes back a needless change, so the writer is not told.
     pub(crate) is_churn: bool,
     /// It needs the write as the controller sent it, which `/validate` never sees.
@@ -20,6 +21,15 @@ pub struct RuleInfo {
     pub(crate) acts_on_bumps: bool,
     /// How its denial behaves while neither a policy nor `--strict` has chosen it.
     pub(crate) default_denial: Denial,
+}
+
+/// What a rule judges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// Writes, and stored objects as if they were written again.
+    Writes,
+    /// Only stored objects: the fault is no single write's.
+    Stored,
 }
 
 /// When a denial gives way, and the write lands.
@@ -44,6 +54,7 @@ impl RuleInfo {
             strict: default,
             actions: Action::ALL,
             page: "",
+            scope: Scope::Writes,
             is_churn: false,
             needs_original_write: false,
             acts_on_bumps: false,
@@ -63,6 +74,11 @@ impl RuleInfo {
 
     pub(crate) const fn without_denial(self) -> Self {
         Self { actions: &[Action::Ignore, Action::Warn, Action::Repair], ..self }
+    }
+
+    /// With no write, there is nothing to repair or deny.
+    pub(crate) const fn only_for(self, scope: Scope) -> Self {
+        Self { scope, actions: &[Action::Ignore, Action::Warn], ..self }
     }
 
     pub(crate) const fn churn(self) -> Self {

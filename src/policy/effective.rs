@@ -33,6 +33,7 @@ pub(crate) struct Policy {
     pub(crate) project_to: Option<Location>,
     pub(crate) optional: Vec<String>,
     suspended_when: Option<Path>,
+    pub(crate) mark_and_sweep: bool,
     pub(crate) volatile: Volatile,
     pub(crate) completion: Option<Completion>,
     pub(crate) deprecation: Option<Deprecation>,
@@ -107,6 +108,11 @@ impl Policy {
             || self.suspended_when.iter().any(|it| object.has_flag(it))
     }
 
+    /// The places outside `status` that the rules read.
+    pub(crate) fn spec_paths(&self) -> impl Iterator<Item = &Path> {
+        SUSPEND_FLAGS.iter().chain(&self.suspended_when).chain(self.deprecation.as_ref().map(|it| &it.when))
+    }
+
     pub(crate) fn is_summary(&self, type_name: &str) -> bool {
         self.summary.iter().any(|summary| summary == type_name || summary == "*")
     }
@@ -136,6 +142,7 @@ impl Policy {
                 .suspended_when
                 .map(|it| any_path(&it, place("conditions").key("suspendedWhen")))
                 .transpose()?,
+            mark_and_sweep: conditions.mark_and_sweep.unwrap_or_default(),
             volatile: volatile(spec.volatile.unwrap_or_default(), &place("volatile"))?,
             completion: spec.completion.map(|it| completion(it, &place("completion"))).transpose()?,
             deprecation: deprecation(spec.deprecation.unwrap_or_default(), place("deprecation"))?,

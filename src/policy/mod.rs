@@ -13,8 +13,8 @@ mod vocabulary;
 
 #[cfg(feature = "cli")]
 pub(crate) use cache::PolicyCache;
-pub(crate) use catalog::Denial;
 pub use catalog::RuleInfo;
+pub(crate) use catalog::{Denial, Scope};
 pub(crate) use effective::{Completion, ListPath, Policy};
 pub(crate) use error::PolicyError;
 pub(crate) use matching::{Target, matches_any};

@@ -93,7 +93,9 @@ impl StatusPolicy {
         if let Some(statuses) = spec.conditions.as_ref().and_then(|conditions| conditions.statuses.as_ref()) {
             Vocabulary::check(statuses, &place.key("conditions").key("statuses"))?;
         }
-        Policy::compile(spec)?;
+        if Policy::compile(spec)?.mark_and_sweep && values["rules"]["unconfirmed-condition"].is_null() {
+            merge(&mut values, &json!({"rules": {"unconfirmed-condition": "Repair"}}));
+        }
         if let Some(fields) = values.as_object_mut() {
             fields.remove("match");
         }

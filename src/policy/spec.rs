@@ -173,6 +173,9 @@ block! {
         optional: Vec<String>,
         /// A path that suspends the object while it is set and not false, as spec.suspend and spec.paused do.
         suspended_when: String,
+        /// When observedGeneration rises, sets each untouched True condition to Unknown, with no warning. Only for a
+        /// controller that sets them all again in its next reconcile.
+        mark_and_sweep: bool,
     }
 }
 
@@ -218,7 +221,7 @@ block! {
         time: String,
         /// Finish, the default, or Success if a failed run carries no time.
         time_on: TimeOn,
-        /// Failure reasons that promise finished children.
+        /// Failure reasons whose completion time waits for the children. "*" is any other, and waits only with backfill.
         wait_on: Vec<String>,
         /// The path of the children's statuses, where the parent holds them.
         embedded_children: String,

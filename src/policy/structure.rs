@@ -65,6 +65,8 @@ fn check(value: &Value, schema: &Value, place: &Location) -> Result<(), PolicyEr
             fail(format!("expected text, found {}; put it in quotes", describe(value)))
         }
         ("string", _) => fail(format!("expected text, found {}", describe(value))),
+        ("boolean", Value::Bool(_)) => Ok(()),
+        ("boolean", _) => fail(format!("expected true or false, found {}", describe(value))),
         ("array", _) => fail(format!("expected a list, found {}", describe(value))),
         _ => fail(format!("expected a map, found {}", describe(value))),
     }

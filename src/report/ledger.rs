@@ -9,12 +9,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use prometheus_client::encoding::EncodeLabelSet;
+use prometheus_client::registry::Registry;
 use serde_json::Value;
 
 use super::output::Subject;
 use super::tally::{Tally, Write};
-use crate::policy::Mode;
-use crate::webhook::admission::{Observer, Route, Seen};
+use crate::policy::{Action, Mode};
+use crate::webhook::admission::{ByKind, Observer, Route, Seen};
 
 const HOLD: Duration = Duration::from_secs(1);
 /// Past this, findings are counted without being held.
@@ -23,11 +25,23 @@ pub(super) const MAX_KINDS: usize = 4096;
 
 pub(super) type Tallies = BTreeMap<Subject, Tally>;
 
-#[derive(Default)]
-pub(super) struct Ledger(Mutex<Book>);
+pub(super) struct Ledger {
+    book: Mutex<Book>,
+    /// Without reports and `--fail-on`, only denials are worth the cost.
+    counts_all: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct DenialLabels {
+    rule: String,
+    mode: &'static str,
+    group: String,
+    kind: String,
+}
 
 #[derive(Default)]
 struct Book {
+    denials: ByKind<DenialLabels>,
     tallies: Tallies,
     /// By a digest of the object and the writer.
     held: HashMap<u64, Held>,
@@ -54,13 +68,18 @@ struct Posting<'a> {
     opens_attempt: bool,
     /// `None` for a write that passed unjudged.
     tally: Option<Tally>,
+    /// What counts even if the attempt is made again.
+    review: Tally,
 }
 
 impl Observer for Ledger {
     fn observe(&self, seen: &Seen<'_>) {
         let opens_attempt = seen.route == Route::Mutate;
         let outcome = seen.outcome;
-        if !opens_attempt && !outcome.would_deny() {
+        let key = digest(&(seen.group, seen.kind, seen.namespace, seen.name, seen.writer));
+        let is_of_interest =
+            outcome.would_deny() || (opens_attempt && (self.counts_all || self.book().held.contains_key(&key)));
+        if !is_of_interest {
             return;
         }
         let subject = if outcome.findings.is_empty() { Subject::default() } else { Subject::of(seen.stored) };
@@ -70,14 +89,21 @@ impl Observer for Ledger {
         } else {
             Tally { writes_denied: 1, findings: tally.findings, ..Tally::default() }
         };
+        let tally = Tally { mode: Some(seen.mode), ..tally };
         let repaired = outcome.repaired.as_ref().filter(|_| seen.mode == Mode::Enforce);
         let posting = Posting {
             kind: Subject::kind(seen.group, seen.kind),
-            key: digest(&(seen.group, seen.kind, seen.namespace, seen.name, seen.writer)),
+            key,
             stored_version: &seen.stored.resource_version,
             stored_status: seen.stored.status(),
             next_status: repaired.or(seen.written.status()),
             opens_attempt,
+            review: Tally {
+                reviews: opens_attempt.into(),
+                unaffected_by_bumps: (opens_attempt && !outcome.depends_on_bumps).into(),
+                mode: Some(seen.mode),
+                ..Tally::default()
+            },
             tally: outcome.unjudged.is_none().then_some(tally),
         };
         self.book().post(posting, Instant::now());
@@ -85,8 +111,15 @@ impl Observer for Ledger {
 }
 
 impl Ledger {
+    pub(super) fn new(counts_all: bool, registry: &mut Registry) -> Self {
+        let book = Book::default();
+        let help = "Writes that a rule denies, without the attempts that the API server makes again by itself";
+        registry.register("status_guard_denials", help, book.denials.family.clone());
+        Self { book: Mutex::new(book), counts_all }
+    }
+
     fn book(&self) -> MutexGuard<'_, Book> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.book.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Hands over what has been counted. `is_last` ends the wait of what is held.
@@ -109,7 +142,7 @@ impl Book {
         let Some(mut tally) = posting.tally else { return };
         tally.merge(earlier.map(|held| held.tally).unwrap_or_default());
 
-        let review = Tally { reviews: posting.opens_attempt.into(), ..Tally::default() };
+        let review = posting.review;
         if tally.findings.is_empty() || self.held.len() >= MAX_HELD {
             tally.merge(review);
             self.count(posting.kind, tally);
@@ -121,6 +154,15 @@ impl Book {
     }
 
     fn count(&mut self, kind: Subject, tally: Tally) {
+        let mode = tally.mode.unwrap_or_default().as_str();
+        for denial in tally.findings.iter().filter(|entry| entry.action == Action::Deny) {
+            self.denials.count(&kind.group, &kind.kind, |group, kind| DenialLabels {
+                rule: denial.rule.clone(),
+                mode,
+                group,
+                kind,
+            });
+        }
         if self.tallies.len() < MAX_KINDS || self.tallies.contains_key(&kind) {
             self.tallies.entry(kind).or_default().merge(tally);
         }
@@ -147,7 +189,6 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::policy::Action;
     use crate::report::tally::Entry;
 
     /// One review: its route, the stored version and status, the written status, and whether it has a finding.
@@ -167,6 +208,7 @@ mod tests {
             next_status: Some(&json!(written)),
             opens_attempt: route == Route::Mutate,
             tally: Some(tally),
+            review: Tally::default(),
         };
         book.post(posting, now);
     }

@@ -13,7 +13,7 @@ use std::time::Duration;
 pub(crate) use recording::{Recording, ServeArgs};
 pub(crate) use resource::StatusReport;
 pub(crate) use tally::Tally;
-pub(crate) use verdict::Verdict;
+pub(crate) use verdict::{Stored, Verdict};
 
 /// A positive duration as kubectl writes one.
 pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {

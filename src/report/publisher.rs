@@ -32,6 +32,8 @@ struct Outbox {
     batch: Option<Batch>,
     waiting: Tally,
     rounds_to_rest: u32,
+    /// That of the last batch.
+    mode: Option<crate::policy::Mode>,
 }
 
 struct Batch {
@@ -46,11 +48,13 @@ impl Outbox {
 
     fn seal(&mut self, is_last: bool) {
         self.rounds_to_rest = self.rounds_to_rest.saturating_sub(1);
-        let has_news = self.waiting != Tally { reviews: self.waiting.reviews, ..Tally::default() };
+        let Tally { reviews, unaffected_by_bumps, mode, .. } = self.waiting;
+        let has_news = self.waiting != Tally { reviews, unaffected_by_bumps, mode, ..Tally::default() }
+            || mode.is_some_and(|_| mode != self.mode);
         let is_due = has_news || (self.waiting.reviews > 0 && (is_last || self.rounds_to_rest == 0));
         if is_due && self.batch.is_none() {
             self.batch = Some(Batch { id: format!("{:016x}", random()), tally: std::mem::take(&mut self.waiting) });
-            self.rounds_to_rest = QUIET_ROUNDS;
+            (self.rounds_to_rest, self.mode) = (QUIET_ROUNDS, mode);
         }
     }
 }

@@ -47,37 +47,34 @@ impl ServeArgs {
 }
 
 pub(crate) struct Recording {
-    running: Option<Running>,
     gate: Option<OutputArgs>,
-}
-
-struct Running {
     ledger: Arc<Ledger>,
     stop: CancellationToken,
     task: JoinHandle<Tallies>,
 }
 
 impl Recording {
-    pub(crate) fn start(args: &ServeArgs, client: Option<kube::Client>) -> Self {
+    pub(crate) fn start(
+        args: &ServeArgs,
+        client: Option<kube::Client>,
+        registry: &mut prometheus_client::registry::Registry,
+    ) -> Self {
         let gate = args.fail_on.map(|fail_on| OutputArgs { output: args.output.unwrap_or_default(), fail_on });
         let publisher = client.filter(|_| args.reports).map(Publisher::new);
-        let running = (gate.is_some() || publisher.is_some()).then(|| {
-            let (ledger, stop) = (Arc::<Ledger>::default(), CancellationToken::new());
-            let collector = Collector { ledger: ledger.clone(), publisher, totals: gate.map(|_| Tallies::new()) };
-            Running { task: tokio::spawn(collector.run(args.report_interval, stop.clone())), ledger, stop }
-        });
-        Self { running, gate }
+        let ledger = Arc::new(Ledger::new(gate.is_some() || publisher.is_some(), registry));
+        let collector = Collector { ledger: ledger.clone(), publisher, totals: gate.map(|_| Tallies::new()) };
+        let stop = CancellationToken::new();
+        Self { task: tokio::spawn(collector.run(args.report_interval, stop.clone())), gate, ledger, stop }
     }
 
     pub(crate) fn observers(&self) -> Vec<Arc<dyn Observer>> {
-        self.running.iter().map(|running| running.ledger.clone() as Arc<dyn Observer>).collect()
+        vec![self.ledger.clone()]
     }
 
     /// Call this once the last review is answered.
     pub(crate) async fn finish(self) -> ExitCode {
-        let Some(running) = self.running else { return ExitCode::SUCCESS };
-        running.stop.cancel();
-        let outcome = match (running.task.await, self.gate) {
+        self.stop.cancel();
+        let outcome = match (self.task.await, self.gate) {
             (Ok(totals), Some(gate)) => print(&totals, gate),
             (Ok(_), None) => Ok(ExitCode::SUCCESS),
             (Err(error), _) => Err(error.into()),

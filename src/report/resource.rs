@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::output::Subject;
-use super::{Tally, Verdict};
+use super::{Stored, Tally, Verdict};
 
 const GROUP: &str = "status-guard.dev";
 const VERSION: &str = "v1alpha1";
@@ -31,7 +31,7 @@ pub(crate) struct StatusReport {
     pub(crate) metadata: ObjectMeta,
     /// The kind that is reported on.
     target: Target,
-    /// Follows from the tally.
+    /// Follows from the tally alone. `status-guard report` weighs the stored objects too.
     summary: Summary,
     pub(crate) tally: Tally,
     /// The latest additions, by which a replica tells whether a write that it got no answer to was stored.
@@ -87,9 +87,10 @@ impl StatusReport {
         self.tally.merge(tally);
         self.batches.insert(0, batch.to_owned());
         self.batches.truncate(REMEMBERED_BATCHES);
+        let (verdict, evidence) = Verdict::of(&self.tally, &Stored::default());
         self.summary = Summary {
-            verdict: Verdict::of(&self.tally).as_str().to_owned(),
-            evidence: Verdict::evidence(&self.tally),
+            verdict: verdict.as_str().to_owned(),
+            evidence,
             findings: self.tally.finding_count(),
             updated: Timestamp::from_second(now.as_second()).ok(),
         };
@@ -164,6 +165,7 @@ mod tests {
                     column("Denied", "integer", ".tally.writesDenied", 0),
                     column("Saved", "integer", ".tally.writesSaved", 0),
                     column("Age", "date", ".metadata.creationTimestamp", 0),
+                    column("Mode", "string", ".tally.mode", 0),
                     column("Updated", "date", ".summary.updated", 1),
                     column("Evidence", "string", ".summary.evidence", 1),
                 ],

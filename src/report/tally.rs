@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::output::{Detail, Printer, Row, Subject, Table, Tone, cell};
-use crate::policy::Action;
+use crate::policy::{Action, Mode};
 use crate::review::Outcome;
 use crate::text::one_line;
 
@@ -28,8 +28,16 @@ pub(crate) struct Tally {
     pub(crate) writes_saved: u64,
     /// Those that Enforce denies.
     pub(crate) writes_denied: u64,
-    /// Those in which Enforce replaces a status word, which the controller may read back.
+    /// Those in which Enforce replaces a condition's status, which the controller may read back.
     pub(crate) meanings_changed: u64,
+    /// Those whose status lacks what the rules in force need to deny or sweep on a bump.
+    pub(crate) unaffected_by_bumps: u64,
+    /// Those in which markAndSweep sets a condition to Unknown.
+    pub(crate) sweeps: u64,
+    /// The mode of the latest review: Audit, Warn or Enforce.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String")]
+    pub(crate) mode: Option<Mode>,
     /// The findings, by rule and writer.
     pub(crate) findings: Vec<Entry>,
 }
@@ -117,6 +125,7 @@ impl Tally {
             writes_saved: outcome.saves_write.into(),
             writes_denied: outcome.would_deny().into(),
             meanings_changed: outcome.changes_meaning.into(),
+            sweeps: outcome.marks_and_sweeps.into(),
             ..Self::default()
         };
         for finding in &outcome.findings {
@@ -132,6 +141,9 @@ impl Tally {
         add(&mut self.writes_saved, other.writes_saved);
         add(&mut self.writes_denied, other.writes_denied);
         add(&mut self.meanings_changed, other.meanings_changed);
+        add(&mut self.unaffected_by_bumps, other.unaffected_by_bumps);
+        add(&mut self.sweeps, other.sweeps);
+        self.mode = other.mode.or(self.mode);
         for entry in other.findings {
             self.record(entry);
         }

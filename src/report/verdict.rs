@@ -2,6 +2,7 @@
 
 use super::Tally;
 use super::output::{Tone, counted};
+use crate::policy::Mode;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 /// From worst to best.
@@ -12,16 +13,63 @@ pub(crate) enum Verdict {
     SafeToEnforce,
 }
 
+/// What a kind's stored objects show. They hold faults from before the guard, which no write may have repeated yet.
+#[derive(Default)]
+pub(crate) struct Stored {
+    pub(crate) objects: u64,
+    /// Those with a fault that Enforce denies, such as a stale condition.
+    pub(crate) denied: u64,
+    /// Those with a condition whose status Enforce replaces, or has set to Unknown for good.
+    pub(crate) rewritten: u64,
+    /// Why they could not all be read.
+    pub(crate) failure: Option<String>,
+}
+
 impl Verdict {
-    pub(crate) fn of(tally: &Tally) -> Self {
+    /// The verdict, and its evidence in a sentence.
+    pub(crate) fn of(tally: &Tally, stored: &Stored) -> (Self, String) {
+        let (reviews, objects) = (counted(tally.reviews, "review"), counted(stored.objects, "stored object"));
+        let bumps = counted(tally.judged_bumps, "generation bump");
         if tally.writes_denied > 0 {
-            Self::WouldDeny
+            (Self::WouldDeny, format!("Enforce denies {} of {reviews}.", tally.writes_denied))
+        } else if stored.denied > 0 {
+            (
+                Self::WouldDeny,
+                format!("Enforce denies what was written to {} of {objects}; audit lists them.", stored.denied),
+            )
         } else if tally.meanings_changed > 0 {
-            Self::WouldChangeMeaning
-        } else if tally.judged_bumps == 0 {
-            Self::NotExercised
+            let count = tally.meanings_changed;
+            (
+                Self::WouldChangeMeaning,
+                format!(
+                    "Enforce rewrites a condition's status in {count} of {reviews}, and the controller may read it back."
+                ),
+            )
+        } else if stored.rewritten > 0 {
+            (
+                Self::WouldChangeMeaning,
+                format!("Enforce rewrites a condition's status in {} of {objects}.", stored.rewritten),
+            )
+        } else if let Some(failure) = &stored.failure {
+            (
+                Self::NotExercised,
+                format!("Nothing denied in {reviews}, but the stored objects could not be read: {failure}"),
+            )
+        } else if tally.sweeps > 0 && tally.mode != Some(Mode::Enforce) {
+            let text = "Enforce sets untouched conditions to Unknown on an edit; only Enforce can show that the controller sets them again.";
+            (Self::SafeToEnforce, format!("{bumps} judged in {reviews}; nothing denied. {text}"))
+        } else if tally.judged_bumps > 0 {
+            (Self::SafeToEnforce, format!("{bumps} judged in {reviews}; nothing denied."))
+        } else if tally.reviews > 0 && tally.unaffected_by_bumps == tally.reviews {
+            (
+                Self::SafeToEnforce,
+                format!("Nothing denied in {reviews}, and no rule in force can deny or sweep an edit of this kind."),
+            )
         } else {
-            Self::SafeToEnforce
+            (
+                Self::NotExercised,
+                format!("observedGeneration did not rise in {reviews}. Edit an object's spec to make it."),
+            )
         }
     }
 
@@ -42,26 +90,6 @@ impl Verdict {
             Self::SafeToEnforce => Tone::Good,
         }
     }
-
-    pub(crate) fn evidence(tally: &Tally) -> String {
-        let reviews = counted(tally.reviews, "review");
-        match Self::of(tally) {
-            Self::WouldDeny => format!("Enforce denies {} of {reviews}.", tally.writes_denied),
-            Self::WouldChangeMeaning => format!(
-                "Enforce rewrites a status word in {} of {reviews}, and the controller may read it back.",
-                tally.meanings_changed
-            ),
-            Self::NotExercised if tally.generation_bumps == 0 => {
-                format!("No generation bump in {reviews}. Edit an object's spec to cause one.")
-            }
-            Self::NotExercised => {
-                format!("{}, but no condition to judge one by.", counted(tally.generation_bumps, "generation bump"))
-            }
-            Self::SafeToEnforce => {
-                format!("{} judged in {reviews}; nothing denied.", counted(tally.judged_bumps, "generation bump"))
-            }
-        }
-    }
 }
 
 #[cfg(test)]
@@ -70,16 +98,22 @@ mod tests {
 
     #[test]
     fn the_gravest_evidence_decides() {
-        let mut tally = Tally { reviews: 9, writes_saved: 5, ..Tally::default() };
-        assert!(Verdict::evidence(&tally).starts_with("No generation bump in 9 reviews."));
-        tally.generation_bumps = 2;
-        assert_eq!(Verdict::of(&tally), Verdict::NotExercised);
-        assert_eq!(Verdict::evidence(&tally), "2 generation bumps, but no condition to judge one by.");
+        let mut tally = Tally { reviews: 9, writes_saved: 5, unaffected_by_bumps: 8, ..Tally::default() };
+        let verdict = |tally: &Tally| Verdict::of(tally, &Stored::default()).0;
+        assert_eq!(verdict(&tally), Verdict::NotExercised);
+        assert_eq!(verdict(&Tally { unaffected_by_bumps: 9, ..tally.clone() }), Verdict::SafeToEnforce);
         tally.judged_bumps = 1;
-        assert_eq!(Verdict::of(&tally), Verdict::SafeToEnforce);
+        assert_eq!(verdict(&tally), Verdict::SafeToEnforce);
+        for (stored, expected) in [
+            (Stored { denied: 14, ..Stored::default() }, Verdict::WouldDeny),
+            (Stored { rewritten: 1, ..Stored::default() }, Verdict::WouldChangeMeaning),
+            (Stored { failure: Some("forbidden".into()), ..Stored::default() }, Verdict::NotExercised),
+        ] {
+            assert_eq!(Verdict::of(&tally, &stored).0, expected);
+        }
         tally.meanings_changed = 1;
-        assert_eq!(Verdict::of(&tally), Verdict::WouldChangeMeaning);
+        assert_eq!(verdict(&tally), Verdict::WouldChangeMeaning);
         tally.writes_denied = 1;
-        assert_eq!(Verdict::of(&tally), Verdict::WouldDeny);
+        assert_eq!(verdict(&tally), Verdict::WouldDeny);
     }
 }

@@ -9,10 +9,11 @@ use super::finding::{self, Finding, Judged, Note};
 use super::safety::{Gate, Trail};
 use super::standing::Standing;
 use super::{History, MAX_DENIALS, Purpose, RepairId, lossless};
-use crate::policy::{Action, Denial, Policy, RuleInfo};
+use crate::policy::{Action, Denial, Policy, RuleInfo, Scope};
 use crate::rules::{Context, Facts, Fault, Operation, Rule, RuleSet, Treatment, is_swept};
 
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts about one write")]
 pub(super) struct Attempt {
     pub(super) findings: Vec<Finding>,
     /// The status after the repairs, if it differs from the written one.
@@ -23,6 +24,7 @@ pub(super) struct Attempt {
     /// The repairs that were made, or were left out because the writer keeps undoing them.
     pub(super) repairs: Vec<RepairId>,
     pub(super) changes_meaning: bool,
+    pub(super) marks_and_sweeps: bool,
     pub(super) lifts_a_sweep: bool,
     pub(super) bumps_generation: bool,
     /// The status has what the rules in force need to deny or sweep on a bump.
@@ -80,7 +82,8 @@ impl Runner<'_> {
         let (info, policy) = (rule.info(), self.job.facts.policy);
         let action = policy.action(&info);
         let is_backstop = action == Action::Deny && !info.needs_original_write;
-        if action == Action::Ignore || (self.job.purpose == Purpose::Validate && !is_backstop) {
+        let is_out_of_scope = info.scope == Scope::Stored && self.job.purpose != Purpose::Inspect;
+        if action == Action::Ignore || is_out_of_scope || (self.job.purpose == Purpose::Validate && !is_backstop) {
             return Vec::new();
         }
         let mut operations = Vec::new();
@@ -126,7 +129,9 @@ impl Runner<'_> {
         let admit = |edit| self.gate.admit(edit, info.is_churn, context, trail);
         let Some(chosen) = fault.repairs.iter().position(admit) else { return false };
         operations.extend(fault.repairs.swap_remove(chosen).0);
-        self.attempt.changes_meaning |= fault.changes_meaning;
+        let is_routine = fault.treatment == Treatment::Housekeeping;
+        self.attempt.changes_meaning |= fault.changes_meaning && !is_routine;
+        self.attempt.marks_and_sweeps |= fault.changes_meaning && is_routine;
         true
     }
 

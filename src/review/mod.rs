@@ -42,6 +42,7 @@ pub(crate) struct Review<'a> {
     pub(crate) now: Timestamp,
     /// The objects that [`Self::children_needed`] named, as far as they could be read.
     pub(crate) children: &'a [Value],
+    pub(crate) is_backfilled: bool,
     pub(crate) history: History<'a>,
 }
 
@@ -63,7 +64,7 @@ impl Default for History<'_> {
 }
 
 /// Tells a repair from those of other writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct RepairId {
     /// A digest of the rule, and of where it repairs.
     pub(crate) place: u64,
@@ -113,6 +114,18 @@ impl<'a> Review<'a> {
         }
     }
 
+    /// The children to pass in before [`Self::inspect`].
+    pub(crate) fn children_of_finished_run(&self) -> Vec<ChildReference> {
+        let has_references = self.policy.completion.as_ref().is_some_and(|it| it.child_references.is_some());
+        match self.facts() {
+            // Judged as if it had just finished.
+            Ok(facts) if has_references => {
+                rules::children_needed(&Context::new(Facts { stored: &Value::Null, ..facts }, facts.written))
+            }
+            _ => Vec::new(),
+        }
+    }
+
     fn facts(&self) -> Result<Facts<'a>, Unjudged> {
         let version = &self.written.resource_version;
         if schema::is_built_in(self.stored.group()) {
@@ -136,6 +149,7 @@ impl<'a> Review<'a> {
             stored,
             written,
             children: self.children,
+            is_backfilled: self.is_backfilled,
             now: self.now,
         })
     }
@@ -161,6 +175,7 @@ impl<'a> Review<'a> {
             return outcome;
         }
         outcome.changes_meaning = attempt.changes_meaning && attempt.repaired.is_some();
+        outcome.marks_and_sweeps = attempt.marks_and_sweeps;
         outcome.saves_write = attempt.is_no_op && !ownership::changes_for_the_applier(self);
         outcome.stored_repairs = if attempt.is_no_op { Vec::new() } else { attempt.repairs };
         if self.policy.mode == Mode::Enforce && purpose == Purpose::Mutate {

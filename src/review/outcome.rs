@@ -76,6 +76,8 @@ pub struct Outcome {
     pub(crate) stored_repairs: Vec<RepairId>,
     /// A repair replaces a status word that the controller may read back.
     pub(crate) changes_meaning: bool,
+    /// `markAndSweep` sets a condition to Unknown.
+    pub(crate) marks_and_sweeps: bool,
     pub(crate) unjudged: Option<Unjudged>,
 }
 

@@ -7,6 +7,9 @@ use crate::status::Object;
 use crate::status::raw::{Fields, Malformed, Reader};
 use crate::text::one_line;
 
+/// When a recorded review was made. The API server's audit events use the same key.
+pub(crate) const TIME_KEY: &str = "requestReceivedTimestamp";
+
 #[derive(Debug, thiserror::Error)]
 #[error("the body is not an AdmissionReview of admission.k8s.io/v1: {}", one_line(.0, 200))]
 pub(crate) struct NotAReview(String);

@@ -40,34 +40,41 @@ fn fault(context: &Context<'_>, condition: &Condition<'_>) -> Fault {
     let reason = word_as_reason(condition.entry.word).filter(|_| has_no_reason || has_our_reason(context, condition));
     let with_reason = reason.map(|reason| condition.set(STATUS, status).and(condition.set(REASON, reason)));
     let without_ours = leftover(context, condition).map(|_| condition.set(STATUS, status).and(condition.clear(REASON)));
-    let fault = unknown(&format!("\"{status}\"")).repairs(with_reason.or(without_ours));
+    let fault = unknown(&format!("\"{status}\""))
+        .repairs(with_reason.or(without_ours.filter(|_| word_as_reason(condition.entry.word).is_none())));
     fault.repair(condition.set(STATUS, status)).changing_meaning()
 }
 
-/// Takes back the reason that we added, once the condition has another status.
+/// Takes back the reason that we added, once the condition has a status with no word to put there.
 fn leftover(context: &Context<'_>, condition: &Condition<'_>) -> Option<Fault> {
-    let has_changed = condition.stored().is_some_and(|stored| !condition.has_status_of(stored));
-    let is_left =
-        has_changed && condition.reason() == condition.stored()?.text(REASON) && has_our_reason(context, condition);
-    is_left.then(|| Fault::housekeeping(condition.clear(REASON)))
+    let (stored, earlier) = (condition.stored()?, reason_as_status(condition)?);
+    let is_handed_back = condition.reason() == stored.text(REASON) && stored.word == earlier.as_str();
+    let is_cleared_already = stored.get(REASON).is_none() && stored.word == ConditionStatus::True.as_str();
+    if !(is_handed_back || is_cleared_already) || condition.status().is_none_or(|status| status == earlier) {
+        return None;
+    }
+    // If the reason may be the controller's own, it goes only where it is plainly wrong, as `Error` is beside True.
+    let schema = condition.list.schema.request;
+    let is_optional = !schema.requires(REASON) && schema.default_of(REASON).is_none();
+    let is_ours = is_reason_unowned(context, condition)
+        .unwrap_or(is_optional && condition.status() == Some(ConditionStatus::True));
+    is_ours.then(|| Fault::housekeeping(condition.clear(REASON)))
 }
 
-/// Whether the reason is a status word that we put there, and that came back because the controller sets no reason.
+/// Whether the reason is an earlier status word, which came back because the controller sets no reason.
 fn has_our_reason(context: &Context<'_>, condition: &Condition<'_>) -> bool {
-    let (Some(stored), Some(reason)) = (condition.stored(), condition.field(REASON)) else { return false };
-    let earlier = condition.list.policy.vocabulary.status(reason).filter(|_| word_as_reason(reason).is_some());
-    let was_ours = condition.reason() == stored.text(REASON) && earlier == ConditionStatus::from_standard(stored.word);
+    let Some((stored, earlier)) = condition.stored().zip(reason_as_status(condition)) else { return false };
+    let is_handed_back = condition.reason() == stored.text(REASON) && stored.word == earlier.as_str();
     let is_replaced_already = word_as_reason(condition.entry.word) == Some(stored.text(REASON));
-    if earlier.is_none() || !(was_ours || is_replaced_already) || condition.entry.polarity() != Polarity::GoodWhenTrue {
-        return false;
-    }
-    is_reason_unowned(context, condition).unwrap_or_else(|| {
-        // The reason may be the controller's own, so it goes only if it contradicts or understates the new status.
-        let says_enough = word_as_reason(condition.entry.word).is_some();
-        let understates = says_enough && condition.reason().to_lowercase().ends_with("notready");
-        understates
-            || (earlier != condition.status() && (says_enough || condition.status() == Some(ConditionStatus::True)))
-    })
+    // If the reason may be the controller's own, it goes only where it contradicts or understates the new word.
+    let is_wrong = || Some(earlier) != condition.status() || condition.reason().to_lowercase().ends_with("notready");
+    (is_handed_back || is_replaced_already) && is_reason_unowned(context, condition).unwrap_or_else(is_wrong)
+}
+
+/// What the reason would mean as a status word, if it is one that we could have put there.
+fn reason_as_status(condition: &Condition<'_>) -> Option<ConditionStatus> {
+    let reason = condition.field(REASON).filter(|reason| word_as_reason(reason).is_some())?;
+    condition.list.policy.vocabulary.status(reason).filter(|_| condition.entry.polarity() == Polarity::GoodWhenTrue)
 }
 
 /// A field that a webhook adds has no owner in `managedFields`. `None` where those cannot tell: there are none, or an

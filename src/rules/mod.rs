@@ -60,4 +60,5 @@ built_in! {
     deprecated_model,
     condition_order_churn,
     volatile_field_churn,
+    not_reassessed,
 }

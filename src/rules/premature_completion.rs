@@ -2,8 +2,8 @@
 
 use super::support::fault::Treatment;
 use super::support::run::Run;
-use super::{BuiltIn, Context, Edit, Fault, Phase};
-use crate::policy::Denial;
+use super::{BuiltIn, Context, Edit, Fault, Phase, completion_time_missing};
+use crate::policy::{Action, Denial};
 use crate::status::ConditionStatus;
 
 pub(super) const RULE: BuiltIn = BuiltIn {
@@ -13,10 +13,10 @@ pub(super) const RULE: BuiltIn = BuiltIn {
 };
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
-    Run::of(context).as_ref().and_then(fault).into_iter().collect()
+    Run::of(context).and_then(|run| fault(context, &run)).into_iter().collect()
 }
 
-fn fault(run: &Run<'_, '_>) -> Option<Fault> {
+fn fault(context: &Context<'_>, run: &Run<'_, '_>) -> Option<Fault> {
     let time = &run.policy.time;
     let withhold = run.time.map(|_| Edit::remove_at(time.clone()));
     let running = || match run.unfinished_children() {
@@ -29,9 +29,18 @@ fn fault(run: &Run<'_, '_>) -> Option<Fault> {
             Fault::about(verdict, format!("is True while {}; keep it Unknown until all have finished", running()?))
         }
         (Some(verdict), Some(_)) => {
-            run.time.filter(|_| run.policy.wait_on.iter().any(|reason| reason == verdict.reason()))?;
-            Fault::about(verdict, format!("is False, but {}; set {time} when all have finished", running()?))
-                .treated(Treatment::NeverDenied)
+            let waits_on = |reason| run.policy.wait_on.iter().any(|it| it == reason);
+            run.time.filter(|_| waits_on(verdict.reason()) || waits_on("*"))?;
+            let fault =
+                Fault::about(verdict, format!("is False, but {}; set {time} when all have finished", running()?))
+                    .treated(Treatment::NeverDenied);
+            // The controller is done with the run, so only backfill could set a withheld time.
+            let would_be_set = context.facts.is_backfilled
+                && context.facts.policy.action(&completion_time_missing::RULE.info) == Action::Repair;
+            if !waits_on(verdict.reason()) && !would_be_set {
+                return Some(fault.if_blocked("without backfill, the time would never be set"));
+            }
+            fault
         }
         (verdict, _) => {
             run.time?;

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use jiff::Timestamp;
 use serde::de::{Deserialize, Deserializer, Error};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -77,6 +78,15 @@ impl<'a> Object<'a> {
         self.status.get_or_init(|| self.top_level.get("status").map_or(Some(Value::Null), parse)).as_ref()
     }
 
+    /// As the patch `{"status": {}}` leaves it.
+    pub(crate) fn with_a_status(&self) -> Self {
+        let is_missing = self.readable_status().is_some_and(Value::is_null);
+        Self {
+            status: if is_missing { Some(serde_json::json!({})).into() } else { self.status.clone() },
+            ..self.clone()
+        }
+    }
+
     pub(crate) fn status_text(&self) -> Option<&str> {
         self.top_level.get("status")
     }
@@ -84,6 +94,12 @@ impl<'a> Object<'a> {
     /// As JSON text.
     pub(crate) fn managed_fields(&self) -> Option<&str> {
         self.metadata.get("managedFields")
+    }
+
+    /// When the object was last changed, as far as `managedFields` tells. In a review, that is the write itself.
+    pub(crate) fn last_change(&self) -> Option<Timestamp> {
+        let entries = parse(self.managed_fields()?)?;
+        entries.as_array()?.iter().filter_map(|entry| super::time::parse(entry["time"].as_str()?)).max()
     }
 
     /// Whether something other than null is at `path`.

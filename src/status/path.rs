@@ -70,6 +70,11 @@ impl Path {
         self.0.iter().map(step).collect::<Option<_>>().map(Location)
     }
 
+    /// Copies what this path names in `object` to the same place in `copy`, and nothing beside it.
+    pub(crate) fn copy(&self, object: &Value, copy: &mut Value) {
+        copy_at(&self.0, object, copy);
+    }
+
     /// Every place that this `status.` path names in `status`.
     pub(crate) fn find<'a>(&self, status: &'a Value) -> Vec<Found<'a>> {
         find(self.0.get(1..).unwrap_or_default(), status)
@@ -109,6 +114,23 @@ pub(super) fn find<'a>(segments: &[Segment], root: &'a Value) -> Vec<Found<'a>> 
         found = children;
     }
     found
+}
+
+fn copy_at(segments: &[Segment], from: &Value, to: &mut Value) {
+    match (segments, from) {
+        ([], _) => to.clone_from(from),
+        ([Segment::Entries, rest @ ..], Value::Array(entries)) => {
+            let mut copies = to.as_array().cloned().unwrap_or_else(|| vec![Value::Null; entries.len()]);
+            entries.iter().zip(&mut copies).for_each(|(entry, copy)| copy_at(rest, entry, copy));
+            *to = copies.into();
+        }
+        ([segment, rest @ ..], Value::Object(fields)) => {
+            let is_named =
+                |key: &String| matches!(segment, Segment::Key(name) if name == key) || *segment == Segment::Values;
+            fields.iter().filter(|(key, _)| is_named(key)).for_each(|(key, field)| copy_at(rest, field, &mut to[key]));
+        }
+        _ => {}
+    }
 }
 
 fn is_reserved(character: char) -> bool {

@@ -8,4 +8,5 @@ mod endpoint;
 pub(crate) mod health;
 mod metrics;
 pub(crate) mod monitoring;
+pub(crate) mod recorder;
 pub(crate) mod server;

@@ -124,3 +124,55 @@ fn strict_and_policies_change_the_action() {
         assert_eq!(folder.run(&format!("check --old old new -o json{flags}")).findings(&["action"]), [action]);
     }
 }
+
+/// Two transitions in one second, long ago.
+fn old_review(resource_version: &str) -> Value {
+    let mut failed = to_json(&widget("a", "'False'", 2, 2));
+    failed["metadata"]["resourceVersion"] = resource_version.into();
+    let mut stored = to_json(&healthy("a"));
+    stored["metadata"]["resourceVersion"] = "1".into();
+    json!({"kind": "AdmissionReview", "request": {"subResource": "status", "oldObject": stored, "object": failed}})
+}
+
+#[test]
+fn a_review_is_judged_as_of_the_time_it_was_made() {
+    let (mut recorded, mut captured) = (old_review("1"), old_review("1"));
+    recorded["requestReceivedTimestamp"] = "2025-03-01T10:00:00.5Z".into();
+    captured["request"]["object"]["metadata"]["managedFields"] = json!([{"time": "2025-03-01T10:00:00Z"}]);
+    let rules = |review: &Value| Folder::new().with("r", review.to_string()).run("check r -o json").findings(&["rule"]);
+    assert_eq!([&recorded, &captured, &old_review("1")].map(rules), [vec![], vec![], vec!["transition-time-stuck"]]);
+}
+
+#[test]
+fn unjudged_writes_are_summed_up_in_one_line() {
+    let output = Folder::new().with("r", format!("{}\n", old_review("0")).repeat(5)).run("check r");
+    let lines: Vec<_> = output.stdout.lines().filter(|line| line.contains("unjudged")).collect();
+    assert!(lines.len() == 1 && lines[0].contains("5 writes passed unjudged"), "{output:?}");
+}
+
+#[test]
+fn a_runs_children_are_found_among_the_other_objects_in_any_order() {
+    let object = |kind: &str, metadata: Value, status: Value| {
+        json!({"apiVersion": "tekton.dev/v1", "kind": kind, "metadata": metadata, "status": status}).to_string()
+    };
+    let run = json!({
+        "conditions": [{"type": "Succeeded", "status": "False", "reason": "CouldntGetTask"}],
+        "completionTime": "2025-03-01T10:00:00Z",
+        "childReferences": [{"apiVersion": "tekton.dev/v1", "kind": "TaskRun", "name": "task"}],
+    });
+    let task = |word| {
+        let metadata = json!({"name": "task", "namespace": "ci", "ownerReferences": [{"uid": "1"}]});
+        object("TaskRun", metadata, json!({"conditions": [{"type": "Succeeded", "status": word}]}))
+    };
+    let folder = Folder::new()
+        .with("run", object("PipelineRun", json!({"name": "run", "namespace": "ci", "uid": "1"}), run))
+        .with("running", task("Unknown"))
+        .with("done", task("True"));
+    for (files, count) in [("run running", 1), ("running run", 1), ("run done", 0), ("run", 0)] {
+        assert_eq!(
+            folder.run(&format!("check -o json {files}")).findings(&["rule"]),
+            vec!["premature-completion"; count],
+            "{files}"
+        );
+    }
+}

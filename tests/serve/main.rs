@@ -8,6 +8,7 @@ mod certificates;
 mod lifecycle;
 mod overload;
 mod policies;
+mod record;
 mod reviews;
 
 #[allow(dead_code, reason = "shared with the end-to-end tests, which use the rest")]

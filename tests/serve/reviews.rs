@@ -62,8 +62,11 @@ pub async fn ask(caller: &Caller, path: &str, review: &Value) -> Value {
     answer["response"].take()
 }
 
+/// Asks in a dry run, which does not count towards the three denials of an object.
 pub async fn is_denied(caller: &Caller, review: &Value) -> bool {
-    ask(caller, "/mutate", review).await["allowed"] == false
+    let mut review = review.clone();
+    review["request"]["dryRun"] = true.into();
+    ask(caller, "/mutate", &review).await["allowed"] == false
 }
 
 /// The written object, with the response's patch applied if it has one.

@@ -2,16 +2,16 @@
 groups:
   - name: status-guard
     rules:
-      # A series appears with its first denials already counted, and `increase` would miss those. One or two denials
-      # can be the API server's own retries.
+      # A series appears with its first denials already counted, and `increase` would miss those. A default denial
+      # ends by itself after three attempts.
       - alert: StatusGuardDenyingWrites
         expr: |
           sum by (job, namespace, group, kind, rule) (
             (
-              status_guard_findings_total{action="Deny", mode="Enforce"}
-              unless last_over_time(status_guard_findings_total{action="Deny", mode="Enforce"}[1h] offset 15m)
+              status_guard_denials_total{mode="Enforce"}
+              unless last_over_time(status_guard_denials_total{mode="Enforce"}[1h] offset 15m)
             )
-            or increase(status_guard_findings_total{action="Deny", mode="Enforce"}[15m])
+            or increase(status_guard_denials_total{mode="Enforce"}[15m])
           ) >= 5
         for: 1m
         labels:

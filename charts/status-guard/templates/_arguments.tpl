@@ -24,7 +24,7 @@
 {{- else if compact (values $selection) -}}
   {{- fail "fixedResources is the whole list: the groups and kinds of include and exclude must be empty" -}}
 {{- end -}}
-{{- $repeated := merge (dict "child-resource" ($values.childResources | default (list "none")) "client-name" $values.clientCertificates.names) $selection -}}
+{{- $repeated := merge (dict "backfill" ($values.backfill | default list) "child-resource" ($values.childResources | default (list "none")) "client-name" $values.clientCertificates.names) $selection -}}
 {{- range $flag, $entries := $repeated -}}
   {{- range $entries }}{{ $arguments = append $arguments (printf "--%s=%s" $flag .) }}{{ end -}}
 {{- end -}}

@@ -32,6 +32,15 @@ rules:
     resources: [{{ quote $parts._0 }}]
     verbs: [get]
   {{- end }}
+  {{- range .Values.backfill }}
+  {{- $parts := splitn "." 2 . }}
+  - apiGroups: [{{ quote $parts._1 }}]
+    resources: [{{ quote $parts._0 }}]
+    verbs: [get, list, watch]
+  - apiGroups: [{{ quote $parts._1 }}]
+    resources: [{{ printf "%s/status" $parts._0 | quote }}]
+    verbs: [patch]
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

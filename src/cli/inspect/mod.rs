@@ -52,7 +52,7 @@ impl Command {
         match self {
             Self::Audit(args) => audit::run(&args, rules).await,
             Self::Check(args) => check::run(&args, rules),
-            Self::Report(args) => report::run(&args).await,
+            Self::Report(args) => report::run(&args, rules).await,
             Self::Explain(args) => explain::run(&args, &rules),
             Self::Completions { shell } => completions(shell),
         }

@@ -1,6 +1,7 @@
 //! `report`: what the installed webhook has found, and whether each kind is safe to enforce.
 
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -8,11 +9,13 @@ use kube::api::{DeleteParams, ListParams};
 use kube::{Api, ResourceExt};
 use serde_json::{Value, json};
 
+use super::audit::stored::{Judged, StoredObjects};
 use super::kind_name::{names_kind, suggestion};
 use crate::cluster::connect::{ClusterArgs, describe};
 use crate::report::output::{Detail, OutputArgs, Printer, Table, cell, counted, printable};
 use crate::report::tally::age;
 use crate::report::{StatusReport, Verdict};
+use crate::rules::RuleSet;
 
 const PATIENCE: Duration = Duration::from_mins(1);
 
@@ -42,8 +45,9 @@ pub(crate) struct Args {
     output: OutputArgs,
 }
 
-pub(super) async fn run(args: &Args) -> Result<ExitCode> {
-    let api = Api::<StatusReport>::all(args.cluster.client().await?);
+pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
+    let client = args.cluster.client().await?;
+    let api = Api::<StatusReport>::all(client.clone());
     let listed = tokio::time::timeout(PATIENCE, api.list(&ListParams::default())).await;
     let reports = match listed.ok().context("the API server does not answer")? {
         Ok(list) => select(list.items, &args.kinds)?,
@@ -61,10 +65,29 @@ pub(super) async fn run(args: &Args) -> Result<ExitCode> {
             deleted.map_err(|error| anyhow!("cannot delete the report {}: {}", report.name_any(), describe(&error)))?;
         }
         printer.line(&format!("Reset {}.", counted(reports.len(), "report")));
-    } else {
-        print(&reports, &mut printer);
+        return printer.finish(&Value::Null);
     }
-    printer.finish(&json!({"kinds": reports.iter().map(summary).collect::<Vec<_>>()}))
+    let objects = StoredObjects::new(client, rules, &mut printer).await?;
+    let mut kinds = Vec::new();
+    for report in reports {
+        let judged = objects.judge(&report.subject()).await;
+        let modes =
+            if judged.modes.is_empty() { report.tally.mode.into_iter().collect() } else { judged.modes.clone() };
+        let mode = modes.iter().map(|mode| mode.as_str()).collect::<Vec<_>>().join(", ");
+        let (verdict, evidence) = Verdict::of(&report.tally, &judged.stored);
+        kinds.push(Kind { report, judged, verdict, evidence, mode });
+    }
+    kinds.sort_by_key(|kind| (kind.verdict, kind.report.subject()));
+    print(&kinds, &mut printer);
+    printer.finish(&json!({"kinds": kinds.iter().map(summary).collect::<Vec<_>>()}))
+}
+
+struct Kind {
+    report: StatusReport,
+    judged: Judged,
+    verdict: Verdict,
+    evidence: String,
+    mode: String,
 }
 
 fn select(mut reports: Vec<StatusReport>, words: &[String]) -> Result<Vec<StatusReport>> {
@@ -78,42 +101,45 @@ fn select(mut reports: Vec<StatusReport>, words: &[String]) -> Result<Vec<Status
         bail!("there is no report for `{}`{}", printable(word), suggestion(word, names.iter().map(String::as_str)));
     }
     reports.retain(|report| words.is_empty() || words.iter().any(|word| is_named(report, word)));
-    reports.sort_by_key(|report| (Verdict::of(&report.tally), report.subject()));
     Ok(reports)
 }
 
-fn print(reports: &[StatusReport], printer: &mut Printer) {
-    if reports.is_empty() {
+fn print(kinds: &[Kind], printer: &mut Printer) {
+    if kinds.is_empty() {
         let text = "No reports yet. One appears soon after a kind's status is written; if none does, run \
                     `status-guard doctor`.";
         printer.paragraph(text, 0);
     }
-    let mut table = Table::new(&["KIND", "VERDICT", "SAVED", "AGE", "EVIDENCE"]);
-    for report in reports {
-        let verdict = Verdict::of(&report.tally);
+    let mut table = Table::new(&["KIND", "MODE", "VERDICT", "SAVED", "AGE", "EVIDENCE"]);
+    for Kind { report, verdict, evidence, mode, .. } in kinds {
         table.row([
             cell(report.subject().qualified_kind()),
+            cell(mode),
             verdict.tone().cell(verdict.as_str()),
             cell(report.tally.writes_saved),
             cell(report.creation_timestamp().map(|created| age(created.0)).unwrap_or_default()),
-            cell(Verdict::evidence(&report.tally)),
+            cell(evidence),
         ]);
     }
     printer.table(table);
-    for report in reports {
-        report.tally.print(&report.subject(), printer);
-        if report.tally.findings.is_empty() {
+    for Kind { report, judged, .. } in kinds {
+        let mut tally = report.tally.clone();
+        tally.merge(judged.tally.clone());
+        tally.print(&report.subject(), printer);
+        if tally.findings.is_empty() {
             printer.clean(&report.subject(), &Detail::default());
         }
     }
 }
 
-fn summary(report: &StatusReport) -> Value {
+fn summary(Kind { report, judged, verdict, evidence, mode }: &Kind) -> Value {
     let mut summary = json!(report.tally);
     let rest = json!({
         "findings": report.tally.finding_count(),
-        "verdict": Verdict::of(&report.tally).as_str(),
-        "evidence": Verdict::evidence(&report.tally),
+        "verdict": verdict.as_str(),
+        "evidence": evidence,
+        "mode": mode,
+        "objects": judged.stored.objects,
         "since": report.creation_timestamp(),
     });
     json_patch::merge(&mut summary, &rest);

@@ -54,3 +54,12 @@ spec:
     projectTo: status.conditions
     # None means that the API server is not checked, which Liqo accepts.
     optional: [APIServerStatus]
+---
+apiVersion: status-guard.dev/v1alpha1
+kind: StatusPolicy
+metadata: {name: liqo-own-words}
+spec:
+  match: {groups: ["*.liqo.io"], kinds: [ResourceSlice, VirtualNode]}
+  rules:
+    # Accepted, Running and the like are these kinds' API, and their CRDs refuse True.
+    legacy-status: Ignore

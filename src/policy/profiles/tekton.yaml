@@ -23,8 +23,9 @@ spec:
     condition: Succeeded
     # What pruners and dashboards take for the end of the run.
     time: status.completionTime
-    # Cancellation, timeouts and errors such as CreateRunFailed end the run at once, with children still running.
-    waitOn: [Failed]
+    # Tekton itself waits only before Failed. Cancellation, timeouts and errors such as CreateRunFailed end the run at
+    # once, with children still running.
+    waitOn: [Failed, "*"]
     # References carry no status, so the children are read.
     childReferences: "status.childReferences[]"
     # Older v1beta1 runs embed their children instead.

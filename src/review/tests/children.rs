@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{LATER, RULES, Write, condition, plain};
-use crate::policy::Action::{Deny, Repair};
+use crate::policy::Action::{Deny, Repair, Warn};
 
 const CHILD_DONE: &str = "2025-03-01T10:07:00Z";
 
@@ -96,4 +96,11 @@ fn a_kind_that_dates_only_success_may_fail_undated() {
     let write = Write::new(running(), run("False", "Failed", None));
     assert_eq!(write.clone().policy(&json!({"completion": {}})).findings().len(), 1);
     assert_eq!(write.policy(&json!({"completion": {"timeOn": "Success"}})).findings(), []);
+}
+
+#[test]
+fn any_other_failure_waits_for_its_children_only_with_backfill() {
+    let write = pipeline(running(), run("False", "CouldntGetTask", Some(LATER)), ("u1", "Unknown"));
+    assert_eq!((write.findings(), write.mutate().repaired), (vec![("premature-completion", Warn)], None));
+    assert_eq!(Write { is_backfilled: true, ..write }.result(), run("False", "CouldntGetTask", None));
 }

@@ -221,26 +221,33 @@ impl<A: Api> Controller<'_, A> {
         if let Some(object) = assessed {
             self.assess(object, &mut wanted);
         }
+        // An applier sends all that it owns, and a patch only what this step is about.
+        let is_partial =
+            habits.verb == Verb::Merge || (habits.verb == Verb::Apply && habits.order == Order::TwoWriters);
+        let own_part = |status: &Value| -> Value {
+            let is_assessment = |key: &str| assessed.is_some() && ["conditions", "error"].contains(&key);
+            let is_sent = |key: &str| !is_partial || fields.get(key).is_some() || is_assessment(key);
+            status
+                .as_object()
+                .unwrap()
+                .iter()
+                .filter(|(key, _)| is_sent(key))
+                .map(|(key, it)| (key, it.clone()))
+                .collect()
+        };
+        let mut sent = own_part(&wanted);
         let is_same = match habits.compares {
-            Compares::Stored => wanted == stored,
-            Compares::StoredWithoutTimes => without(&wanted, &[TIME]) == without(&stored, &[TIME]),
-            Compares::LastSent => wanted == self.own_copy,
+            Compares::Stored => sent == own_part(&stored),
+            Compares::StoredWithoutTimes => without(&sent, &[TIME]) == without(&own_part(&stored), &[TIME]),
+            Compares::LastSent => sent == own_part(&self.own_copy),
             Compares::Nothing => false,
         };
         if is_same {
             return true;
         }
         if habits.sets_last_sync {
-            wanted["lastSync"] = format!("{}.{}", self.reconciles, self.writes).into();
-        }
-        let mut sent = wanted.clone();
-        let is_assessment = |key: &str| ["conditions", "error"].contains(&key);
-        // Each applier sends all that it owns, and a patch only what this step is about.
-        if habits.verb == Verb::Merge || (habits.verb == Verb::Apply && habits.order == Order::TwoWriters) {
-            let is_sent = |key: &str| {
-                key == "lastSync" || fields.get(key).is_some() || (is_assessment(key) && assessed.is_some())
-            };
-            sent.as_object_mut().unwrap().retain(|key, _| is_sent(key));
+            sent["lastSync"] = format!("{}.{}", self.reconciles, self.writes).into();
+            wanted["lastSync"] = sent["lastSync"].clone();
         }
 
         self.writes += 1;

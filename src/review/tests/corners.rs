@@ -319,3 +319,22 @@ fn a_stored_fault_is_not_new_because_its_word_can_no_longer_be_rewritten() {
     // The word stays, and so compares verbatim with the stored one.
     assert_eq!(write.schema(&narrow).findings(), [("legacy-status", Warn), ("transition-time-stuck", Repair)]);
 }
+
+#[test]
+fn knatives_sweep_is_no_finding_until_it_stays() {
+    let conditions = [plain("ConfigurationsReady", "True"), plain("Ready", "True"), plain("RoutesReady", "True")];
+    let service = |stored, written| Write::new(stored, written).of_kind("serving.knative.dev/v1", "Service");
+    let write = service(at(1, &conditions), at(2, &conditions));
+    let swept = write.result();
+    assert_eq!((write.findings(), write.mutate().warnings()), (vec![], vec![]));
+    assert_eq!([0, 1, 2].map(|index| &swept["conditions"][index]["status"]), ["Unknown"; 3]);
+    assert_eq!(service(swept.clone(), at(2, &conditions)).result(), at(2, &conditions));
+
+    let mut idle = service(swept.clone(), swept);
+    assert_eq!(idle.with(&RULES, |review| review.inspect()).findings, []);
+    idle.now += jiff::SignedDuration::from_secs(5);
+    assert_eq!(idle.with(&RULES, |review| review.inspect()).findings[0].rule, "not-reassessed");
+
+    assert_eq!(write.clone().of_kind("serving.knative.dev/v1", "Route").mutate().repaired, None);
+    assert_eq!(write.policy(&json!({"rules": {"unconfirmed-condition": "Ignore"}})).mutate().repaired, None);
+}

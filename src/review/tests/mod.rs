@@ -42,6 +42,7 @@ struct Write {
     user: String,
     field_manager: Option<&'static str>,
     children: Vec<Value>,
+    is_backfilled: bool,
     now: Timestamp,
     /// How often the object has been denied.
     denials: u8,
@@ -68,6 +69,7 @@ impl Write {
             children: Vec::new(),
             now: NOW.parse().unwrap(),
             denials: 0,
+            is_backfilled: false,
         }
     }
 
@@ -108,6 +110,7 @@ impl Write {
             field_manager: self.field_manager,
             now: self.now,
             children: &self.children,
+            is_backfilled: self.is_backfilled,
             history: History { denials: self.denials, ..History::default() },
         })
     }

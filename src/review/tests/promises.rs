@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::generate::{self, Dice};
 use super::{RULES, Write, oracle};
-use crate::policy::{Action, Mode, RuleInfo};
+use crate::policy::{Action, Mode, RuleInfo, Scope};
 use crate::review::{MAX_DENIALS, Unjudged};
 use crate::rules::{Context, Fault, Phase, Rule, RuleSet};
 
@@ -67,7 +67,12 @@ fn the_generated_writes_reach_every_rule_and_action() {
     let reached = RefCell::new(BTreeSet::new());
     for_all_writes(|write, _| reached.borrow_mut().extend(write.findings()));
     let actions = |rule: &'static RuleInfo| rule.actions.iter().map(|action| (rule.name, *action));
-    let expected = RULES.catalog().iter().flat_map(actions).filter(|(_, action)| *action != Action::Ignore);
+    let expected = RULES
+        .catalog()
+        .iter()
+        .filter(|rule| rule.scope == Scope::Writes)
+        .flat_map(actions)
+        .filter(|(_, action)| *action != Action::Ignore);
     assert_eq!(reached.into_inner(), expected.collect());
 }
 

@@ -25,6 +25,8 @@ pub(crate) struct Facts<'a> {
     /// The status before any repair.
     pub(crate) written: &'a Value,
     pub(crate) children: &'a [Value],
+    /// Whether the guard sends this kind's idle objects a patch when they need a repair.
+    pub(crate) is_backfilled: bool,
     pub(crate) now: Timestamp,
 }
 

@@ -61,6 +61,13 @@ impl Definitions {
         state.find(group, kind).map(|known| Arc::clone(&known.definition))
     }
 
+    /// By the CRD's own name, `PLURAL.GROUP`.
+    pub(super) fn named(&self, name: &str) -> Option<Arc<Definition>> {
+        let (plural, group) = name.split_once('.')?;
+        let state = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        state.by_group_and_kind.get(group)?.values().map(|it| &it.definition).find(|it| it.plural == plural).cloned()
+    }
+
     /// The watch has the last word, even with a lower generation: etcd may have been restored.
     pub(super) fn insert(&self, definition: Definition, revision: Option<Revision>, now: Instant) {
         self.change(|state| state.put(definition, revision, now));

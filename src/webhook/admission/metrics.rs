@@ -57,8 +57,8 @@ impl Metrics {
     pub(super) fn register(registry: &mut Registry) -> Self {
         let metrics = Self {
             reviews: Family::default(),
-            findings: ByKind::new(),
-            writes_saved: ByKind::new(),
+            findings: ByKind::default(),
+            writes_saved: ByKind::default(),
             durations: Family::new_with_constructor(|| Histogram::new(DURATION_BUCKETS)),
             failed_lookups: Family::default(),
             schema_checks: Family::default(),
@@ -118,10 +118,10 @@ impl Metrics {
         let mode = seen.mode.as_str();
         for finding in &seen.outcome.findings {
             let (rule, action) = (finding.rule, finding.action.as_str());
-            self.findings.count(seen, |group, kind| FindingLabels { rule, action, mode, group, kind });
+            self.findings.count(seen.group, seen.kind, |group, kind| FindingLabels { rule, action, mode, group, kind });
         }
         if seen.outcome.saves_write {
-            self.writes_saved.count(seen, |group, kind| SavedLabels { mode, group, kind });
+            self.writes_saved.count(seen.group, seen.kind, |group, kind| SavedLabels { mode, group, kind });
         }
     }
 
@@ -135,18 +135,20 @@ impl Metrics {
 }
 
 /// A counter with `group` and `kind` among its labels, and a bound on its series.
-struct ByKind<L> {
-    family: Family<L, Counter>,
+pub(crate) struct ByKind<L> {
+    pub(crate) family: Family<L, Counter>,
     series: AtomicUsize,
 }
 
-impl<L: Clone + Eq + Hash> ByKind<L> {
-    fn new() -> Self {
+impl<L: Clone + Eq + Hash> Default for ByKind<L> {
+    fn default() -> Self {
         Self { family: Family::default(), series: AtomicUsize::new(0) }
     }
+}
 
-    fn count(&self, seen: &Seen<'_>, labels: impl Fn(String, String) -> L) {
-        let own = (is_plain(seen.group) && is_plain(seen.kind)).then(|| labels(seen.group.into(), seen.kind.into()));
+impl<L: Clone + Eq + Hash> ByKind<L> {
+    pub(crate) fn count(&self, group: &str, kind: &str, labels: impl Fn(String, String) -> L) {
+        let own = (is_plain(group) && is_plain(kind)).then(|| labels(group.into(), kind.into()));
         if let Some(counter) = own.as_ref().and_then(|own| self.family.get(own)) {
             counter.inc();
             return;

@@ -6,6 +6,7 @@ mod freshness;
 mod log;
 mod metrics;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -18,13 +19,16 @@ use self::answer::Answer;
 use self::definitions::{Definitions, Known};
 use self::freshness::{Check, Freshness};
 use self::log::Log;
+pub(crate) use self::metrics::ByKind;
 use self::metrics::Metrics;
+use super::recorder::Recorder;
+use crate::cluster::backfill::Backfilled;
 use crate::cluster::children;
 use crate::cluster::revisions::{self, Revision};
 use crate::memory::Memory;
 use crate::policy::{Mode, PolicyCache, Settings, StatusPolicy, Target};
 use crate::review::wire::{NotAReview, Request};
-use crate::review::{History, Outcome, Review, Unjudged};
+use crate::review::{History, Outcome, RepairId, Review, Unjudged};
 use crate::rules::RuleSet;
 use crate::schema::{self, Definition};
 use crate::status::Object;
@@ -78,7 +82,18 @@ pub(crate) struct Options {
     pub(crate) only_known_kinds: bool,
     pub(crate) children: Option<children::Reader>,
     pub(crate) revisions: Option<revisions::Reader>,
+    pub(crate) recorder: Option<Recorder>,
+    pub(crate) backfilled: Backfilled,
     pub(crate) observers: Vec<Arc<dyn Observer>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Preview {
+    pub(crate) repairs: Vec<RepairId>,
+    /// It is a finished run whose completion time depends on its children.
+    pub(crate) needs_children: bool,
+    /// Differs for another object, generation or set of policies.
+    pub(crate) version: u64,
 }
 
 pub(crate) struct Admission {
@@ -109,7 +124,10 @@ impl Admission {
     }
 
     pub(crate) fn set_policies(&self, policies: Vec<StatusPolicy>) {
-        self.policies.store(Arc::new(PolicyCache::new(self.settings, policies)));
+        let serial = self.policies.load().serial + 1;
+        let mut cache = PolicyCache::new(self.settings, policies);
+        cache.serial = serial;
+        self.policies.store(Arc::new(cache));
     }
 
     pub(crate) fn set_definition(&self, definition: Definition, revision: Option<Revision>) {
@@ -138,7 +156,7 @@ impl Admission {
         }
 
         let outcome = match request.status_update() {
-            Ok((stored, written)) => self.review(route, &request, stored, written, timeout).await,
+            Ok((stored, written)) => self.review(route, (&request, body), stored, written, timeout).await,
             Err(reason) => {
                 self.log.unjudged(reason, None);
                 Outcome::unjudged(Mode::Audit, reason)
@@ -156,7 +174,7 @@ impl Admission {
     async fn review(
         &self,
         route: Route,
-        request: &Request<'_>,
+        (request, body): (&Request<'_>, &[u8]),
         stored: &Object<'_>,
         written: &Object<'_>,
         timeout: Option<Duration>,
@@ -179,6 +197,7 @@ impl Admission {
             field_manager: request.field_manager(),
             now: Timestamp::now(),
             children: &[],
+            is_backfilled: known.as_ref().is_some_and(|known| self.options.backfilled.covers(&known.definition)),
             history: History::default(),
         };
         let is_dry_run = request.is_dry_run();
@@ -190,6 +209,9 @@ impl Admission {
             Route::Validate => self.memory.review(review, is_dry_run, |review| review.validate()),
         };
         if !is_dry_run {
+            if let Some(recorder) = self.options.recorder.as_ref().filter(|_| route == Route::Mutate) {
+                recorder.record(body, &policy, review.now);
+            }
             outcome.saves_write = outcome.saves_write && !self.memory.is_resend(&review);
             self.record(&Seen {
                 route,
@@ -233,6 +255,48 @@ impl Admission {
             Review { schema: newer.definition.schema(version), other_schemas: &newer.other_schemas(version), ..review };
         // The write has been counted already.
         self.memory.review(review, true, |review| review.mutate())
+    }
+
+    /// What an empty patch of the status would do to `object`. With `reads_children`, a run's children are read first.
+    pub(crate) async fn preview(&self, object: &Object<'_>, reads_children: bool) -> Preview {
+        let target = Target::of(object);
+        let policy = self.policies.load().get(&target);
+        let known = self.definitions.current(target.group, target.kind).filter(|_| policy.mode == Mode::Enforce);
+        let Some(known) = known else { return Preview::default() };
+        let written = object.with_a_status();
+        let review = Review {
+            rules: &self.rules,
+            policy: &policy,
+            schema: known.schema(target.version),
+            other_schemas: &[],
+            stored: object,
+            written: &written,
+            user: "",
+            field_manager: None,
+            now: Timestamp::now(),
+            children: &[],
+            is_backfilled: true,
+            history: History::default(),
+        };
+        let children = if reads_children { self.read_children(&review, None).await } else { Vec::new() };
+        let needs_children = !review.children_needed().is_empty();
+        let outcome = Review { children: &children, ..review }.mutate();
+        let mut version = DefaultHasher::new();
+        (&object.uid, object.generation, self.policies.load().serial).hash(&mut version);
+        Preview {
+            version: version.finish(),
+            repairs: if outcome.patch.is_empty() { Vec::new() } else { outcome.stored_repairs },
+            needs_children,
+        }
+    }
+
+    pub(crate) fn definition_named(&self, name: &str) -> Option<Arc<Definition>> {
+        self.definitions.named(name)
+    }
+
+    /// Differs after each change of the policies.
+    pub(crate) fn policies(&self) -> Arc<PolicyCache> {
+        self.policies.load_full()
     }
 
     /// A child that cannot be read in time is left out, and so counts as finished.

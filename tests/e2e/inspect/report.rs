@@ -30,12 +30,16 @@ async fn each_kind_gets_one_verdict_and_a_report_can_be_reset() {
         ("Reworded", bump("Established", [1, 2])),
         ("Safe", bump("True", [1, 2])),
         ("Unbumped", [1, 2].map(|stamp| json!({"phase": stamp, "conditions": [condition("Ready", "True", None)]}))),
+        ("Unedited", [1, 2].map(|_| ready("True", 1, Some(1)))),
+        ("Sampled", bump("True", [1, 2])),
         ("Bare", [1, 2].map(|generation| json!({"observedGeneration": generation}))),
     ];
     let mut kinds = Vec::new();
     for (kind, _) in &writes {
         kinds.push(Objects::of_new_kind(&plane, kind).await);
     }
+    // Stale since before the guard came. One good edit of another object does not clear the kind.
+    kinds[5].create("old", ready("True", 2, Some(1))).await;
     let [replica] = Replica::install(&plane, ["default"]).await;
     let guard = replica.start(&plane, &kinds[0], "100ms").await;
     assert!(command(&plane, "report").await.success().starts_with("No reports yet."));
@@ -47,16 +51,19 @@ async fn each_kind_gets_one_verdict_and_a_report_can_be_reset() {
         }
     }
     let verdicts = [
-        "Bare not exercised",
+        "Bare safe to enforce",
         "Denied would deny",
         "Reworded would change meaning",
         "Safe safe to enforce",
-        "Unbumped not exercised",
+        "Sampled would deny",
+        "Unbumped safe to enforce",
+        "Unedited not exercised",
     ];
     verdicts_become(&plane, &verdicts).await;
     let denied = report(&plane, " denieds.example.test").await;
     let finding = columns(&denied["findings"], &["rule", "action", "writer", "examples"]);
     assert_eq!(finding, [r#"stale-condition Deny operator ["default/a"]"#]);
+    assert_eq!(denied["kinds"][0]["mode"], "Audit");
     assert!(denied["findings"][0]["firstSeen"].is_string() && denied["findings"][0]["lastSeen"].is_string());
     for (line, code) in [("report", 1), ("report Safe", 0), ("report reworded --fail-on deny", 0), ("report nope", 2)] {
         assert_eq!(command(&plane, line).await.code, Some(code), "{line}");
@@ -64,7 +71,7 @@ async fn each_kind_gets_one_verdict_and_a_report_can_be_reset() {
     let table = plane.kubectl(&["get", "statusreports"]).await;
     assert!(table.success().lines().any(|row| row.starts_with("denied.example.test") && row.contains("would deny")));
 
-    assert_eq!(command(&plane, "report --reset").await.success(), "Reset 5 reports.\n");
+    assert_eq!(command(&plane, "report --reset").await.success(), "Reset 7 reports.\n");
     kinds[0].write("a", "operator", ready("True", 2, Some(2))).await;
     eventually("the report starts afresh", async || {
         let kinds = columns(&report(&plane, "").await["kinds"], &["kind", "writesDenied"]);
@@ -121,6 +128,7 @@ async fn no_count_is_lost_to_collisions_or_an_outage_and_no_retry_is_counted() {
     plane.apply(&render(&["reports-rbac"], "serviceAccount.name=guard").await).await;
     guards[0].logged("StatusReports are written again").await;
 
+    assert_eq!(guards[0].metrics().await.sum("status_guard_denials_total", &[]), 0, "the alert would fire");
     for guard in guards {
         guard.terminate().await.success();
     }

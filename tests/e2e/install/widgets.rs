@@ -50,6 +50,8 @@ impl Widget {
         let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
         // The API server would not validate a list that stays the same.
         let condition = json!({"type": "Up", "status": "Established", "message": serial.to_string()});
+        // Sent over and over at one generation, the word would be taken for a controller that undoes the repair.
+        self.api.patch(&self.name, &PatchParams::default(), &Patch::Merge(json!({"spec": {"serial": serial}}))).await?;
         let stored = self.write(json!({"conditions": [condition]})).await?;
         Ok(stored.data["status"]["conditions"][0]["status"] == "True")
     }

@@ -68,6 +68,18 @@ async fn churn_stores_nothing_whatever_the_method_the_writers_or_the_list_type()
 }
 
 #[tokio::test]
+async fn a_resend_that_would_store_nothing_anyway_is_not_counted_as_saved() {
+    let plane = ControlPlane::start().await;
+    let api = plane.apply_crd(&open_crd("example.test", "Widget")).await;
+    let guard = Guard::registered(&plane, &["--mode=enforce"]).await;
+    let widget = Writer::create(&plane, &api, "w", &json!({})).await;
+    for round in [0, 1, 1, 1, 2, 2] {
+        restamp(&widget, Method::Put, "Ready", round).await;
+    }
+    assert_eq!(guard.metrics().await.sum("status_guard_writes_saved_total", &[]), 2);
+}
+
+#[tokio::test]
 async fn a_controller_that_wakes_itself_loops_without_the_guard_and_goes_quiet_with_it() {
     let plane = ControlPlane::start().await;
     let api = plane.apply_crd(&open_crd("example.test", "Widget")).await;

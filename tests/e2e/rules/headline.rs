@@ -27,8 +27,9 @@ async fn a_stale_bump_is_denied_and_the_corrected_write_lands() {
     let advice = "denied the request: stale-condition: Ready describes generation 1, but status.observedGeneration is 2; \
                   reassess it and set its observedGeneration to 2, or set it to Unknown";
     assert!(refusal.failure().contains(advice), "{refusal:?}");
+    // Dry runs, since the fourth attempt would land.
     for method in [Method::Put, Method::Merge, Method::Apply] {
-        let options = if method == Method::Apply { "&force=true" } else { "" };
+        let options = if method == Method::Apply { "&force=true&dryRun=All" } else { "&dryRun=All" };
         widget.with_options(options).write(method, &ready_at(2, Some(1))).await.denied("stale-condition");
     }
     assert_eq!(widget.get().await["status"], ready_at(1, Some(1)));
@@ -40,6 +41,24 @@ async fn a_stale_bump_is_denied_and_the_corrected_write_lands() {
     let corrected = patch(ready_at(2, Some(2))).await;
     corrected.success();
     assert_eq!((corrected.stderr.as_str(), &widget.get().await["status"]), ("", &ready_at(2, Some(2))));
+}
+
+#[tokio::test]
+async fn the_fourth_attempt_lands_with_ready_unknown_and_the_fifth_sets_it_again() {
+    let plane = ControlPlane::start().await;
+    let api = plane.apply_crd(&open_crd("example.test", "Widget")).await;
+    let guard = Guard::registered(&plane, &["--mode=enforce", "--report-interval=100ms"]).await;
+    let widget = Writer::edited(&plane, &api, "w", &ready_at(1, Some(1))).await;
+    for method in [Method::Put, Method::Merge, Method::Put] {
+        widget.write(method, &ready_at(2, Some(1))).await.denied("stale-condition");
+    }
+    let swept = widget.merge(&ready_at(2, Some(1))).await;
+    assert_eq!(
+        (&swept.landed()["conditions"][0]["status"], swept.warned_rules()),
+        (&json!("Unknown"), vec!["stale-condition"])
+    );
+    assert_eq!(widget.merge(&ready_at(2, Some(1))).await.landed(), &ready_at(2, Some(1)));
+    guard.metric_reaches("status_guard_denials_total", &[("rule", "stale-condition"), ("mode", "Enforce")], 3).await;
 }
 
 #[tokio::test]

@@ -11,4 +11,4 @@ mod liqo;
 mod projects;
 mod tekton;
 mod upstream;
-mod writer;
+pub mod writer;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::upstream::Upstream;
 use super::writer::{LATER, Method, Reply, Writer, condition};
-use crate::support::{ControlPlane, Guard};
+use crate::support::{ControlPlane, Guard, until};
 
 struct Tekton {
     plane: ControlPlane,
@@ -90,8 +90,15 @@ async fn with_a_task_running_success_is_denied_failure_loses_its_time_and_cancel
     for (name, reason) in [("cancelled", "Cancelled"), ("timed-out", "PipelineRunTimeout")] {
         let run = tekton.running(name).await;
         let reply = run.report("False", reason).await;
-        assert_eq!((reply.landed(), &reply.warnings), (&run.status("False", reason), &vec![]));
+        assert_eq!(
+            (reply.landed(), reply.warned_rules()),
+            (&run.status("False", reason), vec!["premature-completion"])
+        );
     }
+
+    let audit = tekton.plane.status_guard(&["audit", "pipelineruns", "--fail-on=never", "-o=json"]).await.json();
+    let named: Vec<_> = audit["findings"].as_array().unwrap().iter().map(|it| [&it["name"], &it["rule"]]).collect();
+    assert_eq!(named, [["cancelled", "premature-completion"], ["timed-out", "premature-completion"]]);
 
     let run = tekton.running("orphaned").await;
     run.task.edit(&json!({"metadata": {"ownerReferences": null}})).await;
@@ -154,4 +161,26 @@ async fn a_slow_lookup_allows_the_write_in_time() {
     assert!(started.elapsed() < Duration::from_secs(10), "the webhook's own timeout passed");
     let metrics = guard.metrics().await;
     assert_eq!(metrics.sum("status_guard_child_lookup_failures_total", &[("reason", "timeout")]), 1);
+}
+
+#[tokio::test]
+async fn with_backfill_every_failure_gets_its_time_when_its_children_end_even_across_a_restart() {
+    let Some(upstream) = Upstream::find() else { return };
+    let tekton = Tekton::start(&upstream).await;
+    let flags = ["--mode=enforce", "--backfill=pipelineruns.tekton.dev"];
+    let mut guard = Guard::registered(&tekton.plane, &flags).await;
+
+    for (name, reason, restarts) in [("missing", "CouldntGetTask", false), ("cancelled", "Cancelled", true)] {
+        let run = tekton.running(name).await;
+        assert_eq!(run.report("False", reason).await.landed().get("completionTime"), None);
+        if restarts {
+            guard.terminate().await.success();
+            guard = Guard::registered(&tekton.plane, &flags).await;
+        }
+        assert_eq!(run.pipeline.get().await["status"].get("completionTime"), None);
+        run.task.merge(&verdict("True", "Succeeded")).await.landed();
+        let ended = Instant::now();
+        until("the run has its time", async || run.pipeline.get().await["status"] == run.status("False", reason)).await;
+        assert!(ended.elapsed() < Duration::from_secs(30));
+    }
 }

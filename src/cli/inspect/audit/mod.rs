@@ -1,9 +1,11 @@
 //! `audit`: judges a live cluster, read-only.
 
+mod children;
 mod kinds;
 mod pages;
 mod rules;
 mod selection;
+pub(super) mod stored;
 mod survey;
 mod waits;
 mod watch;
@@ -85,6 +87,7 @@ pub(crate) struct Args {
 /// What every part of an audit works from.
 struct Audit {
     client: Client,
+    all_kinds: Vec<kinds::Kind>,
     selection: Selection,
     judge: Judge,
     ignored: Vec<&'static str>,
@@ -98,6 +101,7 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     let (kinds, definitions) = kinds::discover(&client, &mut printer).await?;
     let policies = kinds::installed_policies(&client, &kinds, rules.catalog(), &mut printer).await;
     let audit = Audit {
+        all_kinds: kinds.clone(),
         selection: Selection::new(args, kinds)?,
         judge: Judge::new(&args.judge, rules, policies, definitions)?,
         client,
@@ -128,6 +132,9 @@ async fn list_all(audit: &Audit, survey: &mut Survey<'_>) {
         while let Ok(Some(page)) = &next {
             listed += page.len();
             progress.set_message(format!("{}: {}", kind.subject.qualified_kind(), counted(listed, "object")));
+            for object in page {
+                survey.read_children(object.get()).await;
+            }
             progress.suspend(|| {
                 for object in page {
                     survey.object(kind, object.get(), false);

@@ -11,6 +11,7 @@ use super::pages::in_time;
 use crate::cli::inspect::kind_name::{names_kind, suggestion};
 use crate::report::output::printable;
 
+#[derive(Default)]
 pub(super) struct Selection {
     pub(super) kinds: Vec<Kind>,
     /// Whether the user named the kinds, so that one which cannot be read is an error.

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::children::ChildKinds;
 use super::kinds::Kind;
 use super::waits::Waits;
 use super::{Audit, rules};
@@ -21,6 +22,7 @@ pub(super) struct Survey<'a> {
     read_kinds: usize,
     skipped: Vec<Problem>,
     waits: Vec<Waits>,
+    child_kinds: ChildKinds,
 }
 
 #[derive(Default)]
@@ -36,7 +38,23 @@ struct KindSurvey {
 impl<'a> Survey<'a> {
     pub(super) fn new(audit: &'a Audit, printer: Printer) -> Self {
         let current = KindSurvey::default();
-        Self { audit, printer, current, objects: 0, read_kinds: 0, skipped: Vec::new(), waits: Vec::new() }
+        Self {
+            audit,
+            printer,
+            current,
+            objects: 0,
+            read_kinds: 0,
+            skipped: Vec::new(),
+            waits: Vec::new(),
+            child_kinds: ChildKinds::default(),
+        }
+    }
+
+    pub(super) async fn read_children(&mut self, json: &str) {
+        let Ok(object) = serde_json::from_str::<Object<'_>>(json) else { return };
+        for problem in self.child_kinds.read_for(self.audit, &object).await {
+            self.printer.skipped(problem);
+        }
     }
 
     /// `is_catching_up` says that the controller has had no time yet for the latest generation.
@@ -46,7 +64,7 @@ impl<'a> Survey<'a> {
             Err(error) => return self.unjudged(|| error.to_string()),
         };
         let (subject, policy) = (Subject::of(&object), self.audit.judge.policy(&object));
-        let outcome = self.audit.judge.at_rest(&object);
+        let outcome = self.audit.judge.at_rest(&object, &self.child_kinds.children);
         if let Some(reason) = &outcome.unjudged {
             self.unjudged(|| format!("{}: {}", subject.qualified_name(), reason.explanation()));
         }

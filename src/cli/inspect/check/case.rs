@@ -9,8 +9,9 @@ use serde_json::Value;
 use crate::cli::files::{self, FileError, Item};
 use crate::cli::inspect::judge::Writer;
 use crate::report::output::Subject;
+use crate::review::wire::TIME_KEY;
 use crate::schema::is_built_in;
-use crate::status::Object;
+use crate::status::{Object, time};
 
 /// An object as it stands, or a write over `stored`.
 pub(super) struct Case<'a> {
@@ -25,7 +26,7 @@ pub(super) enum Reading<'a> {
     Case(Box<Case<'a>>),
     BuiltIn,
     /// The webhook would not be asked.
-    Unjudged(String),
+    NotStatus,
     /// Not a Kubernetes object.
     Foreign(String),
     Broken(String),
@@ -44,7 +45,8 @@ fn from_object<'a>(item: &Item<'a>, stored: Option<&StoredObjects>) -> Result<Ca
     let stored = stored.map(|stored| stored.before(&written, item.value)).transpose().map_err(Reading::Broken)?;
     // Two snapshots of an object differ in `resourceVersion`, which would read as a conflict.
     written.resource_version = "".into();
-    Ok(Case { item: item.clone(), written, stored, writer: Writer::default() })
+    let writer = Writer { time: written.last_change(), ..Writer::default() };
+    Ok(Case { item: item.clone(), written, stored, writer })
 }
 
 fn from_review<'a>(item: &Item<'a>) -> Result<Case<'a>, Reading<'a>> {
@@ -53,7 +55,7 @@ fn from_review<'a>(item: &Item<'a>) -> Result<Case<'a>, Reading<'a>> {
         return Err(Reading::Broken("the AdmissionReview has no request".to_owned()));
     }
     if request["subResource"] != "status" {
-        return Err(Reading::Unjudged("the review is not of a write to the status subresource".to_owned()));
+        return Err(Reading::NotStatus);
     }
     let object = |field: &str| {
         custom_resource(&request[field]).map_err(|reading| match reading {
@@ -61,11 +63,12 @@ fn from_review<'a>(item: &Item<'a>) -> Result<Case<'a>, Reading<'a>> {
             other => other,
         })
     };
+    let (written, stored) = (object("object")?, Some(object("oldObject")?));
     let writer = Writer {
+        time: item.value[TIME_KEY].as_str().and_then(time::parse).or_else(|| written.last_change()),
         user: request["userInfo"]["username"].as_str().unwrap_or_default(),
         field_manager: request["options"]["fieldManager"].as_str().filter(|manager| !manager.is_empty()),
     };
-    let (written, stored) = (object("object")?, Some(object("oldObject")?));
     Ok(Case { item: item.field("request").field("object"), written, stored, writer })
 }
 

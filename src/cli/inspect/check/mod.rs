@@ -3,7 +3,7 @@
 mod case;
 mod diff;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -12,11 +12,12 @@ use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 use self::case::{Case, Reading, StoredObjects};
-use super::judge::{self, Judge};
+use super::judge::{self, Children, Judge};
 use crate::cli::files::{self, FileError, Item, JudgeArgs};
+use crate::document::Document;
 use crate::report::output::{BOLD, Detail, FAINT, Format, OutputArgs, Printer, Problem, Row, Subject, Tone};
 use crate::report::output::{counted, paint, printable};
-use crate::review::{Finding, Outcome};
+use crate::review::{Finding, Outcome, Unjudged};
 use crate::rules::RuleSet;
 
 pub(super) const EXAMPLES: &str = "\
@@ -58,9 +59,16 @@ pub(super) fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
         repairs: Vec::new(),
         judged: 0,
         built_in: 0,
+        unjudged: BTreeMap::new(),
+        children: Children::default(),
     };
+    let mut runs = Vec::new();
     for path in &args.files {
-        checker.path(path);
+        checker.path(path, &mut runs);
+    }
+    // A run's children may come after it, or in another file.
+    for (file, documents) in &runs {
+        checker.items(file, true, documents, true);
     }
     checker.finish()
 }
@@ -74,21 +82,24 @@ struct Checker {
     repairs: Vec<Value>,
     judged: u64,
     built_in: u64,
+    /// How many passed unjudged, by reason.
+    unjudged: BTreeMap<&'static str, u64>,
+    children: Children,
 }
 
 impl Checker {
-    fn path(&mut self, path: &Path) {
+    fn path(&mut self, path: &Path, runs: &mut Vec<(PathBuf, Vec<Document>)>) {
         match files::list_one(path) {
             Ok(listed) if listed.is_empty() => {
                 self.error(FileError::new(path, None, "there is no YAML or JSON file in it"));
             }
-            Ok(listed) => listed.iter().for_each(|file| self.file(file, file == path)),
+            Ok(listed) => listed.iter().for_each(|file| self.file(file, file == path, runs)),
             Err(error) => self.error(error),
         }
     }
 
     /// A folder may hold anything, but a file that `is_named` is meant to be judged.
-    fn file(&mut self, path: &Path, is_named: bool) {
+    fn file(&mut self, path: &Path, is_named: bool, runs: &mut Vec<(PathBuf, Vec<Document>)>) {
         let documents = match files::read(path) {
             Ok(documents) => documents,
             Err(error) => return self.error(error),
@@ -101,26 +112,53 @@ impl Checker {
         if documents.is_empty() {
             return self.printer.skipped(problem(FileError::new(path, None, "it is empty")));
         }
-        for item in files::items(&documents) {
+        if self.items(path, is_named, &documents, false) {
+            runs.push((path.to_owned(), documents));
+        }
+    }
+
+    /// Judges either the stored runs that refer to children, or all else. Says whether there are such runs.
+    fn items(&mut self, path: &Path, is_named: bool, documents: &[Document], takes_runs: bool) -> bool {
+        let mut has_runs = false;
+        for item in files::items(documents) {
             let at_item = |cause: String| FileError::new(path, Some(item.line()), cause);
-            match Reading::of(&item, self.stored.as_ref()) {
+            let reading = Reading::of(&item, self.stored.as_ref());
+            // A review is judged by the children as they were then, which the reviews before it show.
+            let is_run = matches!(&reading, Reading::Case(case) if item.value["kind"] != "AdmissionReview" && !self.judge.children_of(&case.written).is_empty());
+            has_runs |= is_run;
+            if let Reading::Case(case) = &reading
+                && !takes_runs
+            {
+                self.children.add(case.item.value);
+            }
+            match reading {
+                _ if is_run != takes_runs => {}
                 Reading::Case(case) => self.case(&case, path),
                 Reading::BuiltIn => self.built_in += 1,
+                Reading::NotStatus => self.pass(Unjudged::NotStatus),
                 Reading::Foreign(cause) if is_named => self.error(at_item(cause)),
-                Reading::Foreign(cause) | Reading::Unjudged(cause) => self.printer.skipped(problem(at_item(cause))),
+                Reading::Foreign(cause) => self.printer.skipped(problem(at_item(cause))),
                 Reading::Broken(cause) => self.error(at_item(cause)),
             }
         }
+        has_runs
+    }
+
+    fn pass(&mut self, reason: Unjudged) {
+        *self.unjudged.entry(reason.explanation()).or_default() += 1;
     }
 
     fn case(&mut self, case: &Case<'_>, path: &Path) {
         let outcome = match &case.stored {
-            Some(stored) => self.judge.write(stored, &case.written, case.writer),
-            None => self.judge.at_rest(&case.written),
+            Some(stored) => self.judge.write(stored, &case.written, case.writer, &self.children),
+            None => self.judge.at_rest(&case.written, &self.children),
         };
         let (file, subject) = (files::name(path), Subject::of(&case.written));
         let position = || Detail::in_file(&file, Some(case.item.line()));
-        if let Some(reason) = &outcome.unjudged {
+        if let Some(reason) = outcome.unjudged {
+            if !reason.is_failure() {
+                return self.pass(reason);
+            }
             let message = format!("{} passes unjudged: {}", subject.title(), reason.explanation());
             return self.printer.skipped(Problem { subject, detail: position(), message });
         }
@@ -186,6 +224,13 @@ impl Checker {
     }
 
     fn finish(mut self) -> Result<ExitCode> {
+        if !self.unjudged.is_empty() {
+            let reasons: Vec<_> = self.unjudged.iter().map(|(why, count)| format!("{count} because {why}")).collect();
+            let writes = counted(self.unjudged.values().sum::<u64>(), "write");
+            self.printer.gap();
+            self.printer
+                .skipped(Problem::new(Subject::default(), format!("{writes} passed unjudged: {}", reasons.join("; "))));
+        }
         let mut summary =
             format!("{} in {}.", counted(self.printer.findings(), "finding"), counted(self.judged, "object"));
         if self.built_in > 0 {

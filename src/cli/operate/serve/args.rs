@@ -63,11 +63,23 @@ pub(crate) struct Args {
     #[command(flatten)]
     pub(super) children: children::Args,
 
+    /// Repair this resource's idle objects too, by sending each an empty status patch (repeatable)
+    #[arg(long, value_name = "PLURAL.GROUP", value_parser = children::resource, requires = "connected")]
+    pub(super) backfill: Vec<String>,
+
     #[command(flatten, next_help_heading = "Certificates")]
     pub(super) tls: TlsArgs,
 
     #[command(flatten, next_help_heading = "Reports and logs")]
     pub(super) recording: report::ServeArgs,
+
+    /// Append each review to this file, without the object's spec, for `check` to replay
+    #[arg(long, value_name = "FILE")]
+    pub(super) record: Option<PathBuf>,
+
+    /// Stop recording when the file has this many MiB
+    #[arg(long, value_name = "MIB", default_value = "60", requires = "record", value_parser = clap::value_parser!(u32).range(1..))]
+    pub(super) record_limit: u32,
 
     #[command(flatten)]
     pub(super) log: LogArgs,

@@ -18,12 +18,14 @@ use tokio::task::AbortHandle;
 use self::args::Listen;
 pub(super) use self::args::{Args, EXAMPLES};
 use self::wiring::Wiring;
+use crate::cluster::backfill::Backfilled;
 use crate::cluster::registration::local::Registration;
 use crate::cluster::{children, revisions};
 use crate::report::Recording;
 use crate::rules::RuleSet;
 use crate::webhook::admission::{Admission, Options};
 use crate::webhook::monitoring;
+use crate::webhook::recorder::Recorder;
 use crate::webhook::server::{Limits, Server};
 
 /// Time for the API server to notice that our configurations are gone.
@@ -41,15 +43,23 @@ pub(super) async fn run(args: Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
 
     let client = if args.registration.uses_cluster() { Some(args.connection.client().await?) } else { None };
     let mut wiring = Wiring::new(&args, client.clone());
-    let recording = Recording::start(&args.recording, client.clone());
+    let recording = Recording::start(&args.recording, client.clone(), &mut wiring.registry);
+    let open = |path| Recorder::open(path, u64::from(args.record_limit) << 20, wiring.health.task("record"));
+    let recorder = args.record.as_deref().map(open).transpose()?;
+    let backfilled = Backfilled::new(&args.backfill);
     let options = Options {
         only_known_kinds: client.is_some(),
         revisions: client.clone().map(revisions::Reader::new),
-        children: client.map(|client| children::Reader::new(client, &args.children)),
+        recorder: recorder.as_ref().map(|(recorder, _)| recorder.clone()),
+        backfilled: backfilled.clone(),
+        children: client.clone().map(|client| children::Reader::new(client, &args.children)),
         observers: recording.observers(),
     };
     let admission = Arc::new(Admission::new(Arc::clone(&rules), args.settings(), options, &mut wiring.registry));
     wiring.feed_policies_and_schemas(&admission, &rules)?;
+    if let Some(client) = client.filter(|_| !args.backfill.is_empty()) {
+        wiring.tasks.spawn(backfilled.run(client, Arc::clone(&admission), wiring.health.clone(), &mut wiring.registry));
+    }
     let acceptor = wiring.provide_certificates()?;
     let limits = Limits { connections: network.max_connections, read_timeout: network.read_timeout };
     let server = Server::new(admission, acceptor, limits, &mut wiring.registry);
@@ -95,6 +105,10 @@ pub(super) async fn run(args: Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
         () = signals.next() => tracing::warn!("a second signal cut the shutdown short"),
     }
     tasks.abort_all();
+    if let Some((recorder, writing)) = recorder {
+        recorder.close();
+        tokio::time::timeout(DRAIN_TIMEOUT, writing).await.ok();
+    }
     let verdict = recording.finish().await;
     outcome.map(|()| verdict)
 }

@@ -5,15 +5,18 @@ tests:
   - name: denials
     interval: 1m
     input_series:
-      - series: status_guard_findings_total{action="Deny", mode="Enforce", kind="Steady"}
+      - series: status_guard_denials_total{mode="Enforce", kind="Steady"}
         values: 0+1x60
-      - series: status_guard_findings_total{action="Deny", mode="Enforce", kind="Burst"}
+      - series: status_guard_denials_total{mode="Enforce", kind="Burst"}
         values: _x25 12x35
-      - series: status_guard_findings_total{action="Deny", mode="Enforce", kind="Stray"}
+      - series: status_guard_denials_total{mode="Enforce", kind="Stray"}
         values: _x25 1x35
-      - series: status_guard_findings_total{action="Deny", mode="Enforce", kind="LongAgo"}
+      - series: status_guard_denials_total{mode="Enforce", kind="LongAgo"}
         values: 90x5 _x20 90x35
-      - series: status_guard_findings_total{action="Deny", mode="Audit", kind="Audited"}
+      - series: status_guard_denials_total{mode="Audit", kind="Audited"}
+        values: 0+9x60
+      # Attempts that the API server made against its cache, and then made again.
+      - series: status_guard_findings_total{action="Deny", mode="Enforce", kind="Retried"}
         values: 0+9x60
     promql_expr_test:
       - expr: count by (kind) (ALERTS{alertname="StatusGuardDenyingWrites", alertstate="firing"})
@@ -26,7 +29,7 @@ tests:
   - name: the text of a denial
     interval: 1m
     input_series:
-      - series: status_guard_findings_total{action="Deny", mode="Enforce", group="example.test", kind="Widget", rule="stale-condition"}
+      - series: status_guard_denials_total{mode="Enforce", group="example.test", kind="Widget", rule="stale-condition"}
         values: 7x5
     alert_rule_test:
       - alertname: StatusGuardDenyingWrites

@@ -3,6 +3,7 @@
 use super::kinds::Kind;
 use crate::policy::{Action, Policy, RuleInfo};
 use crate::report::output::{Detail, Row, Subject};
+use crate::rules::is_swept;
 use crate::status::{ConditionStatus, Entry, Location, Object, STAMP, generation_of};
 use crate::text::one_line;
 
@@ -39,12 +40,18 @@ pub(super) fn lag(kind: &Kind, object: &Object<'_>, policy: &Policy) -> Option<L
     let (status, generation) =
         (object.status()?, object.generation.filter(|_| kind.has_subresource && !object.deleting)?);
     let claimed = generation_of(status);
+    let is_paused = |it: Entry<'_>| {
+        it.type_name == "Paused" && it.word == "True" && it.stamp().or(claimed).is_none_or(|at| at >= generation)
+    };
+    if policy.is_suspended(object) || Entry::all(status.get("conditions")).any(is_paused) {
+        return None;
+    }
     if let Some(observed) = claimed.filter(|observed| *observed < generation) {
         return Some(Lag { place: Location::status().key(STAMP), condition: None, observed });
     }
     policy.lists.iter().flat_map(|list| list.path.find(status)).find_map(|list| {
         list.value?.as_array()?.iter().enumerate().find_map(|(index, value)| {
-            let entry = Entry::read(value).filter(|entry| policy.is_summary(entry.type_name))?;
+            let entry = Entry::read(value).filter(|entry| policy.is_summary(entry.type_name) && !is_swept(*entry))?;
             // A verdict that lags behind a claimed generation is the core's `stale-condition`.
             let is_stale = claimed.is_some() && policy.vocabulary.status(entry.word) != Some(ConditionStatus::Unknown);
             let observed = entry.stamp().filter(|stamp| *stamp < generation && !is_stale)?;

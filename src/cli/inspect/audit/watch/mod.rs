@@ -39,6 +39,7 @@ pub(super) async fn run(audit: &Audit, duration: Duration, survey: &mut Survey<'
     for Feed { tracker, is_listed, failure, .. } in &feeds {
         for tracked in tracker.objects.values() {
             let is_catching_up = tracked.behind_since.is_some_and(|since| ended < since + CATCH_UP);
+            survey.read_children(&tracked.json).await;
             survey.object(tracker.kind, &tracked.json, is_catching_up);
         }
         survey.end_kind(tracker.kind, failure.clone().filter(|_| !is_listed));

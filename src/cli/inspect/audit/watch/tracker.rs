@@ -11,7 +11,7 @@ use super::noise::Ranking;
 use super::writer;
 use crate::cli::inspect::audit::kinds::Kind;
 use crate::cli::inspect::audit::{Audit, rules};
-use crate::cli::inspect::judge::Writer;
+use crate::cli::inspect::judge::{Children, Writer};
 use crate::policy::Action;
 use crate::report::Tally;
 use crate::report::output::Subject;
@@ -102,7 +102,12 @@ impl<'a> Tracker<'a> {
             && changes.iter().all(Change::is_in_status)
             && let Ok(stored) = serde_json::from_str::<Object<'_>>(old_json)
         {
-            let outcome = self.audit.judge.write(&stored, written, Writer { user: "", field_manager: Some(writer) });
+            let outcome = self.audit.judge.write(
+                &stored,
+                written,
+                Writer { user: "", field_manager: Some(writer), time: None },
+                &Children::default(),
+            );
             tally = Tally::of(&outcome, write);
         }
         for (place, turn) in changes.iter().filter_map(|change| Some((&change.place, change.turn.as_ref()?))) {

@@ -1,0 +1,166 @@
+//! Which object backfill looks at next.
+
+use std::collections::{BTreeSet, HashMap};
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use kube::ResourceExt;
+use kube::api::DynamicObject;
+
+use crate::webhook::admission::Preview;
+
+/// How often a run's children are read, and the first pause after a patch that changed nothing.
+const RETRY: Duration = Duration::from_secs(5);
+/// The pause doubles this often, to about an hour and a half.
+const MAX_DOUBLINGS: u32 = 10;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Key {
+    pub(super) namespace: Option<Arc<str>>,
+    pub(super) name: Arc<str>,
+}
+
+impl Key {
+    pub(super) fn of(object: &DynamicObject) -> Self {
+        Self { namespace: object.namespace().map(Arc::from), name: object.name_any().into() }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Queue {
+    hasher: RandomState,
+    objects: HashMap<Key, State>,
+    /// Other objects, and then runs. Runs have their own line, so that a long backlog does not delay their time.
+    lines: [BTreeSet<(Instant, Key)>; 2],
+    lists: u32,
+}
+
+#[derive(Default)]
+struct State {
+    due: Option<Instant>,
+    attempts: u32,
+    /// A digest of the repairs that our last patch stored. If they are needed again, the controller has undone them,
+    /// and patching again would start a loop.
+    stored: Option<u64>,
+    /// The last list that had the object.
+    list: u32,
+}
+
+impl Queue {
+    pub(super) fn start_list(&mut self) {
+        self.lists += 1;
+    }
+
+    pub(super) fn end_list(&mut self) {
+        let gone: Vec<_> =
+            self.objects.iter().filter(|(_, it)| it.list != self.lists).map(|(key, _)| key.clone()).collect();
+        gone.iter().for_each(|key| self.forget(key));
+    }
+
+    pub(super) fn see(&mut self, key: Key, preview: &Preview, now: Instant) {
+        let digest = self.digest(preview);
+        if preview.repairs.is_empty() && !self.objects.contains_key(&key) {
+            return;
+        }
+        let state = self.objects.entry(key.clone()).or_default();
+        state.list = self.lists;
+        if preview.repairs.is_empty() || state.stored == Some(digest) {
+            self.schedule(&key, None);
+        } else if state.due.is_none() {
+            // Replicas spread their turns differently, so that they seldom patch the same object at once.
+            let spread = Duration::from_millis(self.hasher.hash_one(&key) % 1000);
+            self.schedule(&key, Some((now + spread, preview.needs_children)));
+        }
+    }
+
+    /// The object comes up again after a pause that grows, unless [`Self::done`] or [`Self::wait`] says otherwise.
+    pub(super) fn next(&mut self, now: Instant) -> Option<Key> {
+        let first_due = |is_run: bool| {
+            Some((self.lines[usize::from(is_run)].first().filter(|(due, _)| *due <= now)?.1.clone(), is_run))
+        };
+        let (key, is_run) = first_due(true).or_else(|| first_due(false))?;
+        let state = self.objects.get_mut(&key)?;
+        let pause = RETRY * (1 << state.attempts.min(MAX_DOUBLINGS));
+        state.attempts += 1;
+        self.schedule(&key, Some((now + pause, is_run)));
+        Some(key)
+    }
+
+    /// There was nothing to repair, which for a run means that its children have not finished.
+    pub(super) fn wait(&mut self, key: &Key, preview: &Preview, now: Instant) {
+        self.objects.entry(key.clone()).and_modify(|state| state.attempts = 0);
+        self.schedule(key, preview.needs_children.then_some((now + RETRY, true)));
+    }
+
+    pub(super) fn done(&mut self, key: &Key, preview: &Preview) {
+        let digest = self.digest(preview);
+        self.objects.entry(key.clone()).and_modify(|state| (state.attempts, state.stored) = (0, Some(digest)));
+        self.schedule(key, None);
+    }
+
+    pub(super) fn forget(&mut self, key: &Key) {
+        self.schedule(key, None);
+        self.objects.remove(key);
+    }
+
+    fn digest(&self, preview: &Preview) -> u64 {
+        self.hasher.hash_one((&preview.repairs, preview.version))
+    }
+
+    fn schedule(&mut self, key: &Key, turn: Option<(Instant, bool)>) {
+        let Some(state) = self.objects.get_mut(key) else { return };
+        if let Some(due) = std::mem::replace(&mut state.due, turn.map(|(due, _)| due)) {
+            for line in &mut self.lines {
+                line.remove(&(due, key.clone()));
+            }
+        }
+        if let Some((due, is_run)) = turn {
+            self.lines[usize::from(is_run)].insert((due, key.clone()));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::review::RepairId;
+
+    fn key(name: &str) -> Key {
+        Key { namespace: None, name: name.into() }
+    }
+
+    fn needing(needs_children: bool) -> Preview {
+        Preview { repairs: vec![RepairId { place: 1, sent: 1 }], needs_children, version: 1 }
+    }
+
+    #[test]
+    fn a_run_goes_before_a_backlog_and_is_polled_until_it_is_done() {
+        let (mut queue, start) = (Queue::default(), Instant::now());
+        (0..1000).for_each(|number| queue.see(key(&number.to_string()), &needing(false), start));
+        queue.see(key("run"), &needing(true), start + RETRY);
+        for turn in 2..9 {
+            assert_eq!(queue.next(start + RETRY * turn), Some(key("run")));
+            queue.wait(&key("run"), &needing(true), start + RETRY * turn);
+        }
+        queue.start_list();
+        queue.end_list();
+        assert!(queue.objects.is_empty() && queue.next(start + RETRY * 99).is_none());
+    }
+
+    #[test]
+    fn a_patch_that_changes_nothing_backs_off_and_one_that_was_undone_is_not_sent_again() {
+        let (mut queue, start) = (Queue::default(), Instant::now());
+        queue.see(key("a"), &needing(false), start);
+        let turns: Vec<_> =
+            (1..80).filter(|second| queue.next(start + Duration::from_secs(*second)).is_some()).collect();
+        assert_eq!(turns, [1, 6, 16, 36, 76]);
+
+        queue.done(&key("a"), &needing(false));
+        queue.see(key("a"), &Preview::default(), start);
+        queue.see(key("a"), &needing(false), start);
+        assert_eq!(queue.next(start + RETRY), None);
+        queue.see(key("a"), &Preview { version: 2, ..needing(false) }, start);
+        assert_eq!(queue.next(start + RETRY), Some(key("a")));
+    }
+}
