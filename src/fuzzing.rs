@@ -2,25 +2,26 @@
 
 #![allow(clippy::missing_panics_doc, clippy::unwrap_used, reason = "a panic is how a fuzz target reports")]
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
 
-use crate::policy::{Mode, Policy, PolicySet, Settings, StatusPolicy, Target};
-use crate::review::wire::Request;
-use crate::review::{History, Outcome, Review, Unjudged};
+use crate::json::Path;
+use crate::policy::{Mode, Settings, StatusPolicy, Target};
+use crate::review::request::Request;
+use crate::review::{Engine, Outcome, Purpose, Unjudged};
 use crate::rules::RuleSet;
-use crate::schema::Definition;
-use crate::status::{Object, Path, time};
+use crate::schema::Crd;
+use crate::status::{Object, time};
 
-static RULES: LazyLock<RuleSet> = LazyLock::new(RuleSet::built_in);
+static RULES: LazyLock<Arc<RuleSet>> = LazyLock::new(|| RuleSet::built_in().into());
 const ENFORCE: Settings = Settings { mode: Mode::Enforce, strict: false, dry_run: false };
 
 /// Any body is refused or judged without a panic, and the patch applies to the object in it.
 pub fn review(body: &[u8]) {
     let Ok(request) = Request::parse(body) else { return };
     let Ok((stored, written)) = request.status_update() else { return };
-    let outcome = judge(&PolicySet::new(ENFORCE, Vec::new()).resolve(&Target::of(stored)), None, stored, written);
+    let outcome = judge(&engine(Vec::new()), stored, written);
     if let Ok(mut review) = serde_json::from_slice::<Value>(body)
         && let Some(object) = review.pointer_mut("/request/object")
     {
@@ -35,30 +36,34 @@ pub fn policy(file: &[u8]) {
     for document in crate::document::parse(file).unwrap_or_default() {
         let policies =
             StatusPolicy::from_value(&document.value, RULES.catalog()).map_err(|it| document.line_of(&it.place));
-        let policy = PolicySet::new(ENFORCE, policies.into_iter().collect()).resolve(&Target::of(stored));
+        let engine = engine(policies.into_iter().collect());
+        let policy = engine.policies().get(&Target::of(stored));
         assert!(!policy.lists.is_empty() || document.value["spec"]["conditions"]["lists"].is_array(), "a merge failed");
-        judge(&policy, Definition::from_crd(&document.value).ok().as_ref(), stored, written);
+        engine.crds.extend(Crd::from_crd(&document.value).map(|crd| Crd {
+            group: stored.group().into(),
+            kind: stored.kind.to_string(),
+            ..crd
+        }));
+        judge(&engine, stored, written);
     }
 }
 
-fn judge(policy: &Policy, definition: Option<&Definition>, stored: &Object<'_>, written: &Object<'_>) -> Outcome {
-    let review = Review {
-        rules: &RULES,
-        policy,
-        schema: definition.and_then(|definition| definition.schema("v1")),
-        other_schemas: &[],
-        stored,
-        written,
-        user: "",
-        field_manager: Some("widget-controller"),
-        now: time::parse("2025-03-01T12:00:00Z").unwrap(),
-        children: &[],
-        is_backfilled: false,
-        history: History::default(),
-    };
-    review.children_needed();
-    let outcome = review.mutate();
-    assert!([outcome.unjudged, review.validate().unjudged].iter().all(|reason| *reason != Some(Unjudged::Panic)));
+fn engine(policies: Vec<StatusPolicy>) -> Engine {
+    let engine = Engine::new(Arc::clone(&RULES));
+    engine.set_policies(ENFORCE, policies);
+    engine
+}
+
+fn judge(engine: &Engine, stored: &Object<'_>, written: &Object<'_>) -> Outcome {
+    let mut review = engine.review(stored, written, time::parse("2025-03-01T12:00:00Z").unwrap());
+    review.field_manager = Some("widget-controller");
+    review.children_needed(Purpose::Mutate);
+    let outcome = review.run(Purpose::Mutate);
+    assert!(
+        [outcome.unjudged, review.run(Purpose::Validate).unjudged]
+            .iter()
+            .all(|reason| *reason != Some(Unjudged::Panic))
+    );
     assert!(outcome.warnings().iter().all(|line| line.chars().count() <= 256 && !line.contains(char::is_control)));
     outcome
 }

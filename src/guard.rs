@@ -1,15 +1,16 @@
 //! The core as a library.
 
+use std::fmt;
 use std::time::SystemTime;
 
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::document;
-use crate::policy::{Mode, PolicySet, Settings, StatusPolicy, Target};
-use crate::review::{History, Outcome, Review};
+use crate::policy::{Mode, Settings, StatusPolicy};
+use crate::review::{Engine, Outcome, Purpose};
 use crate::rules::RuleSet;
-use crate::schema::Definition;
+use crate::schema::Crd;
 use crate::status::Object;
 
 /// A policy, CRD or object that cannot be read. Its text names the place and the cause.
@@ -49,12 +50,17 @@ impl Error {
 /// );
 /// # Ok::<(), status_guard::Error>(())
 /// ```
-#[derive(Debug)]
 pub struct Guard {
-    rules: RuleSet,
+    engine: Engine,
     settings: Settings,
     policies: Vec<StatusPolicy>,
-    definitions: Vec<Definition>,
+}
+
+impl fmt::Debug for Guard {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut guard = formatter.debug_struct("Guard");
+        guard.field("settings", &self.settings).field("policies", &self.policies).finish_non_exhaustive()
+    }
 }
 
 impl Default for Guard {
@@ -72,21 +78,26 @@ impl Guard {
     /// A guard with rules of your choice.
     pub fn with_rules(rules: RuleSet) -> Self {
         let settings = Settings { mode: Mode::Enforce, ..Settings::default() };
-        Self { rules, settings, policies: Vec::new(), definitions: Vec::new() }
+        Self { engine: Engine::new(rules.into()), settings, policies: Vec::new() }.in_force()
+    }
+
+    fn in_force(self) -> Self {
+        self.engine.set_policies(self.settings, self.policies.clone());
+        self
     }
 
     /// Sets the mode for kinds whose policy sets none, as `--mode` does.
     #[must_use]
     pub fn mode(mut self, mode: Mode) -> Self {
         self.settings.mode = mode;
-        self
+        self.in_force()
     }
 
     /// Holds the controller to the strict conventions, as `--strict` does.
     #[must_use]
     pub fn strict(mut self) -> Self {
         self.settings.strict = true;
-        self
+        self.in_force()
     }
 
     /// Adds each `StatusPolicy` in this YAML or JSON.
@@ -95,9 +106,9 @@ impl Guard {
     ///
     /// If it holds none, or anything but valid policies.
     pub fn policy(mut self, text: &str) -> Result<Self, Error> {
-        let policies = read_each(text, "policy", |value| StatusPolicy::from_value(value, self.rules.catalog()))?;
+        let policies = read_each(text, "policy", |value| StatusPolicy::from_value(value, self.engine.rules.catalog()))?;
         self.policies.extend(policies);
-        Ok(self)
+        Ok(self.in_force())
     }
 
     /// Adds each `CustomResourceDefinition` in this YAML or JSON, so that repairs fit its schema.
@@ -105,8 +116,8 @@ impl Guard {
     /// # Errors
     ///
     /// If it holds none, or anything else.
-    pub fn crd(mut self, text: &str) -> Result<Self, Error> {
-        self.definitions.extend(read_each(text, "CRD", Definition::from_crd)?);
+    pub fn crd(self, text: &str) -> Result<Self, Error> {
+        self.engine.crds.extend(read_each(text, "CRD", Crd::from_crd)?);
         Ok(self)
     }
 
@@ -124,22 +135,8 @@ impl Guard {
         if stored.api_version.is_empty() || stored.kind.is_empty() {
             return Err(Error::new("stored object", "it needs an apiVersion and a kind"));
         }
-        let definition = self.definitions.iter().rfind(|it| it.group == stored.group() && it.kind == stored.kind);
-        let review = Review {
-            rules: &self.rules,
-            policy: &PolicySet::new(self.settings, self.policies.clone()).resolve(&Target::of(&stored)),
-            schema: definition.and_then(|definition| definition.schema(stored.version())),
-            other_schemas: &[],
-            stored: &stored,
-            written: &written,
-            user: "",
-            field_manager: None,
-            now: now.try_into().map_err(|error| Error::new("now", error))?,
-            children: &[],
-            is_backfilled: false,
-            history: History::default(),
-        };
-        let outcome = review.mutate();
+        let now = now.try_into().map_err(|error| Error::new("now", error))?;
+        let outcome = self.engine.review(&stored, &written, now).run(Purpose::Mutate);
         match outcome.unjudged {
             Some(reason) => Err(Error::new("the write was not judged", reason.explanation())),
             None => Ok(outcome),

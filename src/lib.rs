@@ -30,28 +30,39 @@
 // The core has crate-private items that only the edges call.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-// Model
+// The core: no I/O, clock or async. ARCHITECTURE.md gives the order in which modules may use each other.
 mod document;
+mod guard;
+mod json;
+mod policy;
+mod review;
+mod rule;
+mod rules;
 mod schema;
 mod status;
 mod text;
+mod widen;
 
-// Policy
-mod policy;
-
-// Core
-mod guard;
-mod review;
-mod rules;
-
-// Edges
+// The edges.
+#[cfg(feature = "cli")]
+mod audit;
+#[cfg(feature = "cli")]
+mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(feature = "cli")]
 mod cluster;
+#[cfg(feature = "cli")]
+mod files;
+#[cfg(feature = "cli")]
+mod findings;
 mod memory;
 #[cfg(feature = "cli")]
-mod report;
+mod output;
+#[cfg(feature = "cli")]
+mod readiness;
+#[cfg(feature = "cli")]
+mod serve;
 #[cfg(feature = "cli")]
 mod tls;
 #[cfg(feature = "cli")]
@@ -63,5 +74,6 @@ pub mod fuzzing;
 pub use guard::{Error, Guard};
 pub use policy::{Action, Mode, RuleInfo};
 pub use review::{Finding, Outcome};
-pub use rules::{Condition, Context, Edit, Fault, Phase, Rule, RuleSet};
+pub use rule::{Condition, Context, Edit, Fault, Phase, Rule};
+pub use rules::RuleSet;
 pub use status::ConditionStatus;

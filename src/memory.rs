@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use jiff::{SignedDuration, Timestamp};
 
 use crate::policy::Mode;
-use crate::review::{History, MAX_DENIALS, Outcome, RepairId, Review};
+use crate::review::{History, MAX_DENIALS, Outcome, Purpose, RepairId, Review};
 use crate::status::Object;
 
 /// A repair is left out once the writer has sent the value that it replaced this many more times.
@@ -24,36 +24,36 @@ const MAX_ENTRIES: usize = 50_000;
 pub(crate) struct Memory {
     hasher: RandomState,
     /// By object: the generation, and the denials at it.
-    denials: Mutex<Table<(Option<i64>, u8)>>,
+    denials: Mutex<ExpiringMap<(Option<i64>, u8)>>,
     /// By object, generation and place: the value last sent, and how often a value was sent again.
-    repairs: Mutex<Table<(u64, u8)>>,
+    repairs: Mutex<ExpiringMap<(u64, u8)>>,
     /// By object: the stored version and the written status of the last write that was saved.
-    saved: Mutex<Table<u64>>,
+    saved: Mutex<ExpiringMap<u64>>,
 }
 
 impl Memory {
-    /// Judges `review` with `judge`, in the light of the earlier writes to its object. A dry run leaves no trace.
-    pub(crate) fn review(&self, review: Review<'_>, is_dry_run: bool, judge: fn(&Review<'_>) -> Outcome) -> Outcome {
+    /// Runs `review` in the light of the earlier writes to its object. A dry run leaves no trace.
+    pub(crate) fn review(&self, review: &Review<'_>, purpose: Purpose, is_dry_run: bool) -> Outcome {
         if review.policy.mode != Mode::Enforce {
-            return judge(&review);
+            return review.run(purpose);
         }
-        let (mut history, mut outcome) = (History::default(), judge(&review));
+        let (mut history, mut outcome) = (History::default(), review.run(purpose));
         if outcome.would_deny() {
-            history.denials = self.denials(&review, is_dry_run);
+            history.denials = self.denials(review, is_dry_run);
             if history.denials >= MAX_DENIALS {
-                outcome = judge(&Review { history, ..review });
+                outcome = review.run_after(purpose, history);
             }
         }
         // Leaving one repair out can bring another into play.
         let (mut seen, mut undone) = (BTreeSet::new(), BTreeSet::new());
         loop {
             let new = outcome.stored_repairs.iter().filter(|repair| seen.insert(repair.place));
-            let more: Vec<_> = new.filter(|repair| self.is_undone(&review, **repair, is_dry_run)).collect();
+            let more: Vec<_> = new.filter(|repair| self.is_undone(review, **repair, is_dry_run)).collect();
             if more.is_empty() {
                 return outcome;
             }
             undone.extend(more);
-            outcome = judge(&Review { history: History { undone: &undone, ..history }, ..review });
+            outcome = review.run_after(purpose, History { undone: &undone, ..history });
         }
     }
 
@@ -104,12 +104,12 @@ fn lock<T>(table: &Mutex<T>) -> MutexGuard<'_, T> {
 /// A bounded map whose entries expire. A full one refuses new keys: were it to evict, enough objects that take turns
 /// would each be forgotten before their count was reached.
 #[derive(Default)]
-struct Table<T> {
+struct ExpiringMap<T> {
     entries: HashMap<u64, (Timestamp, T)>,
     pruned: Timestamp,
 }
 
-impl<T: Copy + Default> Table<T> {
+impl<T: Copy + Default> ExpiringMap<T> {
     fn get(&self, key: u64, now: Timestamp, lifetime: SignedDuration) -> Option<T> {
         self.entries.get(&key).filter(|(used, _)| now.duration_since(*used) <= lifetime).map(|(_, value)| *value)
     }
@@ -133,7 +133,7 @@ mod tests {
 
     #[test]
     fn a_full_table_keeps_its_counts_and_makes_room_as_they_expire() {
-        let (mut table, start) = (Table::<u8>::default(), Timestamp::now());
+        let (mut table, start) = (ExpiringMap::<u8>::default(), Timestamp::now());
         let taken = (0..60_000).filter(|key| table.entry(*key, start, LOOP_PAUSE).map(|it| *it = 7).is_some()).count();
         assert_eq!((taken, table.entry(0, start, LOOP_PAUSE).copied()), (MAX_ENTRIES, Some(7)));
         let later = start + SignedDuration::from_mins(1);

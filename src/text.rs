@@ -36,6 +36,24 @@ pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
     candidates.into_iter().max_by(|left, right| likeness(left).total_cmp(&likeness(right)))
 }
 
+/// `; did you mean ...?`, if any candidate is close.
+pub(crate) fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let word = one_line(word, 64).to_lowercase();
+    let close = nearest(&word, candidates).filter(|it| strsim::jaro_winkler(&word, &it.to_lowercase()) > 0.75);
+    close.map(|it| format!("; did you mean `{it}`?")).unwrap_or_default()
+}
+
+/// Users' text, made safe for a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    one_line(text, 1000)
+}
+
+/// `1 object`, `2 objects`.
+pub(crate) fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,12 +1,13 @@
 //! The command line, for programs that serve the webhook with rules of their own.
 
-mod files;
-mod inspect;
-mod installed;
-mod operate;
+mod audit;
+mod check;
+mod doctor;
+mod explain;
+mod policy;
+mod report;
 mod widen;
 
-use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -14,7 +15,10 @@ use std::sync::Arc;
 use anyhow::Context;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::output::{Stdout, note};
 use crate::rules::RuleSet;
+use crate::serve;
+use crate::text::one_line;
 
 /// The name under which kubectl finds the binary as a plugin.
 const PLUGIN_NAME: &str = "kubectl-status_guard";
@@ -27,6 +31,19 @@ Examples:
   status-guard serve --mode enforce   Run the webhook on loopback
   status-guard explain                List the rules";
 
+const SERVE_EXAMPLES: &str = "\
+Examples:
+  status-guard serve --mode enforce
+      Serve on loopback with a development certificate, and touch no cluster.
+  status-guard serve --cluster --register https://127.0.0.1:8443 --fail-on
+      Guard the cluster of $KUBECONFIG until stopped; then print the findings, and exit 1 if there are any.";
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  source <(status-guard completions bash)
+  status-guard completions zsh > \"${fpath[1]}/_status-guard\"
+  status-guard completions fish > ~/.config/fish/completions/status-guard.fish";
+
 /// Keeps the status of Kubernetes custom resources trustworthy
 #[derive(Debug, Parser)]
 #[command(name = "status-guard", version, after_help = EXAMPLES, max_term_width = 120)]
@@ -37,19 +54,44 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    #[command(flatten)]
-    Operate(operate::Command),
+    /// Run the webhook
+    #[command(after_help = SERVE_EXAMPLES)]
+    Serve(Box<serve::ServeArgs>),
 
-    #[command(flatten)]
-    Inspect(inspect::Command),
+    /// Prove that the API server's calls reach the webhook, or name the likely cause
+    #[command(after_help = doctor::EXAMPLES)]
+    Doctor(doctor::Args),
+
+    /// Print the policy in force for a kind, and where each value comes from
+    #[command(after_help = policy::EXAMPLES)]
+    Policy(policy::Args),
+
+    /// Judge the custom resources of a live cluster, read-only and with nothing installed
+    #[command(after_help = audit::EXAMPLES)]
+    Audit(audit::Args),
+
+    /// Judge objects, lists and admission reviews in files, with no cluster
+    #[command(after_help = check::EXAMPLES)]
+    Check(check::Args),
+
+    /// Show what the installed webhook has found, and whether each kind is safe to enforce
+    #[command(after_help = report::EXAMPLES)]
+    Report(report::Args),
+
+    /// List the rules, or print one rule's page
+    #[command(after_help = explain::EXAMPLES)]
+    Explain(explain::Args),
+
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
+    Completions {
+        #[arg(value_enum, ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 
     /// Print the JSON patch that lets every version of a CRD hold its projection
     #[command(after_help = widen::EXAMPLES)]
     Widen(widen::Args),
-}
-
-fn command() -> clap::Command {
-    Cli::command()
 }
 
 /// Runs `status-guard` on this process's arguments, with `rules`, and gives its exit code.
@@ -70,8 +112,7 @@ pub fn run(rules: RuleSet) -> ExitCode {
         }
     };
     execute(cli.command, Arc::new(rules)).unwrap_or_else(|error| {
-        // Unlike `eprintln!`, this does not panic on a closed pipe.
-        let _ = writeln!(std::io::stderr(), "error: {}", crate::text::one_line(&format!("{error:#}"), 2000));
+        note(&format!("error: {}", one_line(&format!("{error:#}"), 2000)));
         ExitCode::from(ERROR)
     })
 }
@@ -79,7 +120,7 @@ pub fn run(rules: RuleSet) -> ExitCode {
 fn parse() -> Result<Cli, clap::Error> {
     let program = std::env::args_os().next().unwrap_or_default();
     let is_plugin = Path::new(&program).file_stem().is_some_and(|name| name == PLUGIN_NAME);
-    let command = if is_plugin { command().bin_name("kubectl status-guard") } else { command() };
+    let command = if is_plugin { Cli::command().bin_name("kubectl status-guard") } else { Cli::command() };
     Cli::from_arg_matches(&command.try_get_matches()?)
 }
 
@@ -87,12 +128,25 @@ fn execute(command: Command, rules: Arc<RuleSet>) -> anyhow::Result<ExitCode> {
     let runtime = tokio::runtime::Runtime::new().context("cannot start the runtime")?;
     let result = runtime.block_on(async {
         match command {
-            Command::Operate(command) => command.run(rules).await,
-            Command::Inspect(command) => command.run(rules).await,
-            Command::Widen(args) => widen::run(&args, &rules).await,
+            Command::Serve(args) => serve::run(*args, rules).await,
+            Command::Doctor(args) => doctor::run(&args).await,
+            Command::Policy(args) => policy::run(&args, rules).await,
+            Command::Audit(args) => audit::run(&args, rules).await,
+            Command::Check(args) => check::run(&args, rules),
+            Command::Report(args) => report::run(&args, rules).await,
+            Command::Explain(args) => explain::run(&args, &rules),
+            Command::Completions { shell } => completions(shell),
+            Command::Widen(args) => widen::run(&args, rules).await,
         }
     });
     // A name lookup that hangs must not hold up the exit.
     runtime.shutdown_background();
     result
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+    // The generator panics on a closed pipe, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "status-guard", &mut script);
+    Stdout::print(String::from_utf8_lossy(&script))
 }

@@ -16,10 +16,10 @@ use serde_json::json;
 use tokio::sync::watch;
 
 use super::follow::{Change, Follower};
-use super::registration::{Demands, Published};
-use super::request::{MANAGER, as_manager, race, set_fields};
+use super::registration::{DesiredConfig, ObservedConfig};
+use super::request::{MANAGER, as_manager, ignore_conflict, set_fields};
+use crate::readiness::{Health, Hold};
 use crate::tls::{Acceptor, Anchor, Keyring, Lifetimes};
-use crate::webhook::health::{Health, Hold};
 
 /// Time for a `caBundle` that we have seen to reach every API server.
 const BUNDLE_DELAY: Duration = Duration::from_secs(1);
@@ -33,17 +33,17 @@ pub(crate) struct CaSecret {
     pub(crate) leaf_names: Vec<String>,
     pub(crate) lifetimes: Lifetimes,
     pub(crate) acceptor: Arc<Acceptor>,
-    pub(crate) demands: Demands,
+    pub(crate) desired: DesiredConfig,
 }
 
 #[derive(Clone, Default)]
-struct Stored {
+struct WatchedSecret {
     secret: Option<Secret>,
     is_synced: bool,
 }
 
 #[derive(Default)]
-struct Memory {
+struct CaState {
     /// The last good one, which outlasts the Secret.
     keyring: Option<Keyring>,
     ownership: ObjectMeta,
@@ -56,7 +56,7 @@ struct Leaf {
     renew_at: Timestamp,
 }
 
-impl Memory {
+impl CaState {
     fn is_trusted(&self, anchor: &Anchor, delay: Duration) -> bool {
         self.trusted_since.get(anchor).is_some_and(|since| since.elapsed() >= delay)
     }
@@ -64,8 +64,8 @@ impl Memory {
 
 impl CaSecret {
     /// Never returns. Releases `certified` once the API server trusts the leaf.
-    pub(crate) async fn run(self, published: watch::Receiver<Published>, certified: Hold, health: Health) {
-        let (sender, stored) = watch::channel(Stored::default());
+    pub(crate) async fn run(self, observed: watch::Receiver<ObservedConfig>, certified: Hold, health: Health) {
+        let (sender, stored) = watch::channel(WatchedSecret::default());
         let follow = Follower::named(self.api.clone(), &self.name, health.task("watch-ca-secret")).run(|change| {
             sender.send_modify(|stored| match change {
                 Change::Applied(secret) => stored.secret = Some(secret),
@@ -74,55 +74,55 @@ impl CaSecret {
                 Change::Interrupted => stored.is_synced = false,
             });
         });
-        tokio::join!(follow, self.keep(stored, published, certified, &health));
+        tokio::join!(follow, self.keep(stored, observed, certified, &health));
     }
 
     async fn keep(
         &self,
-        mut stored: watch::Receiver<Stored>,
-        published: watch::Receiver<Published>,
+        mut stored: watch::Receiver<WatchedSecret>,
+        observed: watch::Receiver<ObservedConfig>,
         certified: Hold,
         health: &Health,
     ) {
         let (mut secret_task, mut leaf_task) = (health.task("ca-secret"), health.task("certificate"));
-        let (mut memory, mut certified) = (Memory::default(), Some(certified));
+        let (mut state, mut certified) = (CaState::default(), Some(certified));
         loop {
             let since = |anchor| {
-                let since = memory.trusted_since.get(&anchor).copied().unwrap_or_else(Instant::now);
+                let since = state.trusted_since.get(&anchor).copied().unwrap_or_else(Instant::now);
                 (anchor, since)
             };
-            memory.trusted_since = published.borrow().trusted().into_iter().map(since).collect();
+            state.trusted_since = observed.borrow().trusted().into_iter().map(since).collect();
 
             let seen = stored.borrow_and_update().clone();
             if seen.is_synced {
-                let result = self.keep_secret(seen.secret, &mut memory).await;
+                let result = self.keep_secret(seen.secret, &mut state).await;
                 secret_task.report(result.with_context(|| format!("cannot write the Secret {}", self.name)));
             }
-            leaf_task.report(self.keep_leaf(&mut memory));
-            certified.take_if(|_| memory.leaf.is_some());
+            leaf_task.report(self.keep_leaf(&mut state));
+            certified.take_if(|_| state.leaf.is_some());
             tokio::time::timeout(TICK, stored.changed()).await.ok();
         }
     }
 
-    async fn keep_secret(&self, secret: Option<Secret>, memory: &mut Memory) -> Result<()> {
-        let Some(secret) = secret else { return self.create_empty(&memory.ownership).await };
-        memory.ownership = ownership(&secret);
+    async fn keep_secret(&self, secret: Option<Secret>, state: &mut CaState) -> Result<()> {
+        let Some(secret) = secret else { return self.create_empty(&state.ownership).await };
+        state.ownership = ownership(&secret);
         let now = Timestamp::now();
         let read = Keyring::read(|name| Some(secret.data.as_ref()?.get(name)?.0.as_slice()), now);
         let next = match &read {
             Ok(keyring) => {
-                memory.keyring = Some(keyring.clone());
+                state.keyring = Some(keyring.clone());
                 let delay = (self.lifetimes.leaf / 4).clamp(BUNDLE_DELAY, ROTATION_DELAY);
-                keyring.advance(now, self.lifetimes, |anchor| memory.is_trusted(anchor, delay))?
+                keyring.advance(now, self.lifetimes, |anchor| state.is_trusted(anchor, delay))?
             }
-            Err(_) => Some(Keyring::replacement(memory.keyring.as_ref(), now, self.lifetimes)?),
+            Err(_) => Some(Keyring::replacement(state.keyring.as_ref(), now, self.lifetimes)?),
         };
         let Some(next) = next else { return Ok(()) };
 
         let data: BTreeMap<_, _> = next.files().into_iter().map(|(name, pem)| (name, ByteString(pem.into()))).collect();
         let patch = set_fields(secret.metadata.resource_version.as_deref(), vec![("/data".to_owned(), json!(data))])?;
-        if race(self.api.patch(&self.name, &as_manager(), &patch)).await?.is_some() {
-            let is_first = secret.data.is_none() && memory.keyring.is_none();
+        if ignore_conflict(self.api.patch(&self.name, &as_manager(), &patch)).await?.is_some() {
+            let is_first = secret.data.is_none() && state.keyring.is_none();
             let secret = &self.name;
             match read {
                 Ok(_) if next.anchors().len() > 1 => tracing::info!(secret, "added the next CA"),
@@ -138,25 +138,25 @@ impl CaSecret {
     async fn create_empty(&self, ownership: &ObjectMeta) -> Result<()> {
         let metadata = ObjectMeta { name: Some(self.name.clone()), ..ownership.clone() };
         let empty = Patch::Apply(Secret { metadata, ..Secret::default() });
-        race(self.api.patch(&self.name, &PatchParams::apply(MANAGER), &empty)).await.map(drop)
+        ignore_conflict(self.api.patch(&self.name, &PatchParams::apply(MANAGER), &empty)).await.map(drop)
     }
 
     /// Needs no API server, so a leaf is renewed even while that is away.
-    fn keep_leaf(&self, memory: &mut Memory) -> Result<()> {
-        let Some(keyring) = &memory.keyring else { return Ok(()) };
+    fn keep_leaf(&self, state: &mut CaState) -> Result<()> {
+        let Some(keyring) = &state.keyring else { return Ok(()) };
         let (signer, now) = (&keyring.signer, Timestamp::now());
-        let is_due = match &memory.leaf {
+        let is_due = match &state.leaf {
             Some(leaf) if leaf.issuer == signer.anchor => now >= leaf.renew_at,
-            _ => memory.is_trusted(&signer.anchor, BUNDLE_DELAY),
+            _ => state.is_trusted(&signer.anchor, BUNDLE_DELAY),
         };
         if is_due {
             self.acceptor.present(signer.issue(&self.leaf_names, now, self.lifetimes.leaf)?);
             let renew_at = now.checked_add(self.lifetimes.leaf * 2 / 3)?;
-            memory.leaf = Some(Leaf { issuer: signer.anchor.clone(), renew_at });
+            state.leaf = Some(Leaf { issuer: signer.anchor.clone(), renew_at });
         }
         let mut anchors = keyring.anchors();
-        anchors.extend(memory.leaf.as_ref().map(|leaf| leaf.issuer.clone()));
-        self.demands.set_anchors(anchors);
+        anchors.extend(state.leaf.as_ref().map(|leaf| leaf.issuer.clone()));
+        self.desired.set_anchors(anchors);
         Ok(())
     }
 }

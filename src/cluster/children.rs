@@ -1,6 +1,5 @@
 //! Reads a run's children live, within the time of its review.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::join_all;
@@ -12,15 +11,16 @@ use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
 
 use super::connect::describe;
-use crate::rules::ChildReference;
-use crate::schema::Definition;
+use crate::review::{Engine, Purpose, Review};
+use crate::rule::run::ChildReference;
+use crate::schema::Crd;
 
 /// Across all reviews, so that many large runs ending together do not flood the API server.
 const MAX_READS_IN_FLIGHT: usize = 32;
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "children")]
-pub(crate) struct Args {
+pub(crate) struct ChildArgs {
     /// A resource that a run's childReferences may be read from, with --cluster (repeatable; replaces the default;
     /// `none` allows none)
     #[arg(
@@ -40,12 +40,12 @@ pub(crate) fn resource(text: &str) -> Result<String, &'static str> {
 }
 
 /// Why a child was not read. `reason` is a metric label.
-pub(crate) struct Failure {
+pub(crate) struct LookupFailure {
     pub(crate) reason: &'static str,
     pub(crate) cause: String,
 }
 
-pub(crate) struct Reader {
+pub(crate) struct ChildReader {
     client: Client,
     allowed: Vec<String>,
     reads: Semaphore,
@@ -69,50 +69,50 @@ struct Status {
     conditions: Option<Value>,
 }
 
-impl Reader {
-    pub(crate) fn new(client: Client, args: &Args) -> Self {
+impl ChildReader {
+    pub(crate) fn new(client: Client, args: &ChildArgs) -> Self {
         Self { client, allowed: args.resources.clone(), reads: Semaphore::new(MAX_READS_IN_FLIGHT) }
     }
 
-    /// The children that exist and could be read within `allowance`, and why any others could not.
+    /// Reads the children that the review needs into it, and says why any could not be read within `allowance`.
     pub(crate) async fn read(
         &self,
-        namespace: &str,
-        wanted: Vec<(Option<Arc<Definition>>, ChildReference)>,
+        engine: &Engine,
+        review: &mut Review<'_>,
         allowance: Duration,
-    ) -> (Vec<Value>, Vec<Failure>) {
-        let deadline = Instant::now() + allowance;
-        let reads = wanted.iter().map(|(definition, reference)| async move {
-            timeout_at(deadline, self.read_one(namespace, definition.as_deref(), reference)).await.unwrap_or_else(
-                |_| {
-                    let cause = format!("{} {} was not read within {allowance:?}", reference.kind, reference.name);
-                    Err(Failure { reason: "timeout", cause })
-                },
-            )
+    ) -> Vec<LookupFailure> {
+        let (deadline, namespace) = (Instant::now() + allowance, &review.stored.namespace);
+        let reads = review.children_needed(Purpose::Mutate).into_iter().map(|reference| async move {
+            let crd = engine.crds.current(&reference.group, &reference.kind);
+            timeout_at(deadline, self.read_one(namespace, crd.as_deref(), &reference)).await.unwrap_or_else(|_| {
+                let cause = format!("{} {} was not read within {allowance:?}", reference.kind, reference.name);
+                Err(LookupFailure { reason: "timeout", cause })
+            })
         });
-        let (mut children, mut failures) = (Vec::new(), Vec::new());
+        let mut failures = Vec::new();
         for result in join_all(reads).await {
             match result {
-                Ok(child) => children.extend(child),
+                Ok(child) => review.children.extend(child),
                 Err(failure) => failures.push(failure),
             }
         }
-        (children, failures)
+        failures
     }
 
     async fn read_one(
         &self,
         namespace: &str,
-        definition: Option<&Definition>,
+        crd: Option<&Crd>,
         ChildReference { group, version, kind, name }: &ChildReference,
-    ) -> Result<Option<Value>, Failure> {
-        let is_allowed = |it: &&Definition| it.namespaced && self.allowed.contains(&format!("{}.{group}", it.plural));
-        let Some(Definition { plural, .. }) = definition.filter(is_allowed) else {
+    ) -> Result<Option<Value>, LookupFailure> {
+        let is_allowed = |it: &&Crd| it.namespaced && self.allowed.contains(&it.name());
+        let Some(Crd { plural, .. }) = crd.filter(is_allowed) else {
             let cause = format!("{kind} of {group} is not a namespaced custom resource that --child-resource names");
-            return Err(Failure { reason: "not-allowed", cause });
+            return Err(LookupFailure { reason: "not-allowed", cause });
         };
         let collection = kube::core::Request::new(format!("/apis/{group}/{version}/namespaces/{namespace}/{plural}"));
-        let failure = |reason, cause: String| Failure { reason, cause: format!("cannot read {kind} {name}: {cause}") };
+        let failure =
+            |reason, cause: String| LookupFailure { reason, cause: format!("cannot read {kind} {name}: {cause}") };
         let request = collection.get(name, &GetParams::default()).map_err(|it| failure("error", it.to_string()))?;
 
         let _permit = self.reads.acquire().await;

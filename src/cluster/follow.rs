@@ -3,19 +3,15 @@
 use std::collections::HashSet;
 use std::fmt::Debug;
 use std::pin::pin;
-use std::time::Duration;
 
 use futures::StreamExt;
 use kube::runtime::watcher::{self, Event};
 use kube::{Api, Resource, ResourceExt};
 use serde::de::DeserializeOwned;
 
-use super::connect::describe;
-use super::request::TIMEOUT;
-use crate::webhook::health::Task;
+use super::request::{LONGEST_PAUSE, RequestError, TIMEOUT, pauses};
+use crate::readiness::Task;
 
-const FIRST_PAUSE: Duration = Duration::from_millis(250);
-const LONGEST_PAUSE: Duration = Duration::from_secs(4);
 /// A watch is renewed this often, which is also how a dead connection is noticed.
 const WATCH_SECONDS: u32 = 60;
 
@@ -34,13 +30,13 @@ pub(super) struct Follower<K> {
     config: watcher::Config,
     task: Task,
     known: HashSet<String>,
-    pause: Duration,
+    pauses: backon::ExponentialBackoff,
 }
 
 impl<K: Resource + Clone + DeserializeOwned + Debug + Send + 'static> Follower<K> {
     pub(super) fn all(api: Api<K>, page_size: u32, task: Task) -> Self {
         let config = watcher::Config::default().timeout(WATCH_SECONDS).page_size(page_size);
-        Self { api, config, task, known: HashSet::new(), pause: FIRST_PAUSE }
+        Self { api, config, task, known: HashSet::new(), pauses: pauses() }
     }
 
     /// Needs rights only to the one name.
@@ -52,24 +48,24 @@ impl<K: Resource + Clone + DeserializeOwned + Debug + Send + 'static> Follower<K
     /// Never returns. A resource that the cluster does not serve has no objects.
     pub(super) async fn run(mut self, mut tell: impl FnMut(Change<K>) + Send) {
         loop {
-            match self.list_and_watch(&mut tell).await {
-                Failure::Expired => {
+            let error = self.list_and_watch(&mut tell).await;
+            match error.code() {
+                Some(410) => {
                     tell(Change::Interrupted);
                     tracing::debug!("a watch expired; listing again");
                 }
-                Failure::NotServed => self.finish_list(HashSet::new(), &mut tell),
-                Failure::Other(problem) => {
+                Some(404) => self.finish_list(HashSet::new(), &mut tell),
+                _ => {
                     tell(Change::Interrupted);
-                    self.task.failed(problem);
+                    self.task.failed(error);
                 }
             }
-            tokio::time::sleep(self.pause).await;
-            self.pause = (self.pause * 2).min(LONGEST_PAUSE);
+            tokio::time::sleep(self.pauses.next().unwrap_or(LONGEST_PAUSE)).await;
         }
     }
 
     /// kube's watcher would resume after a failure, but it could not tell us that it has. A new list does.
-    async fn list_and_watch(&mut self, tell: &mut (impl FnMut(Change<K>) + Send)) -> Failure {
+    async fn list_and_watch(&mut self, tell: &mut (impl FnMut(Change<K>) + Send)) -> RequestError {
         let mut events = pin!(watcher::watcher(self.api.clone(), self.config.clone()));
         let mut listed = Some(HashSet::new());
         let started = tokio::time::Instant::now();
@@ -79,12 +75,12 @@ impl<K: Resource + Clone + DeserializeOwned + Debug + Send + 'static> Follower<K
                 None => events.next().await,
             };
             match event {
-                None => return Failure::Other("the API server does not answer".to_owned()),
+                None => return RequestError::Timeout,
                 Some(Err(error)) => {
                     if started.elapsed() > LONGEST_PAUSE {
-                        self.pause = FIRST_PAUSE;
+                        self.pauses = pauses();
                     }
-                    return error.into();
+                    return request_error(error);
                 }
                 Some(Ok(Event::Init)) => listed = Some(HashSet::new()),
                 Some(Ok(Event::InitDone)) => self.finish_list(listed.take().unwrap_or_default(), tell),
@@ -111,24 +107,12 @@ impl<K: Resource + Clone + DeserializeOwned + Debug + Send + 'static> Follower<K
     }
 }
 
-enum Failure {
-    Expired,
-    NotServed,
-    Other(String),
-}
-
-impl From<watcher::Error> for Failure {
-    fn from(error: watcher::Error) -> Self {
-        use watcher::Error::{InitialListFailed, NoResourceVersion, WatchError, WatchFailed, WatchStartFailed};
-        let error = match error {
-            InitialListFailed(error) | WatchStartFailed(error) | WatchFailed(error) => error,
-            WatchError(status) => kube::Error::Api(status),
-            NoResourceVersion => return Self::Other(error.to_string()),
-        };
-        match &error {
-            kube::Error::Api(status) if status.code == 410 => Self::Expired,
-            kube::Error::Api(status) if status.code == 404 => Self::NotServed,
-            _ => Self::Other(describe(&error)),
-        }
-    }
+/// A watcher's error as that of the request behind it.
+pub(crate) fn request_error(error: watcher::Error) -> RequestError {
+    use watcher::Error::{InitialListFailed, NoResourceVersion, WatchError, WatchFailed, WatchStartFailed};
+    RequestError::Failed(match error {
+        InitialListFailed(error) | WatchStartFailed(error) | WatchFailed(error) => error,
+        WatchError(status) => kube::Error::Api(status),
+        NoResourceVersion => kube::Error::Service(error.into()),
+    })
 }

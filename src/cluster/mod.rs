@@ -4,13 +4,18 @@ pub(crate) mod backfill;
 pub(crate) mod ca_secret;
 pub(crate) mod children;
 pub(crate) mod connect;
-pub(crate) mod definitions;
-mod follow;
+pub(crate) mod crds;
+pub(crate) mod doctor;
+pub(crate) mod follow;
+pub(crate) mod freshness;
+pub(crate) mod installed;
+pub(crate) mod kinds;
+pub(crate) mod pages;
 pub(crate) mod policies;
 pub(crate) mod probe;
 pub(crate) mod registration;
+pub(crate) mod reports;
 pub(crate) mod request;
-pub(crate) mod revisions;
 
 /// The API group of the guard's own resources.
 pub(crate) const OWN_GROUP: &str = "status-guard.dev";

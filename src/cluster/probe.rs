@@ -13,23 +13,21 @@ use kube::core::{Request, Resource, Status};
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 
-use super::connect::describe;
 use super::policies;
-use super::registration::Demands;
-use super::request::{MANAGER, in_time};
-use crate::webhook::admission::PROBE_WARNING;
-use crate::webhook::health::Health;
+use super::registration::DesiredConfig;
+use super::request::{self, LONGEST_PAUSE, MANAGER, pauses};
+use crate::readiness::Health;
 
 /// Its value is the name of the configuration to probe.
 pub(super) const LABEL: &str = "status-guard.dev/probe";
 /// Applying a fixed name, unlike a POST, is a right that `resourceNames` can narrow.
 const NAME: &str = "status-guard-probe";
 
-const FIRST_RETRY: Duration = Duration::from_millis(250);
-const LONGEST_RETRY: Duration = Duration::from_secs(4);
+/// What the webhook answers a probe with.
+pub(crate) const PROBE_WARNING: &str = "status-guard: probe received";
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Failure {
+pub(crate) enum ProbeFailure {
     /// With the API server's message.
     #[error("the API server's calls do not arrive: {0}")]
     CallFailed(String),
@@ -39,18 +37,19 @@ pub(crate) enum Failure {
     NotSent(String),
 }
 
-pub(crate) async fn send(client: &Client, configuration: &str) -> Result<(), Failure> {
-    let (parts, body) =
-        in_time(dry_run(client, configuration)).await.map_err(|error| Failure::NotSent(describe(&error)))?;
+pub(crate) async fn send(client: &Client, configuration: &str) -> Result<(), ProbeFailure> {
+    let (parts, body) = request::send(dry_run(client, configuration))
+        .await
+        .map_err(|error| ProbeFailure::NotSent(error.to_string()))?;
     if parts.status.is_success() {
         let mut warnings = parts.headers.get_all(WARNING).iter().filter_map(|warning| warning.to_str().ok());
-        return warnings.any(|warning| warning.contains(PROBE_WARNING)).then_some(()).ok_or(Failure::NotCalled);
+        return warnings.any(|warning| warning.contains(PROBE_WARNING)).then_some(()).ok_or(ProbeFailure::NotCalled);
     }
     let message = serde_json::from_slice::<Status>(&body).map_or_else(|_| parts.status.to_string(), |it| it.message);
     Err(match message.split_once("failed calling webhook \"probe.status-guard.dev\": ") {
-        Some((_, cause)) => Failure::CallFailed(cause.trim_start_matches("failed to call webhook: ").to_owned()),
-        None if parts.status == 404 => Failure::NotSent("the StatusPolicy CRD is not installed".to_owned()),
-        None => Failure::NotSent(message),
+        Some((_, cause)) => ProbeFailure::CallFailed(cause.trim_start_matches("failed to call webhook: ").to_owned()),
+        None if parts.status == 404 => ProbeFailure::NotSent("the StatusPolicy CRD is not installed".to_owned()),
+        None => ProbeFailure::NotSent(message),
     })
 }
 
@@ -69,7 +68,7 @@ pub(crate) fn repeat(
     client: Client,
     configuration: String,
     interval: Duration,
-    demands: Demands,
+    desired: DesiredConfig,
     health: Health,
     registry: &mut Registry,
 ) -> impl Future<Output = ()> + use<> {
@@ -77,20 +76,22 @@ pub(crate) fn repeat(
     registry.register("status_guard_probe_success", "1 if the API server's last probe call arrived", success.clone());
     async move {
         let mut task = health.task("probe");
-        let mut retry = FIRST_RETRY;
+        let mut retries = pauses();
         health.ready().await;
         loop {
             let result = send(&client, &configuration).await;
             success.set(result.is_ok().into());
             // Rules that point at an unreachable webhook would make every status write wait for its timeout.
-            if !matches!(result, Err(Failure::CallFailed(_))) {
-                demands.start_serving();
+            if !matches!(result, Err(ProbeFailure::CallFailed(_))) {
+                desired.start_serving();
             }
+            let retry = retries.next().unwrap_or(LONGEST_PAUSE);
             let pause = if result.is_ok() { interval } else { retry.min(interval) };
+            if result.is_ok() {
+                retries = pauses();
+            }
             // A new pod takes a moment to appear behind its Service, which is not worth a warning.
-            let is_news = result.is_ok() || retry == LONGEST_RETRY;
-            retry = if result.is_ok() { FIRST_RETRY } else { (retry * 2).min(LONGEST_RETRY) };
-            if is_news {
+            if result.is_ok() || retry == LONGEST_PAUSE {
                 task.report(result);
             }
             tokio::time::sleep(pause).await;

@@ -2,32 +2,54 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
+use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use kube::api::{Patch, PatchParams};
 use serde_json::{Value, json};
 
 use super::connect::describe;
 
-/// Longer than any webhook may take, so that the API server gets to say why a probe failed.
-pub(super) const TIMEOUT: Duration = Duration::from_secs(40);
-pub(super) const MANAGER: &str = "status-guard";
+/// A little over the API server's own limit, so that its error comes first.
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(65);
+pub(super) const LONGEST_PAUSE: Duration = Duration::from_secs(4);
+pub(crate) const MANAGER: &str = "status-guard";
 
-/// Gives up on a request that gets no answer, as when the API server's node has vanished.
-pub(super) async fn in_time<T>(request: impl Future<Output = kube::Result<T>>) -> kube::Result<T> {
-    tokio::time::timeout(TIMEOUT, request).await.unwrap_or_else(|elapsed| Err(kube::Error::Service(elapsed.into())))
+/// A failed request, with a message fit for a person.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum RequestError {
+    #[error("{}", describe(.0))]
+    Failed(kube::Error),
+    #[error("the API server does not answer")]
+    Timeout,
 }
 
-/// Sends a request in time, with an error fit for a person.
-pub(crate) async fn send<T>(request: impl Future<Output = kube::Result<T>>) -> Result<T> {
-    in_time(request).await.map_err(|error| anyhow!(describe(&error)))
+impl RequestError {
+    /// The HTTP status, if the API server answered.
+    pub(crate) fn code(&self) -> Option<u16> {
+        if let Self::Failed(kube::Error::Api(status)) = self { Some(status.code) } else { None }
+    }
+}
+
+/// Gives up on a request that gets no answer, as when the API server's node has vanished.
+pub(crate) async fn send<T>(request: impl Future<Output = kube::Result<T>>) -> Result<T, RequestError> {
+    tokio::time::timeout(TIMEOUT, request).await.map_err(|_| RequestError::Timeout)?.map_err(RequestError::Failed)
+}
+
+/// The pauses between attempts at something that is never given up: from a quarter of a second to four seconds.
+pub(super) fn pauses() -> ExponentialBackoff {
+    ExponentialBuilder::new()
+        .with_min_delay(Duration::from_millis(250))
+        .with_max_delay(LONGEST_PAUSE)
+        .without_max_times()
+        .build()
 }
 
 /// Sends a write that other replicas race for. Losing is no failure: the watch brings what the winner wrote.
-pub(super) async fn race<T>(write: impl Future<Output = kube::Result<T>>) -> Result<Option<T>> {
-    match in_time(write).await {
+pub(super) async fn ignore_conflict<T>(write: impl Future<Output = kube::Result<T>>) -> Result<Option<T>> {
+    match send(write).await {
         Ok(written) => Ok(Some(written)),
-        Err(kube::Error::Api(status)) if status.is_conflict() || status.is_already_exists() => Ok(None),
-        Err(error) => Err(anyhow!(describe(&error))),
+        Err(error) if error.code() == Some(409) => Ok(None),
+        Err(error) => Err(error.into()),
     }
 }
 
@@ -41,6 +63,6 @@ pub(super) fn set_fields(resource_version: Option<&str>, fields: Vec<(String, Va
     Ok(Patch::Json(serde_json::from_value(operations.collect())?))
 }
 
-pub(super) fn as_manager() -> PatchParams {
+pub(crate) fn as_manager() -> PatchParams {
     PatchParams { field_manager: Some(MANAGER.to_owned()), ..PatchParams::default() }
 }

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::{Error, count_newlines};
+use super::{SyntaxError, count_newlines};
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
+pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, SyntaxError> {
     if matches!(bytes, [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..]) {
-        return Err(Error::new(1, "the file is UTF-32; save it as UTF-8"));
+        return Err(SyntaxError::new(1, "the file is UTF-32; save it as UTF-8"));
     }
     // A manifest starts with an ASCII character, so a zero byte beside it means UTF-16 without a mark.
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
@@ -23,10 +23,10 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
     let line_of = |character: char| 1 + count_newlines(text.split(character).next().unwrap_or_default());
     if malformed {
         let cause = format!("this is not {} text; save the file as UTF-8", encoding.name());
-        return Err(Error::new(line_of(char::REPLACEMENT_CHARACTER), cause));
+        return Err(SyntaxError::new(line_of(char::REPLACEMENT_CHARACTER), cause));
     }
     if text.contains('\0') {
-        return Err(Error::new(line_of('\0'), "a zero byte: the file is binary, or mixes encodings"));
+        return Err(SyntaxError::new(line_of('\0'), "a zero byte: the file is binary, or mixes encodings"));
     }
     // Files that were joined with `cat` keep their marks.
     if text.contains('\u{FEFF}') {

@@ -7,8 +7,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::lines::{Inside, Lines};
-use super::{Document, Error, Source, count_newlines, scalar};
-use crate::status::bounded::Literal;
+use super::{Document, Syntax, SyntaxError, count_newlines, scalar};
+use crate::json::bounded::Literal;
 
 /// Whether a section is JSON. YAML would accept much broken JSON, but with another meaning.
 pub(super) fn opens(section: &str) -> bool {
@@ -28,7 +28,7 @@ fn skip_blank(mut text: &str) -> &str {
     }
 }
 
-pub(super) fn read(mut text: &str, mut line: usize, documents: &mut Vec<Document>) -> Result<(), Error> {
+pub(super) fn read(mut text: &str, mut line: usize, documents: &mut Vec<Document>) -> Result<(), SyntaxError> {
     loop {
         let rest = skip_blank(text);
         line += count_newlines(&text[..text.len() - rest.len()]);
@@ -37,7 +37,7 @@ pub(super) fn read(mut text: &str, mut line: usize, documents: &mut Vec<Document
         let Literal(mut value) = value.map_err(|error| describe(&error, line))?;
         make_whole(&mut value);
         let (own, after) = rest.split_at(values.byte_offset());
-        documents.push(Document { value, line, source: Source::Json(own.into(), OnceLock::new()) });
+        documents.push(Document { value, line, syntax: Syntax::Json(own.into(), OnceLock::new()) });
         line += count_newlines(own);
         text = after;
     }
@@ -56,14 +56,14 @@ fn make_whole(value: &mut Value) {
     }
 }
 
-fn describe(error: &serde_json::Error, first_line: usize) -> Error {
+fn describe(error: &serde_json::Error, first_line: usize) -> SyntaxError {
     let line = first_line + error.line().saturating_sub(1);
     if error.is_eof() {
-        return Error::new(line, format!("the JSON value that starts on line {first_line} is cut short"));
+        return SyntaxError::new(line, format!("the JSON value that starts on line {first_line} is cut short"));
     }
     let text = error.to_string();
     let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
-    Error::new(line, format!("invalid JSON at column {}: {cause}", error.column()))
+    SyntaxError::new(line, format!("invalid JSON at column {}: {cause}", error.column()))
 }
 
 /// The lines of a value that has been parsed before.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::status::Step;
+use crate::json::Step;
 
 /// A tree in the shape of the value. A map's entry is on the line of its key.
 #[derive(Clone, Debug)]

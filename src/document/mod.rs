@@ -1,6 +1,7 @@
 //! Reads YAML and JSON as people save them, and gives the values that kubectl would send.
 
 mod encoding;
+mod items;
 mod json;
 mod lines;
 mod scalar;
@@ -12,8 +13,9 @@ use std::sync::OnceLock;
 
 use serde_json::Value;
 
+pub(crate) use self::items::{Item, items};
 use self::lines::Lines;
-use crate::status::Location;
+use crate::json::Location;
 
 /// One YAML document, or one top-level JSON value.
 #[derive(Debug)]
@@ -21,11 +23,11 @@ pub(crate) struct Document {
     pub(crate) value: Value,
     /// Where the value starts in its file, counted from 1.
     pub(crate) line: usize,
-    source: Source,
+    syntax: Syntax,
 }
 
 #[derive(Debug)]
-enum Source {
+enum Syntax {
     Yaml(Lines),
     /// The JSON parser gives no positions, so they are worked out when first asked for.
     Json(Box<str>, OnceLock<Lines>),
@@ -34,12 +36,12 @@ enum Source {
 /// Why a file cannot be read.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
-pub(crate) struct Error {
+pub(crate) struct SyntaxError {
     pub(crate) line: usize,
     pub(crate) cause: String,
 }
 
-impl Error {
+impl SyntaxError {
     fn new(line: usize, cause: impl Into<String>) -> Self {
         Self { line, cause: cause.into() }
     }
@@ -48,20 +50,20 @@ impl Error {
 impl Document {
     /// The line of the field at `place`, or of its nearest ancestor that exists.
     pub(crate) fn line_of(&self, place: &Location) -> usize {
-        let lines = match &self.source {
-            Source::Yaml(lines) => lines,
-            Source::Json(text, lines) => lines.get_or_init(|| json::lines(text, self.line)),
+        let lines = match &self.syntax {
+            Syntax::Yaml(lines) => lines,
+            Syntax::Json(text, lines) => lines.get_or_init(|| json::lines(text, self.line)),
         };
         lines.find(&place.0)
     }
 
     pub(crate) fn is_yaml(&self) -> bool {
-        matches!(self.source, Source::Yaml(_))
+        matches!(self.syntax, Syntax::Yaml(_))
     }
 }
 
 /// Reads every document in a file. Empty documents are left out.
-pub(crate) fn parse(bytes: &[u8]) -> Result<Vec<Document>, Error> {
+pub(crate) fn parse(bytes: &[u8]) -> Result<Vec<Document>, SyntaxError> {
     let text = encoding::decode(bytes)?;
     let mut documents = Vec::new();
     for (line, section) in sections(&text) {
@@ -73,7 +75,7 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Vec<Document>, Error> {
 }
 
 /// A parser trips over what was pasted from elsewhere only a line or two later, and blames something else.
-fn with_likely_cause(error: Error, text: &str) -> Error {
+fn with_likely_cause(error: SyntaxError, text: &str) -> SyntaxError {
     let mut nearby = text.lines().zip(1..).take(error.line).skip(error.line.saturating_sub(3));
     let pasted = nearby.find_map(|(text, line)| {
         let cause = match text.trim_start_matches([' ', '\t']) {
@@ -84,7 +86,7 @@ fn with_likely_cause(error: Error, text: &str) -> Error {
             start if start.starts_with('\u{A0}') || start.contains(":\u{A0}") => "a no-break space; use a plain one",
             _ => return None,
         };
-        Some(Error::new(line, format!("{cause} ({error})")))
+        Some(SyntaxError::new(line, format!("{cause} ({error})")))
     });
     pasted.unwrap_or(error)
 }

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::parse;
-use crate::status::{Location, Step};
+use crate::json::{Location, Step};
 
 const YAML: &str = "# é\nkind: Widget\nstatus:\n  conditions:\n    - type: Prêt\n      status: \"True\"\n";
 

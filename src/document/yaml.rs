@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
 
 use super::lines::{Inside, Lines};
-use super::{Document, Error, Source, scalar};
+use super::{Document, Syntax, SyntaxError, scalar};
 
 /// The JSON parser's limit.
 const MAX_DEPTH: usize = 128;
@@ -15,7 +15,7 @@ const MAX_EXPANSION: usize = 100;
 /// What a value costs besides its text.
 const NODE_WEIGHT: usize = 8;
 
-pub(super) fn read(text: &str, first_line: usize, documents: &mut Vec<Document>) -> Result<(), Error> {
+pub(super) fn read(text: &str, first_line: usize, documents: &mut Vec<Document>) -> Result<(), SyntaxError> {
     let mut reader = Reader {
         parser: Parser::new_from_str(text),
         lines_before: first_line - 1,
@@ -29,7 +29,7 @@ pub(super) fn read(text: &str, first_line: usize, documents: &mut Vec<Document>)
             (Event::StreamEnd, _) => return Ok(()),
             (event, line) if event.is_node() => {
                 let Node { value, lines } = reader.node(event, line, 0)?;
-                documents.push(Document { value, line, source: Source::Yaml(lines) });
+                documents.push(Document { value, line, syntax: Syntax::Yaml(lines) });
             }
             _ => {}
         }
@@ -61,21 +61,21 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn next(&mut self) -> Result<(Event<'a>, usize), Error> {
+    fn next(&mut self) -> Result<(Event<'a>, usize), SyntaxError> {
         loop {
             match self.parser.next_event() {
                 Some(Ok((Event::Comment(..), _))) => {}
                 Some(Ok((event, span))) => return Ok((event, self.lines_before + span.start.line())),
                 Some(Err(error)) => {
                     let line = self.lines_before + error.marker().line();
-                    return Err(Error::new(line, format!("invalid YAML: {}", error.info())));
+                    return Err(SyntaxError::new(line, format!("invalid YAML: {}", error.info())));
                 }
                 None => return Ok((Event::StreamEnd, self.lines_before + 1)),
             }
         }
     }
 
-    fn node(&mut self, event: Event<'a>, line: usize, depth: usize) -> Result<Node, Error> {
+    fn node(&mut self, event: Event<'a>, line: usize, depth: usize) -> Result<Node, SyntaxError> {
         let (anchor, weight_before) = (event.anchor_id(), self.weight);
         let deepest_outside = std::mem::take(&mut self.deepest);
         self.reach(depth, line)?;
@@ -88,7 +88,7 @@ impl<'a> Reader<'a> {
             Event::SequenceStart(..) => self.list(line, depth)?,
             Event::MappingStart(..) => self.map(line, depth)?,
             Event::Alias(anchor) => self.alias(anchor, line, depth)?,
-            _ => return Err(Error::new(line, "invalid YAML: expected a value")),
+            _ => return Err(SyntaxError::new(line, "invalid YAML: expected a value")),
         };
         if let Some(anchor) = anchor {
             let weight = self.weight - weight_before;
@@ -99,9 +99,9 @@ impl<'a> Reader<'a> {
         Ok(node)
     }
 
-    fn alias(&mut self, anchor: usize, line: usize, depth: usize) -> Result<Node, Error> {
+    fn alias(&mut self, anchor: usize, line: usize, depth: usize) -> Result<Node, SyntaxError> {
         let Some(Anchored { node, weight, height }) = self.anchors.get(&anchor) else {
-            return Err(Error::new(line, "an alias refers to the value that holds it"));
+            return Err(SyntaxError::new(line, "an alias refers to the value that holds it"));
         };
         let (mut node, weight, height) = (node.clone(), *weight, *height);
         self.reach(depth + height, line)?;
@@ -111,21 +111,21 @@ impl<'a> Reader<'a> {
         Ok(node)
     }
 
-    fn reach(&mut self, depth: usize, line: usize) -> Result<(), Error> {
+    fn reach(&mut self, depth: usize, line: usize) -> Result<(), SyntaxError> {
         if depth > MAX_DEPTH {
-            return Err(Error::new(line, format!("nested deeper than {MAX_DEPTH} levels")));
+            return Err(SyntaxError::new(line, format!("nested deeper than {MAX_DEPTH} levels")));
         }
         self.deepest = self.deepest.max(depth);
         Ok(())
     }
 
-    fn spend(&mut self, weight: usize, line: usize) -> Result<(), Error> {
+    fn spend(&mut self, weight: usize, line: usize) -> Result<(), SyntaxError> {
         let left = self.allowance.checked_sub(weight);
-        self.allowance = left.ok_or_else(|| Error::new(line, "aliases make the document too large"))?;
+        self.allowance = left.ok_or_else(|| SyntaxError::new(line, "aliases make the document too large"))?;
         Ok(())
     }
 
-    fn list(&mut self, line: usize, depth: usize) -> Result<Node, Error> {
+    fn list(&mut self, line: usize, depth: usize) -> Result<Node, SyntaxError> {
         let (mut values, mut lines) = (Vec::new(), Vec::new());
         loop {
             let (event, entry_line) = self.next()?;
@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn map(&mut self, line: usize, depth: usize) -> Result<Node, Error> {
+    fn map(&mut self, line: usize, depth: usize) -> Result<Node, SyntaxError> {
         let (mut values, mut lines) = (Map::new(), BTreeMap::<String, Lines>::new());
         let mut merged = Vec::new();
         loop {
@@ -177,27 +177,29 @@ fn scalar_value(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Value {
     if is_typed { scalar::resolve(text) } else { text.into() }
 }
 
-fn key_text(key: Value, line: usize) -> Result<String, Error> {
+fn key_text(key: Value, line: usize) -> Result<String, SyntaxError> {
     match key {
         Value::String(text) => Ok(text),
         Value::Bool(_) | Value::Number(_) => Ok(key.to_string()),
-        Value::Object(_) => Err(Error::new(line, "a map is used as a key; if this is a template, render it first")),
-        Value::Null | Value::Array(_) => Err(Error::new(line, "a key must be a string")),
+        Value::Object(_) => {
+            Err(SyntaxError::new(line, "a map is used as a key; if this is a template, render it first"))
+        }
+        Value::Null | Value::Array(_) => Err(SyntaxError::new(line, "a key must be a string")),
     }
 }
 
-fn repeated_key(key: &str, line: usize, first_line: usize, depth: usize) -> Error {
+fn repeated_key(key: &str, line: usize, first_line: usize, depth: usize) -> SyntaxError {
     let key: String = key.escape_debug().take(80).collect();
     let hint = if depth == 0 { "; is a `---` missing between two documents?" } else { "" };
-    Error::new(line, format!("the key `{key}` is already on line {first_line}{hint}"))
+    SyntaxError::new(line, format!("the key `{key}` is already on line {first_line}{hint}"))
 }
 
 /// The entries that a `<<` key brings in, those that win first.
-fn merge_entries(source: Value, line: usize) -> Result<Vec<(String, Value)>, Error> {
+fn merge_entries(source: Value, line: usize) -> Result<Vec<(String, Value)>, SyntaxError> {
     let maps = if let Value::Array(maps) = source { maps } else { vec![source] };
     let mut entries = Vec::new();
     for map in maps {
-        let Value::Object(map) = map else { return Err(Error::new(line, "`<<` takes a map, or a list of maps")) };
+        let Value::Object(map) = map else { return Err(SyntaxError::new(line, "`<<` takes a map, or a list of maps")) };
         entries.extend(map);
     }
     Ok(entries)

@@ -12,7 +12,7 @@ const MAX_CACHE_KEY_BYTES: usize = 512;
 
 /// One generation of policies, with the merges made from it.
 pub(crate) struct PolicyCache {
-    set: PolicySet,
+    pub(crate) set: PolicySet,
     /// How many sets of policies came before this one.
     pub(crate) serial: u64,
     by_namespace: bool,
@@ -20,9 +20,9 @@ pub(crate) struct PolicyCache {
 }
 
 impl PolicyCache {
-    pub(crate) fn new(settings: Settings, policies: Vec<StatusPolicy>) -> Self {
+    pub(crate) fn new(serial: u64, settings: Settings, policies: Vec<StatusPolicy>) -> Self {
         let set = PolicySet::new(settings, policies);
-        Self { serial: 0, by_namespace: set.tells_namespaces_apart(), set, merged: Cache::new(CACHED_POLICIES) }
+        Self { serial, by_namespace: set.tells_namespaces_apart(), set, merged: Cache::new(CACHED_POLICIES) }
     }
 
     pub(crate) fn get(&self, target: &Target<'_>) -> Arc<Policy> {

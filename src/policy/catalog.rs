@@ -17,6 +17,8 @@ pub struct RuleInfo {
     pub(crate) is_churn: bool,
     /// It needs the write as the controller sent it, which `/validate` never sees.
     pub(crate) needs_original_write: bool,
+    /// It finds nothing in a status that has no conditions.
+    pub(crate) needs_conditions: bool,
     /// It judges conditions against a raised `status.observedGeneration`.
     pub(crate) acts_on_bumps: bool,
     /// How its denial behaves while neither a policy nor `--strict` has chosen it.
@@ -30,6 +32,10 @@ pub(crate) enum Scope {
     Writes,
     /// Only stored objects: the fault is no single write's.
     Stored,
+    /// Like `Stored`, but the fault is the CRD's, and so is reported once for each kind.
+    Kind,
+    /// Only a series of writes, as `audit --watch` sees them.
+    Watch,
 }
 
 /// When a denial gives way, and the write lands.
@@ -57,6 +63,7 @@ impl RuleInfo {
             scope: Scope::Writes,
             is_churn: false,
             needs_original_write: false,
+            needs_conditions: true,
             acts_on_bumps: false,
             default_denial: Denial::Firm,
         }
@@ -66,6 +73,12 @@ impl RuleInfo {
     #[must_use]
     pub const fn page(self, page: &'static str) -> Self {
         Self { page, ..self }
+    }
+
+    /// The first sentence of its page.
+    pub(crate) fn summary(&self) -> String {
+        let paragraph = self.page.split("\n\n").find(|paragraph| !paragraph.starts_with('#')).unwrap_or_default();
+        paragraph.trim().replace('\n', " ").split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned()
     }
 
     pub(crate) const fn without_repair(self) -> Self {
@@ -78,11 +91,15 @@ impl RuleInfo {
 
     /// With no write, there is nothing to repair or deny.
     pub(crate) const fn only_for(self, scope: Scope) -> Self {
-        Self { scope, actions: &[Action::Ignore, Action::Warn], ..self }
+        Self { scope, actions: &[Action::Ignore, Action::Warn], ..self.without_conditions() }
+    }
+
+    pub(crate) const fn without_conditions(self) -> Self {
+        Self { needs_conditions: false, ..self }
     }
 
     pub(crate) const fn churn(self) -> Self {
-        Self { is_churn: true, ..self.without_denial() }
+        Self { is_churn: true, ..self.without_denial().without_conditions() }
     }
 
     pub(crate) const fn denied_when_strict(self) -> Self {

@@ -8,7 +8,8 @@ use regex_lite::{Regex, RegexBuilder};
 
 use super::matching::matches_any;
 use super::{Action, Denial, Mode, PolicyError, RuleInfo, Spec, TimeOn, TransitionField, Vocabulary, spec};
-use crate::status::{Location, Object, Path};
+use crate::json::{Location, Path};
+use crate::status::Object;
 
 const MAX_PATTERNS: usize = 16;
 const MAX_PATTERN_BYTES: usize = 64 << 10;
@@ -183,7 +184,7 @@ fn exact(text: &str, place: Location) -> Result<Location, PolicyError> {
     location.ok_or_else(|| PolicyError::new(place, format!("`{text}` must name one place, without [] or *")))
 }
 
-fn list_path(list: spec::List, place: Location) -> Result<ListPath, PolicyError> {
+fn list_path(list: spec::ListSpec, place: Location) -> Result<ListPath, PolicyError> {
     let path = field_path(&list.path, place.clone().key("path"))?;
     let keys = list.keys.unwrap_or_default();
     match (path.crosses_a_list(), keys.is_empty()) {
@@ -195,7 +196,7 @@ fn list_path(list: spec::List, place: Location) -> Result<ListPath, PolicyError>
     }
 }
 
-fn volatile(volatile: spec::Volatile, place: &Location) -> Result<Volatile, PolicyError> {
+fn volatile(volatile: spec::VolatileSpec, place: &Location) -> Result<Volatile, PolicyError> {
     let patterns_place = place.clone().key("messagePatterns");
     if volatile.message_patterns.as_ref().is_some_and(|patterns| patterns.len() > MAX_PATTERNS) {
         return Err(PolicyError::new(patterns_place, format!("at most {MAX_PATTERNS} patterns are allowed")));
@@ -212,7 +213,7 @@ fn volatile(volatile: spec::Volatile, place: &Location) -> Result<Volatile, Poli
     })
 }
 
-fn completion(completion: spec::Completion, place: &Location) -> Result<Completion, PolicyError> {
+fn completion(completion: spec::CompletionSpec, place: &Location) -> Result<Completion, PolicyError> {
     let children =
         |text: Option<String>, field: &str| text.map(|text| status_path(&text, place.clone().key(field))).transpose();
     Ok(Completion {
@@ -226,7 +227,7 @@ fn completion(completion: spec::Completion, place: &Location) -> Result<Completi
     })
 }
 
-fn deprecation(deprecation: spec::Deprecation, place: Location) -> Result<Option<Deprecation>, PolicyError> {
+fn deprecation(deprecation: spec::DeprecationSpec, place: Location) -> Result<Option<Deprecation>, PolicyError> {
     let Some(when) = deprecation.when else { return Ok(None) };
     let when = any_path(&when, place.key("when"))?;
     let message = deprecation.message.unwrap_or_else(|| format!("{when} is deprecated."));

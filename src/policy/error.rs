@@ -1,6 +1,6 @@
 //! Why a policy is invalid.
 
-use crate::status::Location;
+use crate::json::Location;
 use crate::text::{nearest, one_line};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,6 +1,5 @@
 //! Parses, checks, matches and merges `StatusPolicy`.
 
-#[cfg(feature = "cli")]
 mod cache;
 mod catalog;
 mod effective;
@@ -11,7 +10,6 @@ mod spec;
 mod structure;
 mod vocabulary;
 
-#[cfg(feature = "cli")]
 pub(crate) use cache::PolicyCache;
 pub use catalog::RuleInfo;
 pub(crate) use catalog::{Denial, Scope};

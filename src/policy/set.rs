@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::effective::{DEFAULT_COMPLETION_TIME, DEFAULT_VERDICT};
 use super::spec::Match;
 use super::{Mode, Policy, PolicyError, RuleInfo, Spec, Target, TimeOn, Vocabulary, structure};
-use crate::status::Location;
+use crate::json::Location;
 
 const API_VERSION: &str = "status-guard.dev/v1alpha1";
 const KIND: &str = "StatusPolicy";
@@ -31,6 +31,7 @@ const PROFILE_FILES: &[&str] = &[
     include_str!("profiles/istio.yaml"),
     include_str!("profiles/knative.yaml"),
     include_str!("profiles/kubeblocks.yaml"),
+    include_str!("profiles/kuberay.yaml"),
     include_str!("profiles/liqo.yaml"),
     include_str!("profiles/portworx.yaml"),
     include_str!("profiles/prometheus-operator.yaml"),

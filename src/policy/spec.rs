@@ -134,11 +134,11 @@ block! {
         /// Where the conditions are and what they mean.
         conditions: Conditions,
         /// Changes that are not worth storing by themselves.
-        volatile: Volatile,
+        volatile: VolatileSpec,
         /// Turns on the completion rules, for kinds that run to an end.
-        completion: Completion,
+        completion: CompletionSpec,
         /// Marks the objects of an old model with a Deprecated condition.
-        deprecation: Deprecation,
+        deprecation: DeprecationSpec,
     }
 }
 
@@ -158,7 +158,7 @@ block! {
 block! {
     Conditions {
         /// The condition lists; status.conditions alone by default.
-        lists: Vec<List>,
+        lists: Vec<ListSpec>,
         /// The types that speak for the whole object; "*" is all. Ready, Succeeded and Available by default.
         summary: Vec<String>,
         /// The fields whose change moves lastTransitionTime; status and reason by default.
@@ -180,7 +180,7 @@ block! {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct List {
+pub(crate) struct ListSpec {
     /// The list's path, such as `status.parents[].conditions`.
     pub(crate) path: String,
     /// The fields that identify each owner of a nested list.
@@ -203,7 +203,7 @@ block! {
 }
 
 block! {
-    Volatile {
+    VolatileSpec {
         /// Paths of fields whose change alone is not stored.
         fields: Vec<String>,
         /// Regular expressions for the parts of condition messages whose change alone is not stored.
@@ -214,7 +214,7 @@ block! {
 }
 
 block! {
-    Completion {
+    CompletionSpec {
         /// The type whose True or False means finished; Succeeded by default.
         condition: String,
         /// The path of the completion time; status.completionTime by default.
@@ -233,7 +233,7 @@ block! {
 }
 
 block! {
-    Deprecation {
+    DeprecationSpec {
         /// A path that is present in objects of the old model.
         when: String,
         /// What their owners should do.

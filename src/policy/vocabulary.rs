@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::PolicyError;
 use super::spec::Statuses;
-use crate::status::{ConditionStatus, Entry, Location, Polarity};
+use crate::json::Location;
+use crate::status::{ConditionStatus, Entry, Polarity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 /// From best to worst.
@@ -88,8 +89,9 @@ impl Vocabulary {
             ["true", "false", "unknown"].iter().any(|it| it.eq_ignore_ascii_case(word.trim()))
                 || self.own_meaning(&fold(word)).is_some()
         };
-        let applies = condition.word.as_str().is_none_or(is_literal) || condition.polarity() == Polarity::GoodWhenTrue;
-        self.meaning(condition.word).filter(|_| applies)
+        let applies =
+            condition.raw_status.as_str().is_none_or(is_literal) || condition.polarity() == Polarity::GoodWhenTrue;
+        self.meaning(condition.raw_status).filter(|_| applies)
     }
 
     pub(crate) fn status_of(&self, condition: Entry<'_>) -> Option<ConditionStatus> {

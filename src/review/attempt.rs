@@ -2,15 +2,19 @@
 
 use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::finding::{self, Finding, Judged, Note};
-use super::safety::{Gate, Trail};
-use super::standing::Standing;
-use super::{History, MAX_DENIALS, Purpose, RepairId, lossless};
-use crate::policy::{Action, Denial, Policy, RuleInfo, Scope};
-use crate::rules::{Context, Facts, Fault, Operation, Rule, RuleSet, Treatment, is_swept};
+use super::baseline::Baseline;
+use super::finding::{Finding, Note};
+use super::safety::{AppliedEdits, RepairFilter};
+use super::{History, MAX_DENIALS, Purpose, RepairId, Review, lossless};
+use crate::json::Location;
+use crate::policy::{Action, Denial, RuleInfo, Scope};
+use crate::rule::sweep::is_swept;
+use crate::rule::{Context, Facts, Fault, Operation, Rule, Treatment};
+use crate::status::ObjectRef;
 
 #[derive(Default)]
 #[expect(clippy::struct_excessive_bools, reason = "independent facts about one write")]
@@ -20,7 +24,7 @@ pub(super) struct Attempt {
     pub(super) repaired: Option<Value>,
     /// The repairs leave the stored status.
     pub(super) is_no_op: bool,
-    pub(super) trail: Trail,
+    pub(super) edits: AppliedEdits,
     /// The repairs that were made, or were left out because the writer keeps undoing them.
     pub(super) repairs: Vec<RepairId>,
     pub(super) changes_meaning: bool,
@@ -34,7 +38,7 @@ pub(super) struct Attempt {
 /// What stays the same for every attempt on one write.
 #[derive(Clone, Copy)]
 pub(super) struct Job<'a> {
-    pub(super) rules: &'a RuleSet,
+    pub(super) review: &'a Review<'a>,
     pub(super) facts: Facts<'a>,
     pub(super) purpose: Purpose,
     pub(super) history: History<'a>,
@@ -42,29 +46,36 @@ pub(super) struct Job<'a> {
 
 struct Runner<'a> {
     job: Job<'a>,
-    gate: &'a Gate,
-    standing: Standing<'a>,
-    judged: Vec<Judged>,
+    filter: &'a RepairFilter,
+    baseline: Baseline<'a>,
+    /// The current rule's changes.
+    operations: Vec<Operation>,
     attempt: Attempt,
 }
 
 impl Attempt {
-    pub(super) fn run(job: Job<'_>, gate: &Gate) -> Self {
-        let Job { rules, facts, .. } = job;
-        let standing = Standing::new(facts);
-        let mut runner = Runner { job, gate, standing, judged: Vec::new(), attempt: Self::default() };
+    pub(super) fn run(job: Job<'_>, filter: &RepairFilter) -> Self {
+        let facts = job.facts;
+        let mut runner =
+            Runner { job, filter, baseline: Baseline::new(facts), operations: Vec::new(), attempt: Self::default() };
         let mut status = Cow::Borrowed(facts.written);
-        let mut pending = rules.iter();
+        let mut pending = job.review.rules.iter();
         loop {
             // A context borrows the status, so it is rebuilt after each rule that repairs something.
             let context = Context::new(facts, &status);
-            let Some(operations) = pending.by_ref().map(|rule| runner.check(rule, &context)).find(|it| !it.is_empty())
-            else {
+            while runner.operations.is_empty()
+                && let Some(rule) = pending.next()
+            {
+                runner.check(rule, &context);
+            }
+            if runner.operations.is_empty() {
                 runner.conclude(&context);
                 break;
-            };
+            }
             drop(context);
-            for operation in operations {
+            // Every edit's indexes are those of the context, and dropping entries moves them.
+            runner.operations.sort_by_key(|operation| matches!(operation, Operation::Drop(..)));
+            for operation in runner.operations.drain(..) {
                 operation.apply(status.to_mut(), facts.stored);
             }
         }
@@ -77,125 +88,134 @@ impl Attempt {
 }
 
 impl Runner<'_> {
-    /// Runs one rule, and gives the changes to make.
-    fn check(&mut self, rule: &dyn Rule, context: &Context<'_>) -> Vec<Operation> {
+    fn check(&mut self, rule: &dyn Rule, context: &Context<'_>) {
         let (info, policy) = (rule.info(), self.job.facts.policy);
         let action = policy.action(&info);
-        let is_backstop = action == Action::Deny && !info.needs_original_write;
-        let is_out_of_scope = info.scope == Scope::Stored && self.job.purpose != Purpose::Inspect;
-        if action == Action::Ignore || is_out_of_scope || (self.job.purpose == Purpose::Validate && !is_backstop) {
-            return Vec::new();
+        let applies = match self.job.purpose {
+            Purpose::Mutate => matches!(info.scope, Scope::Writes | Scope::Watch),
+            Purpose::Validate => action == Action::Deny && !info.needs_original_write,
+            Purpose::Inspect => true,
+        };
+        if action == Action::Ignore || !applies {
+            return;
         }
-        let mut operations = Vec::new();
+        let action_for = |fault: &Fault| match (action, fault.treatment) {
+            (Action::Deny, Treatment::NeverDenied) => Action::Repair,
+            _ => action,
+        };
         let mut unrepaired = Vec::new();
         for mut fault in rule.check(context) {
-            let action = match (action, fault.treatment) {
-                (Action::Deny, Treatment::NeverDenied) => Action::Repair,
-                _ => action,
-            };
-            let id = (action == Action::Repair).then(|| RepairId::of(&info, &fault, context.status())).flatten();
-            let is_undone = id.is_some_and(|id| self.job.history.undone.contains(&id));
-            let is_repaired =
-                action == Action::Repair && !is_undone && self.repair(&mut fault, &info, context, &mut operations);
-            self.attempt.repairs.extend(id.filter(|_| is_repaired || is_undone));
-            match fault.treatment {
-                Treatment::Housekeeping => {}
-                _ if is_undone => {
-                    self.judged.push(Judged { info, action: Action::Warn, note: Some(Note::Undone), fault })
-                }
-                _ if is_repaired => self.judged.push(Judged { info, action, note: None, fault }),
-                _ => unrepaired.push(unrepaired_fault(policy, info, action, fault)),
+            let is_to_repair = action_for(&fault) == Action::Repair;
+            let id = is_to_repair.then(|| RepairId::of(&info, &fault, context.status())).flatten();
+            if id.is_some_and(|id| self.job.history.undone.contains(&id)) {
+                self.attempt.repairs.extend(id);
+                self.report(&info, fault, Action::Warn, Some(Note::Undone));
+            } else if is_to_repair && self.repair(&mut fault, &info, context) {
+                self.attempt.repairs.extend(id);
+                self.report(&info, fault, Action::Repair, None);
+            } else if !info.needs_conditions || context.conditions().next().is_some() {
+                unrepaired.push(fault);
             }
         }
         if self.job.purpose != Purpose::Inspect {
-            self.standing.keep_new(rule, &mut unrepaired);
-            self.give_way(&info, &mut unrepaired, context, &mut operations);
+            self.baseline.keep_new(rule, &mut unrepaired);
         }
-        self.judged.extend(unrepaired);
-        // Every edit's indexes are those of the context, and dropping entries moves them.
-        operations.sort_by_key(|operation| matches!(operation, Operation::Drop(..)));
-        operations
+        let gives_way =
+            (action == Action::Deny && !unrepaired.is_empty()).then(|| self.reason_to_give_way(&info)).flatten();
+        for mut fault in unrepaired {
+            let (action, note) = match action_for(&fault) {
+                Action::Deny if gives_way.is_none() => (Action::Deny, None),
+                Action::Deny if info.default_denial == Denial::Lossless && self.repair(&mut fault, &info, context) => {
+                    (Action::Repair, None)
+                }
+                Action::Deny => (Action::Warn, gives_way),
+                Action::Repair if fault.repairs.is_empty() && fault.advice_if_blocked.is_none() => (Action::Warn, None),
+                Action::Repair => (Action::Warn, Some(Note::Blocked(fault.advice_if_blocked))),
+                _ if info.strict != Action::Deny => (Action::Warn, None),
+                _ if policy.chooses_action_of(&info) => (Action::Warn, Some(Note::CanBeDeniedByPolicy)),
+                _ => (Action::Warn, Some(Note::CanBeDenied)),
+            };
+            self.report(&info, fault, action, note);
+        }
     }
 
-    /// Adds the first of the fault's repairs that is safe to `operations`, and says whether there was one.
-    fn repair(
-        &mut self,
-        fault: &mut Fault,
-        info: &RuleInfo,
-        context: &Context<'_>,
-        operations: &mut Vec<Operation>,
-    ) -> bool {
-        let trail = &mut self.attempt.trail;
-        let admit = |edit| self.gate.admit(edit, info.is_churn, context, trail);
+    /// Makes the first of the fault's repairs that is safe, and says whether there was one.
+    fn repair(&mut self, fault: &mut Fault, info: &RuleInfo, context: &Context<'_>) -> bool {
+        let edits = &mut self.attempt.edits;
+        let admit = |edit| self.filter.admit(edit, info.is_churn, context, edits);
         let Some(chosen) = fault.repairs.iter().position(admit) else { return false };
-        operations.extend(fault.repairs.swap_remove(chosen).0);
+        self.operations.extend(fault.repairs.swap_remove(chosen).0);
         let is_routine = fault.treatment == Treatment::Housekeeping;
         self.attempt.changes_meaning |= fault.changes_meaning && !is_routine;
         self.attempt.marks_and_sweeps |= fault.changes_meaning && is_routine;
         true
     }
 
-    /// Promise: a denial that nobody chose is never final, and one for a stale condition loses nothing.
-    fn give_way(
-        &mut self,
-        info: &RuleInfo,
-        faults: &mut [Judged],
-        context: &Context<'_>,
-        operations: &mut Vec<Operation>,
-    ) {
-        let denial = self.job.facts.policy.denial(info);
-        if denial == Denial::Firm
-            || faults.iter().all(|it| it.action != Action::Deny)
-            || self.is_never_held_up().is_some()
-        {
+    fn report(&mut self, info: &RuleInfo, fault: Fault, action: Action, note: Option<Note>) {
+        if fault.treatment == Treatment::Housekeeping {
             return;
         }
-        let note = if self.job.history.denials >= MAX_DENIALS {
-            Note::DeniedEnough
-        } else if denial == Denial::Lossless && !lossless::changes_only_generations(self.job) {
-            Note::SaysMore
-        } else {
-            return;
+        let (object, writer) = self.job.review.origin().clone();
+        let (object, place) = match info.scope {
+            Scope::Kind => (Arc::new(ObjectRef::kind(&object.group, &object.kind)), None),
+            _ => (object, Some(fault.place.unwrap_or_else(Location::status))),
         };
-        for judged in faults.iter_mut().filter(|it| it.action == Action::Deny) {
-            let is_repaired = denial == Denial::Lossless && self.repair(&mut judged.fault, info, context, operations);
-            (judged.action, judged.note) =
-                if is_repaired { (Action::Repair, None) } else { (Action::Warn, Some(note)) };
+        let (rule, message) = (info.name.into(), fault.message);
+        self.attempt.findings.push(Finding {
+            rule,
+            action,
+            object,
+            place,
+            writer,
+            message,
+            note,
+            count: 1,
+            is_churn: info.is_churn,
+        });
+    }
+
+    /// Promise: a denial that nobody chose is never final, and one for a stale condition loses nothing.
+    fn reason_to_give_way(&self, info: &RuleInfo) -> Option<Note> {
+        let denial = self.job.facts.policy.denial(info);
+        if denial == Denial::Firm || self.job.purpose == Purpose::Inspect || self.reason_never_to_deny().is_some() {
+            None
+        } else if self.job.history.denials >= MAX_DENIALS {
+            Some(Note::DeniedEnough)
+        } else {
+            (denial == Denial::Lossless && !lossless::changes_only_generations(self.job)).then_some(Note::SaysMore)
         }
     }
 
     /// Applies the promises that depend on the write as a whole. They are judged on the final status, which is also
     /// what `/validate` sees.
     fn conclude(&mut self, context: &Context<'_>) {
-        if context.conditions().next().is_none() {
-            self.judged.retain(|judged| judged.action == Action::Repair || judged.info.is_churn);
-        }
         if self.job.purpose != Purpose::Inspect
-            && self.judged.iter().any(|judged| judged.action == Action::Deny)
-            && let Some(note) = context.brings_bad_news().then_some(Note::BadNews).or_else(|| self.is_never_held_up())
+            && self.attempt.findings.iter().any(|finding| finding.action == Action::Deny)
+            && let Some(note) =
+                context.brings_bad_news().then_some(Note::BadNews).or_else(|| self.reason_never_to_deny())
         {
-            for judged in self.judged.iter_mut().filter(|judged| judged.action == Action::Deny) {
-                (judged.action, judged.note) = (Action::Warn, Some(note));
+            for finding in self.attempt.findings.iter_mut().filter(|finding| finding.action == Action::Deny) {
+                (finding.action, finding.note) = (Action::Warn, Some(note));
             }
         }
-        self.attempt.findings = finding::group(std::mem::take(&mut self.judged), context.facts.policy);
 
         let acts = |info: &&RuleInfo| info.acts_on_bumps && context.facts.policy.action(info) >= Action::Repair;
-        let has_its_conditions =
-            |info: &RuleInfo| context.conditions().any(|it| it.stamp().is_none() == info.needs_original_write);
+        let has_its_conditions = |info: &RuleInfo| {
+            context.conditions().any(|it| it.observed_generation().is_none() == info.needs_original_write)
+        };
         self.attempt.depends_on_bumps = context.observed_generation().is_some()
-            && self.job.rules.catalog().iter().filter(acts).any(has_its_conditions);
+            && self.job.review.rules.catalog().iter().filter(acts).any(has_its_conditions);
         self.attempt.bumps_generation = context.bump().is_some();
         self.attempt.lifts_a_sweep =
             context.conditions().any(|it| it.makes_a_claim() && it.stored().is_some_and(is_swept));
     }
 
     /// Promise: neither a deletion nor a restore is held up.
-    fn is_never_held_up(&self) -> Option<Note> {
+    fn reason_never_to_deny(&self) -> Option<Note> {
         if self.job.facts.object.deleting {
             Some(Note::Deleting)
         } else {
-            self.standing.has_no_conditions().then_some(Note::FirstConditions)
+            self.baseline.has_no_conditions().then_some(Note::FirstConditions)
         }
     }
 }
@@ -206,24 +226,11 @@ impl RepairId {
         let location = fault.repairs.first()?.0.first()?.location()?;
         let (mut place, mut sent) = (DefaultHasher::new(), DefaultHasher::new());
         // A condition keeps its type when it moves in its list.
-        match fault.subjects.first() {
+        match fault.conditions.first() {
             Some(condition) => (rule.name, condition.list, &condition.type_name).hash(&mut place),
             None => (rule.name, location).hash(&mut place),
         }
         location.get(status).hash(&mut sent);
         Some(Self { place: place.finish(), sent: sent.finish() })
     }
-}
-
-fn unrepaired_fault(policy: &Policy, info: RuleInfo, action: Action, fault: Fault) -> Judged {
-    let (action, note) = match action {
-        Action::Repair if fault.repairs.is_empty() && fault.advice_if_blocked.is_none() => (Action::Warn, None),
-        Action::Repair => (Action::Warn, Some(Note::Blocked(fault.advice_if_blocked))),
-        Action::Warn if info.strict == Action::Deny && policy.chooses_action_of(&info) => {
-            (Action::Warn, Some(Note::CanBeDeniedByPolicy))
-        }
-        Action::Warn if info.strict == Action::Deny => (Action::Warn, Some(Note::CanBeDenied)),
-        other => (other, None),
-    };
-    Judged { info, action, note, fault }
 }

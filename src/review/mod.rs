@@ -1,49 +1,57 @@
 //! Judges one status write. The promises that hold for every rule are kept here.
 
 mod attempt;
+mod baseline;
+mod children;
+mod crds;
+mod engine;
 mod finding;
 mod lossless;
 mod outcome;
 mod ownership;
 mod patch;
+pub(crate) mod request;
 mod safety;
-mod standing;
-pub(crate) mod wire;
 
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use jiff::Timestamp;
-use serde_json::Value;
+use std::sync::{Arc, OnceLock};
 
 use attempt::{Attempt, Job};
+use jiff::Timestamp;
+use safety::{RepairFilter, UnsafeScopes};
+use serde_json::Value;
+
+use crate::policy::{Action, Denial, Mode, Policy};
+use crate::rule::run::{self, ChildReference};
+use crate::rule::{Context, Facts, Reversal};
+use crate::rules::RuleSet;
+use crate::schema::{self, Schema};
+use crate::status::{Object, ObjectRef};
+pub(crate) use children::KnownChildren;
+pub(crate) use crds::{CachedCrd, Revision};
+pub(crate) use engine::Engine;
 pub use finding::Finding;
 pub use outcome::Outcome;
 pub(crate) use outcome::Unjudged;
-use safety::{Gate, Risk};
 
-use crate::policy::{Action, Denial, Mode, Policy};
-use crate::rules::{self, ChildReference, Context, Facts, RuleSet};
-use crate::schema::{self, Schema};
-use crate::status::Object;
-
-/// Everything that a verdict depends on.
-#[derive(Clone, Copy)]
+/// Everything that an outcome depends on. [`Engine::review`] builds it, and callers add what they know.
 pub(crate) struct Review<'a> {
-    pub(crate) rules: &'a RuleSet,
-    pub(crate) policy: &'a Policy,
-    pub(crate) schema: Option<Schema<'a>>,
-    /// While a CRD changes, the API server may use one of these instead. They must not refuse a repair.
-    pub(crate) other_schemas: &'a [Schema<'a>],
+    rules: &'a RuleSet,
+    pub(crate) policy: Arc<Policy>,
+    pub(crate) crd: Option<CachedCrd>,
+    pub(crate) has_subresource: bool,
+    is_backfilled: bool,
     pub(crate) stored: &'a Object<'a>,
     pub(crate) written: &'a Object<'a>,
+    pub(crate) now: Timestamp,
     pub(crate) user: &'a str,
     pub(crate) field_manager: Option<&'a str>,
-    pub(crate) now: Timestamp,
     /// The objects that [`Self::children_needed`] named, as far as they could be read.
-    pub(crate) children: &'a [Value],
-    pub(crate) is_backfilled: bool,
-    pub(crate) history: History<'a>,
+    pub(crate) children: Vec<Value>,
+    pub(crate) reversals: Vec<Reversal>,
+    /// The object and the writer, which the findings share.
+    origin: OnceLock<(Arc<ObjectRef>, Arc<str>)>,
 }
 
 /// A denial that nobody chose is repeated this often for one object at one generation.
@@ -74,59 +82,58 @@ pub(crate) struct RepairId {
 
 /// What is asked of the rules.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Purpose {
+pub(crate) enum Purpose {
     /// Judge and repair a write.
     Mutate,
     /// Deny what a later mutator has broken.
     Validate,
-    /// List the faults of an object at rest.
+    /// List the faults of the object that is both `stored` and `written`, however long it has had them.
     Inspect,
 }
 
-impl<'a> Review<'a> {
-    /// The verdict of `/mutate`.
-    pub(crate) fn mutate(&self) -> Outcome {
-        self.guarded(|facts| self.judge(facts, Purpose::Mutate))
+impl Review<'_> {
+    /// The outcome for an object that has no history.
+    pub(crate) fn run(&self, purpose: Purpose) -> Outcome {
+        self.run_after(purpose, History::default())
     }
 
-    /// The verdict of `/validate`: denials alone, and only in `Enforce`.
-    pub(crate) fn validate(&self) -> Outcome {
-        if self.policy.mode != Mode::Enforce {
-            return Outcome::clean(self.policy.mode);
+    pub(crate) fn run_after(&self, purpose: Purpose, history: History<'_>) -> Outcome {
+        let mode = self.policy.mode;
+        if purpose == Purpose::Validate && mode != Mode::Enforce {
+            return Outcome::new(mode, Vec::new());
         }
-        self.guarded(|facts| Outcome {
-            findings: backstop(self.job(facts, Purpose::Validate)),
-            ..Outcome::clean(Mode::Enforce)
-        })
+        let former = self.crd.iter().flat_map(|crd| &crd.former);
+        let former_schemas: Vec<_> = former.filter_map(|crd| crd.schema(self.stored.version())).collect();
+        let judge = |facts| {
+            let job = Job { review: self, facts: Facts { former_schemas: &former_schemas, ..facts }, purpose, history };
+            if purpose == Purpose::Validate { Outcome::new(mode, backstop(job)) } else { self.judge(job) }
+        };
+        // Our failure is not the writer's: a rule that panics allows the write.
+        let judged = |facts| catch_unwind(AssertUnwindSafe(|| judge(facts))).map_err(|_| Unjudged::Panic);
+        self.facts(purpose).and_then(judged).unwrap_or_else(|reason| Outcome::unjudged(mode, reason))
     }
 
-    /// Every fault of the object given as both `stored` and `written`, however long it has had them.
-    pub(crate) fn inspect(&self) -> Outcome {
-        self.guarded(|facts| self.judge(facts, Purpose::Inspect))
-    }
-
-    /// The children to read and pass in before [`Self::mutate`].
-    pub(crate) fn children_needed(&self) -> Vec<ChildReference> {
+    /// The objects to read into `children` first.
+    pub(crate) fn children_needed(&self, purpose: Purpose) -> Vec<ChildReference> {
         let has_references = self.policy.completion.as_ref().is_some_and(|it| it.child_references.is_some());
-        match self.facts() {
-            Ok(facts) if has_references => rules::children_needed(&Context::new(facts, facts.written)),
-            _ => Vec::new(),
-        }
+        let facts = (has_references && purpose != Purpose::Validate).then(|| self.facts(purpose).ok()).flatten();
+        facts.map(|facts| run::children_needed(&Context::new(facts, facts.written))).unwrap_or_default()
     }
 
-    /// The children to pass in before [`Self::inspect`].
-    pub(crate) fn children_of_finished_run(&self) -> Vec<ChildReference> {
-        let has_references = self.policy.completion.as_ref().is_some_and(|it| it.child_references.is_some());
-        match self.facts() {
-            // Judged as if it had just finished.
-            Ok(facts) if has_references => {
-                rules::children_needed(&Context::new(Facts { stored: &Value::Null, ..facts }, facts.written))
-            }
-            _ => Vec::new(),
-        }
+    pub(crate) fn schema(&self) -> Option<Schema<'_>> {
+        self.crd.as_ref()?.current.schema(self.stored.version())
     }
 
-    fn facts(&self) -> Result<Facts<'a>, Unjudged> {
+    /// The field manager, else the user.
+    pub(crate) fn writer(&self) -> &str {
+        self.field_manager.unwrap_or(self.user)
+    }
+
+    fn origin(&self) -> &(Arc<ObjectRef>, Arc<str>) {
+        self.origin.get_or_init(|| (ObjectRef::of(self.stored).into(), self.writer().into()))
+    }
+
+    fn facts(&self, purpose: Purpose) -> Result<Facts<'_>, Unjudged> {
         let version = &self.written.resource_version;
         if schema::is_built_in(self.stored.group()) {
             return Err(Unjudged::BuiltIn);
@@ -141,34 +148,26 @@ impl<'a> Review<'a> {
             return Err(Unjudged::Unreadable);
         }
         Ok(Facts {
-            policy: self.policy,
-            schema: self.schema.unwrap_or(Schema::ASSUMED),
-            other_schemas: self.other_schemas,
+            policy: &self.policy,
+            schema: self.schema().unwrap_or(Schema::ASSUMED),
+            former_schemas: &[],
             object: self.stored,
             managed_fields: self.written.managed_fields(),
             stored,
             written,
-            children: self.children,
+            children: &self.children,
             is_backfilled: self.is_backfilled,
+            has_subresource: self.has_subresource,
+            is_inspection: purpose == Purpose::Inspect,
+            reversals: &self.reversals,
             now: self.now,
         })
     }
 
-    /// Our failure is not the writer's: a rule that panics allows the write.
-    fn guarded(&self, judge: impl FnOnce(Facts<'a>) -> Outcome) -> Outcome {
-        let judged = |facts| catch_unwind(AssertUnwindSafe(|| judge(facts))).map_err(|_| Unjudged::Panic);
-        self.facts().and_then(judged).unwrap_or_else(|reason| Outcome::unjudged(self.policy.mode, reason))
-    }
-
-    fn job(&self, facts: Facts<'a>, purpose: Purpose) -> Job<'a> {
-        Job { rules: self.rules, facts, purpose, history: self.history }
-    }
-
-    fn judge(&self, facts: Facts<'a>, purpose: Purpose) -> Outcome {
+    fn judge(&self, job: Job<'_>) -> Outcome {
         // Another replica, which has denied nothing, may get the call to `/validate`.
-        let is_denied_later = |job: Job<'_>| !backstop(Job { history: History::default(), ..job }).is_empty();
-        let attempt = safest_attempt(self.job(facts, purpose), is_denied_later);
-        let mut outcome = Outcome { findings: attempt.findings, ..Outcome::clean(self.policy.mode) };
+        let attempt = safest_attempt(job, |job| !backstop(Job { history: History::default(), ..job }).is_empty());
+        let mut outcome = Outcome::new(self.policy.mode, attempt.findings);
         outcome.bumps_generation = attempt.bumps_generation;
         outcome.depends_on_bumps = attempt.depends_on_bumps;
         if outcome.would_deny() || (attempt.repaired.is_none() && !attempt.lifts_a_sweep) {
@@ -178,40 +177,40 @@ impl<'a> Review<'a> {
         outcome.marks_and_sweeps = attempt.marks_and_sweeps;
         outcome.saves_write = attempt.is_no_op && !ownership::changes_for_the_applier(self);
         outcome.stored_repairs = if attempt.is_no_op { Vec::new() } else { attempt.repairs };
-        if self.policy.mode == Mode::Enforce && purpose == Purpose::Mutate {
-            let result = attempt.repaired.as_ref().unwrap_or(facts.written);
+        if self.policy.mode == Mode::Enforce && job.purpose == Purpose::Mutate {
+            let result = attempt.repaired.as_ref().unwrap_or(job.facts.written);
             let owners = if outcome.saves_write {
                 ownership::as_stored(self)
             } else {
-                ownership::given_back(self, facts, result)
+                ownership::given_back(self, job.facts, result)
             };
-            outcome.patch = patch::status(facts.written, result);
+            outcome.patch = patch::status(job.facts.written, result);
             outcome.patch.extend(owners.map(patch::managed_fields));
         }
-        Outcome { repaired: attempt.repaired, ..outcome }
+        outcome.repaired = attempt.repaired;
+        outcome
     }
 }
 
-/// Whether a repair is safe can depend on the other repairs: a result equal to the stored status is always safe, and a
-/// list that was refused may be valid only after several. So try them all, then ever fewer.
+/// Tries all repairs, and then ever fewer, until the result is safe to send. [`safety`] has an example.
 fn safest_attempt(job: Job<'_>, is_denied_later: impl Fn(Job<'_>) -> bool) -> Attempt {
     // Ignore former schemas that reject the original write anyway.
     let takes_the_write = |schema: &Schema<'_>| !schema.request.refuses(job.facts.written, Some(job.facts.stored));
-    let other_schemas: Vec<_> = job.facts.other_schemas.iter().copied().filter(takes_the_write).collect();
-    let facts = Facts { other_schemas: &other_schemas, ..job.facts };
-    let mut gate = Gate::open();
+    let former_schemas: Vec<_> = job.facts.former_schemas.iter().copied().filter(takes_the_write).collect();
+    let facts = Facts { former_schemas: &former_schemas, ..job.facts };
+    let mut filter = RepairFilter::allow_all();
     loop {
-        let mut attempt = Attempt::run(Job { facts, ..job }, &gate);
+        let mut attempt = Attempt::run(Job { facts, ..job }, &filter);
         let Some(repaired) = attempt.repaired.as_ref().filter(|_| !attempt.is_no_op) else {
             return attempt;
         };
         let is_allowed = attempt.findings.iter().all(|finding| finding.action != Action::Deny);
-        let risk = safety::risk(facts, repaired, std::mem::take(&mut attempt.trail)).or_else(|| {
+        let risk = safety::risk(facts, repaired, std::mem::take(&mut attempt.edits)).or_else(|| {
             let next = Job { facts: Facts { written: repaired, ..job.facts }, ..job };
-            (job.purpose == Purpose::Mutate && is_allowed && is_denied_later(next)).then(Risk::default)
+            (job.purpose == Purpose::Mutate && is_allowed && is_denied_later(next)).then(UnsafeScopes::default)
         });
         match risk {
-            Some(risk) => gate.narrow(risk),
+            Some(risk) => filter.narrow(risk),
             None => return attempt,
         }
     }
@@ -224,20 +223,20 @@ fn safest_attempt(job: Job<'_>, is_denied_later: impl Fn(Job<'_>) -> bool) -> At
 fn backstop(job: Job<'_>) -> Vec<Finding> {
     let denials = |job: Job<'_>| {
         let job = Job { facts: Facts { children: &[], ..job.facts }, purpose: Purpose::Validate, ..job };
-        let mut findings = Attempt::run(job, &Gate::closed()).findings;
+        let mut findings = Attempt::run(job, &RepairFilter::allow_none()).findings;
         findings.retain(|finding| finding.action == Action::Deny);
         findings
     };
     let given_way = Job { purpose: Purpose::Mutate, history: History { denials: MAX_DENIALS, ..job.history }, ..job };
-    let would_be_repaired = |rule| {
+    let would_be_repaired = |rule: &str| {
         let attempt = safest_attempt(given_way, |job| !denials(job).is_empty());
         attempt.findings.iter().any(|finding| finding.rule == rule && finding.action == Action::Repair)
     };
     let mut findings = denials(job);
-    findings.retain(|finding| match finding.denial {
-        Denial::Firm => true,
-        Denial::Limited => false,
-        Denial::Lossless => would_be_repaired(finding.rule),
+    findings.retain(|finding| match job.review.rules.find(&finding.rule).map(|rule| job.facts.policy.denial(rule)) {
+        Ok(Denial::Limited) => false,
+        Ok(Denial::Lossless) => would_be_repaired(&finding.rule),
+        Ok(Denial::Firm) | Err(_) => true,
     });
     findings
 }

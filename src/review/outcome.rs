@@ -1,5 +1,7 @@
 //! The result of a review, and how much of it each mode lets the writer see.
 
+use std::sync::OnceLock;
+
 use json_patch::PatchOperation;
 use serde_json::Value;
 
@@ -64,7 +66,9 @@ impl Unjudged {
 #[expect(clippy::struct_excessive_bools, reason = "independent facts about one write")]
 pub struct Outcome {
     pub(crate) mode: Mode,
-    pub(crate) findings: Vec<Finding>,
+    /// One for each fault.
+    pub(crate) all_findings: Vec<Finding>,
+    grouped: OnceLock<Vec<Finding>>,
     pub(crate) repaired: Option<Value>,
     pub(crate) patch: Vec<PatchOperation>,
     /// The repairs leave the stored status, so nothing is written.
@@ -82,17 +86,17 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub(super) fn clean(mode: Mode) -> Self {
-        Self { mode, ..Self::default() }
+    pub(super) fn new(mode: Mode, all_findings: Vec<Finding>) -> Self {
+        Self { mode, all_findings, ..Self::default() }
     }
 
     pub(crate) fn unjudged(mode: Mode, reason: Unjudged) -> Self {
-        Self { unjudged: Some(reason), ..Self::clean(mode) }
+        Self { unjudged: Some(reason), mode, ..Self::default() }
     }
 
     /// What the rules found, in the order in which they ran.
     pub fn findings(&self) -> &[Finding] {
-        &self.findings
+        self.grouped.get_or_init(|| Finding::group(&self.all_findings))
     }
 
     /// The status that `Enforce` stores in place of the written one; `None` if it changes nothing or denies.
@@ -102,7 +106,7 @@ impl Outcome {
 
     /// The finding that the write is refused for.
     pub fn denial(&self) -> Option<&Finding> {
-        self.findings.iter().find(|finding| finding.action == Action::Deny && self.mode == Mode::Enforce)
+        self.findings().iter().find(|finding| finding.action == Action::Deny && self.mode == Mode::Enforce)
     }
 
     /// The warnings that the writer gets, each one line of at most 256 characters.
@@ -113,11 +117,11 @@ impl Outcome {
             (Mode::Enforce, Action::Repair) if !self.would_deny() => Some(format!("{finding}{REPAIRED}")),
             _ => Some(finding.to_string()),
         };
-        self.findings.iter().filter_map(warning).collect()
+        self.findings().iter().filter_map(warning).collect()
     }
 
     /// Whether `Enforce` refuses the write.
     pub(crate) fn would_deny(&self) -> bool {
-        self.findings.iter().any(|finding| finding.action == Action::Deny)
+        self.all_findings.iter().any(|finding| finding.action == Action::Deny)
     }
 }

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Review;
-use crate::rules::{Context, Facts, without_our_conditions};
-use crate::status::{bounded, field_set};
+use crate::json::{bounded, field_set};
+use crate::rule::derived::without_our_conditions;
+use crate::rule::{Context, Facts};
 
 /// An entry of `managedFields`.
 #[derive(Clone, Default, Deserialize, Serialize)]

@@ -1,16 +1,27 @@
 //! Promise: a patch always applies, and never gets a write refused.
+//!
+//! Whether one repair is safe can depend on the others. So the rules are run with every repair allowed, the result is
+//! checked against the schema, and on any doubt they are run again with fewer. Nearly every write takes one attempt.
+//!
+//! Take a CRD with a CEL rule on its conditions, which we do not evaluate. The stored `Ready` has the time 10:00, and
+//! the controller sends it again with 10:05.
+//!
+//! - If that is all, the first attempt puts 10:00 back. The result equals the stored status, which the API server has
+//!   accepted before, so it is safe whatever the rule says.
+//! - If the write also changes `status.size`, the result is new, and the rule might refuse it. The next attempts leave
+//!   out the edits that the rule can see, and the write lands as it was sent, with a warning.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
 
 use serde_json::Value;
 
-use crate::rules::{Context, Edit, Facts, Operation};
+use crate::json::{Location, Step};
+use crate::rule::{Context, Edit, Facts, Operation};
 use crate::schema::{Fit, Schema, Shape};
-use crate::status::{Location, Step};
 
 /// Which edits an attempt may make.
-pub(super) struct Gate {
+pub(super) struct RepairFilter {
     stage: Stage,
     /// Scopes in which an earlier attempt left something that the API server might refuse.
     barred: BTreeSet<Location>,
@@ -18,20 +29,20 @@ pub(super) struct Gate {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
-    /// Doubtful edits too, in case the result is the stored status.
-    Hopeful,
-    /// Of the doubtful ones, only those that put a stored value back.
-    ChurnInDoubt,
+    /// Also edits that the schema might refuse, in case the result is the stored status.
+    AnyEdit,
+    /// Edits that are sure to fit, and those that put a stored value back.
+    CheckedEditsAndChurn,
     /// Only edits that are sure to fit.
-    Certain,
-    /// The same again, without the scopes that failed.
-    LastTry,
-    Closed,
+    CheckedEdits,
+    /// The same again, without the scopes that have failed since.
+    CheckedEditsAgain,
+    NoEdit,
 }
 
 /// The edits that an attempt made.
 #[derive(Default)]
-pub(super) struct Trail {
+pub(super) struct AppliedEdits {
     /// Each changed scope, and whether a change was in a list within that list.
     scopes: BTreeMap<Location, bool>,
     in_doubt: bool,
@@ -39,7 +50,7 @@ pub(super) struct Trail {
     unchecked: Vec<Operation>,
 }
 
-impl Trail {
+impl AppliedEdits {
     fn note(&mut self, operations: &[Operation], fit: Fit) {
         self.in_doubt |= fit != Fit::Stored;
         for (scope, is_nested) in operations.iter().filter_map(Operation::location).map(scope) {
@@ -50,44 +61,44 @@ impl Trail {
 
 /// Why a repaired status cannot be sent: the scopes at fault, if it lies with any.
 #[derive(Default)]
-pub(super) struct Risk(Vec<Location>);
+pub(super) struct UnsafeScopes(Vec<Location>);
 
-impl Gate {
-    pub(super) fn open() -> Self {
-        Self { stage: Stage::Hopeful, barred: BTreeSet::new() }
+impl RepairFilter {
+    pub(super) fn allow_all() -> Self {
+        Self { stage: Stage::AnyEdit, barred: BTreeSet::new() }
     }
 
-    pub(super) fn closed() -> Self {
-        Self { stage: Stage::Closed, ..Self::open() }
+    pub(super) fn allow_none() -> Self {
+        Self { stage: Stage::NoEdit, ..Self::allow_all() }
     }
 
-    pub(super) fn narrow(&mut self, risk: Risk) {
+    pub(super) fn narrow(&mut self, risk: UnsafeScopes) {
         self.barred.extend(risk.0);
         self.stage = match self.stage {
-            Stage::Hopeful => Stage::ChurnInDoubt,
-            Stage::ChurnInDoubt => Stage::Certain,
-            Stage::Certain => Stage::LastTry,
-            Stage::LastTry | Stage::Closed => Stage::Closed,
+            Stage::AnyEdit => Stage::CheckedEditsAndChurn,
+            Stage::CheckedEditsAndChurn => Stage::CheckedEdits,
+            Stage::CheckedEdits => Stage::CheckedEditsAgain,
+            Stage::CheckedEditsAgain | Stage::NoEdit => Stage::NoEdit,
         };
     }
 
-    /// Whether `edit` may be made to the context's status. If so, it is noted in `trail`.
-    pub(super) fn admit(&self, edit: &Edit, is_churn: bool, context: &Context<'_>, trail: &mut Trail) -> bool {
+    /// Whether `edit` may be made to the context's status. If so, it is noted in `edits`.
+    pub(super) fn admit(&self, edit: &Edit, is_churn: bool, context: &Context<'_>, edits: &mut AppliedEdits) -> bool {
         let status = context.status();
         let locations = || edit.0.iter().filter_map(Operation::location);
-        if self.stage == Stage::Closed || !locations().all(|it| !it.below_status().is_empty() && it.is_settable(status))
+        if self.stage == Stage::NoEdit || !locations().all(|it| !it.below_status().is_empty() && it.is_settable(status))
         {
             return false;
         }
-        if is_churn && self.stage <= Stage::ChurnInDoubt {
-            trail.unchecked.extend_from_slice(&edit.0);
+        if is_churn && self.stage <= Stage::CheckedEditsAndChurn {
+            edits.unchecked.extend_from_slice(&edit.0);
             return true;
         }
         let fit = worst_fit(&edit.0, status, context.facts);
         let is_barred = || !self.barred.is_empty() && locations().any(|it| self.barred.contains(&scope(it).0));
-        let is_admitted = (fit == Fit::Unsure && self.stage == Stage::Hopeful) || (fit == Fit::Stored && !is_barred());
+        let is_admitted = (fit == Fit::Unsure && self.stage == Stage::AnyEdit) || (fit == Fit::Stored && !is_barred());
         if is_admitted {
-            trail.note(&edit.0, fit);
+            edits.note(&edit.0, fit);
         }
         is_admitted
     }
@@ -95,7 +106,7 @@ impl Gate {
 
 fn worst_fit(operations: &[Operation], status: &Value, facts: Facts<'_>) -> Fit {
     let worst = |operation| {
-        let others = facts.other_schemas.iter().map(|schema| validity(operation, status, *schema));
+        let others = facts.former_schemas.iter().map(|schema| validity(operation, status, *schema));
         others.fold(fit(operation, status, facts.schema), Fit::max)
     };
     operations.iter().map(worst).max().unwrap_or(Fit::Stored)
@@ -143,15 +154,15 @@ fn scope(location: &Location) -> (Location, bool) {
 }
 
 /// `None` if the API server would store `repaired` whenever it would store the written status.
-pub(super) fn risk(facts: Facts<'_>, repaired: &Value, mut trail: Trail) -> Option<Risk> {
-    let unchecked = std::mem::take(&mut trail.unchecked);
-    trail.note(&unchecked, worst_fit(&unchecked, repaired, facts));
-    let at_fault = trail.scopes.iter().filter(|(scope, is_nested)| {
-        let mut schemas = [&facts.schema].into_iter().chain(facts.other_schemas);
+pub(super) fn risk(facts: Facts<'_>, repaired: &Value, mut edits: AppliedEdits) -> Option<UnsafeScopes> {
+    let unchecked = std::mem::take(&mut edits.unchecked);
+    edits.note(&unchecked, worst_fit(&unchecked, repaired, facts));
+    let at_fault = edits.scopes.iter().filter(|(scope, is_nested)| {
+        let mut schemas = [&facts.schema].into_iter().chain(facts.former_schemas);
         !schemas.all(|&schema| is_sound(Facts { schema, ..facts }, repaired, scope, **is_nested))
     });
     let at_fault: Vec<_> = at_fault.map(|(scope, _)| scope.clone()).collect();
-    (trail.in_doubt || !at_fault.is_empty()).then_some(Risk(at_fault))
+    (edits.in_doubt || !at_fault.is_empty()).then_some(UnsafeScopes(at_fault))
 }
 
 /// The API server forgives invalid values that a write leaves unchanged ("ratcheting"), and a change of ours ends that

@@ -1,7 +1,7 @@
 //! The completion time moves while the verdict stands.
 
-use super::support::run::Run;
-use super::{BuiltIn, Context, Edit, Fault, Phase};
+use crate::rule::run::Run;
+use crate::rule::{BuiltIn, Context, Edit, Fault, Phase};
 
 pub(super) const RULE: BuiltIn =
     BuiltIn { info: info!("completion-time-churn", Repair).churn(), phase: Phase::Pin, check };

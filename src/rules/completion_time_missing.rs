@@ -3,9 +3,9 @@
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::support::run::Run;
-use super::{BuiltIn, Context, Edit, Fault, Phase};
 use crate::policy::TimeOn;
+use crate::rule::run::Run;
+use crate::rule::{BuiltIn, Context, Edit, Fault, Phase};
 use crate::status::{ConditionStatus, time};
 
 pub(super) const RULE: BuiltIn =

@@ -1,15 +1,24 @@
 //! An object of an old model is marked, so that its owner sees it and it can drain.
 
-use super::support::derived::{self, DEPRECATED, DEPRECATED_REASON, Draft};
-use super::{BuiltIn, Context, Fault, Phase};
+use crate::rule::derived::{self, DEPRECATED, DEPRECATED_REASON, Draft};
+use crate::rule::{BuiltIn, Context, Fault, Phase, Treatment};
 use crate::status::{ConditionStatus, Entry, REASON};
 use crate::text::one_line;
 
-pub(super) const RULE: BuiltIn =
-    BuiltIn { info: info!("deprecated-model", Repair).without_denial(), phase: Phase::Derive, check };
+pub(super) const RULE: BuiltIn = BuiltIn {
+    info: info!("deprecated-model", Repair).without_denial().without_conditions(),
+    phase: Phase::Derive,
+    check,
+};
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
-    fault(context).into_iter().collect()
+    let fault = fault(context);
+    // An object that has its mark, or no status to hold one, is still on the old model.
+    let is_unreported =
+        context.facts.is_inspection && fault.as_ref().is_none_or(|it| it.treatment == Treatment::Housekeeping);
+    let left =
+        context.facts.policy.deprecation.as_ref().filter(|it| is_unreported && context.facts.object.has(&it.when));
+    fault.into_iter().chain(left.map(|it| Fault::new(format!("Still has {}. {}", it.when, it.message)))).collect()
 }
 
 fn fault(context: &Context<'_>) -> Option<Fault> {
@@ -30,7 +39,7 @@ fn fault(context: &Context<'_>) -> Option<Fault> {
         reason: DEPRECATED_REASON,
         message: &deprecation.message,
         severity: Some("Warning"),
-        stamp: None,
+        observed_generation: None,
         since: None,
     };
     let stored = Entry::all(list.get(context.stored_status())).find(|entry| is_ours(*entry));

@@ -1,7 +1,8 @@
 //! The status claims a generation that the object has not reached.
 
-use super::{BuiltIn, Context, Fault, Phase};
-use crate::status::{Location, STAMP};
+use crate::json::Location;
+use crate::rule::{BuiltIn, Context, Fault, Phase};
+use crate::status::OBSERVED_GENERATION;
 
 pub(super) const RULE: BuiltIn =
     BuiltIn { info: info!("generation-ahead", Warn).without_repair(), phase: Phase::Judge, check };
@@ -12,10 +13,11 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
         let claimed = claimed.filter(|claimed| *claimed > real)?;
         Some(format!("{claimed}, but metadata.generation is {real}; copy it from the object that you reconciled"))
     };
-    let whole = ahead(context.observed_generation())
-        .map(|it| Fault::new(format!("status.observedGeneration is {it}")).at(Location::status().key(STAMP)));
+    let whole = ahead(context.observed_generation()).map(|it| {
+        Fault::new(format!("status.observedGeneration is {it}")).at(Location::status().key(OBSERVED_GENERATION))
+    });
     let stamps = context.conditions().filter_map(|condition| {
-        Some(Fault::about(condition, format!("has observedGeneration {}", ahead(condition.stamp())?)))
+        Some(Fault::about(condition, format!("has observedGeneration {}", ahead(condition.observed_generation())?)))
     });
     whole.into_iter().chain(stamps).collect()
 }

@@ -1,7 +1,8 @@
 //! A generation falls, as when a writer replaces the status from an old copy.
 
-use super::{BuiltIn, Context, Fault, Phase};
-use crate::status::{Location, STAMP, generation_of};
+use crate::json::Location;
+use crate::rule::{BuiltIn, Context, Fault, Phase};
+use crate::status::{OBSERVED_GENERATION, generation_of};
 
 pub(super) const RULE: BuiltIn =
     BuiltIn { info: info!("generation-regressed", Warn).without_repair(), phase: Phase::Judge, check };
@@ -13,10 +14,11 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
         let (from, to) = stored.zip(written).filter(|(from, to)| to < from && was_right(*from))?;
         Some(format!("from {from} to {to}; read the object again, or send its resourceVersion with the write"))
     };
-    let whole = fall(generation_of(context.stored_status()), context.observed_generation())
-        .map(|it| Fault::new(format!("status.observedGeneration falls {it}")).at(Location::status().key(STAMP)));
+    let whole = fall(generation_of(context.stored_status()), context.observed_generation()).map(|it| {
+        Fault::new(format!("status.observedGeneration falls {it}")).at(Location::status().key(OBSERVED_GENERATION))
+    });
     let stamps = context.conditions().filter_map(|condition| {
-        let fall = fall(condition.stored()?.stamp(), condition.stamp())?;
+        let fall = fall(condition.stored()?.observed_generation(), condition.observed_generation())?;
         Some(Fault::about(condition, format!("has an observedGeneration that falls {fall}")))
     });
     whole.into_iter().chain(stamps).collect()

@@ -1,13 +1,13 @@
 //! A secondary condition, or this write's bad news, is stamped for an older generation.
 
-use super::support::stamps::{self, Lag};
-use super::{BuiltIn, Context, Fault, Phase};
+use crate::rule::generations::{self, Lag};
+use crate::rule::{BuiltIn, Context, Fault, Phase};
 
 pub(super) const RULE: BuiltIn =
     BuiltIn { info: info!("lagging-condition", Warn).on_bumps().denied_when_strict(), phase: Phase::Judge, check };
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
-    stamps::behind(context, &RULE.info, Lag::Lagging, |current| {
+    generations::behind(context, &RULE.info, Lag::Lagging, |current| {
         format!("reassess it and set its observedGeneration to {current}")
     })
 }

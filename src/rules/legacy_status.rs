@@ -1,9 +1,10 @@
 //! `status` is not True, False or Unknown. The repair here is in place; a projection has its own file.
 
-use super::support::wording::{quote, word_as_reason};
-use super::{BuiltIn, Condition, Context, Fault, Phase};
+use crate::json::{bounded, field_set};
 use crate::policy::Action;
-use crate::status::{ConditionStatus, Polarity, REASON, STATUS, bounded, field_set};
+use crate::rule::wording::{quote, word_as_reason};
+use crate::rule::{BuiltIn, Condition, Context, Fault, Phase};
+use crate::status::{ConditionStatus, Polarity, REASON, STATUS};
 
 pub(super) const RULE: BuiltIn = BuiltIn { info: info!("legacy-status", Repair), phase: Phase::Normalize, check };
 
@@ -21,35 +22,36 @@ pub(super) fn is_projecting(context: &Context<'_>) -> bool {
 }
 
 pub(super) fn is_legacy(condition: &Condition<'_>) -> bool {
-    ConditionStatus::from_standard(condition.entry.word).is_none()
+    ConditionStatus::from_standard(condition.entry.raw_status).is_none()
 }
 
 fn fault(context: &Context<'_>, condition: &Condition<'_>) -> Fault {
-    let word = quote(condition.entry.word);
+    let word = quote(condition.entry.raw_status);
     let unknown = |advice: &str| {
         Fault::about(condition, format!("has status {word}, which standard readers do not know; write {advice}"))
     };
     let Some(status) = condition.status() else {
-        return unknown(match context.facts.policy.vocabulary.status(condition.entry.word) {
+        return unknown(match context.facts.policy.vocabulary.status(condition.entry.raw_status) {
             Some(_) => "True or False, since for this type the word could mean either",
             None => "True, False or Unknown, or give the word a meaning under conditions.statuses",
         });
     };
     let status = status.as_str();
     let has_no_reason = condition.field(REASON).is_none_or(|reason| reason.is_null() || reason == "");
-    let reason = word_as_reason(condition.entry.word).filter(|_| has_no_reason || has_our_reason(context, condition));
+    let reason =
+        word_as_reason(condition.entry.raw_status).filter(|_| has_no_reason || has_our_reason(context, condition));
     let with_reason = reason.map(|reason| condition.set(STATUS, status).and(condition.set(REASON, reason)));
     let without_ours = leftover(context, condition).map(|_| condition.set(STATUS, status).and(condition.clear(REASON)));
     let fault = unknown(&format!("\"{status}\""))
-        .repairs(with_reason.or(without_ours.filter(|_| word_as_reason(condition.entry.word).is_none())));
+        .repairs(with_reason.or(without_ours.filter(|_| word_as_reason(condition.entry.raw_status).is_none())));
     fault.repair(condition.set(STATUS, status)).changing_meaning()
 }
 
 /// Takes back the reason that we added, once the condition has a status with no word to put there.
 fn leftover(context: &Context<'_>, condition: &Condition<'_>) -> Option<Fault> {
     let (stored, earlier) = (condition.stored()?, reason_as_status(condition)?);
-    let is_handed_back = condition.reason() == stored.text(REASON) && stored.word == earlier.as_str();
-    let is_cleared_already = stored.get(REASON).is_none() && stored.word == ConditionStatus::True.as_str();
+    let is_handed_back = condition.reason() == stored.text(REASON) && stored.raw_status == earlier.as_str();
+    let is_cleared_already = stored.get(REASON).is_none() && stored.raw_status == ConditionStatus::True.as_str();
     if !(is_handed_back || is_cleared_already) || condition.status().is_none_or(|status| status == earlier) {
         return None;
     }
@@ -64,8 +66,8 @@ fn leftover(context: &Context<'_>, condition: &Condition<'_>) -> Option<Fault> {
 /// Whether the reason is an earlier status word, which came back because the controller sets no reason.
 fn has_our_reason(context: &Context<'_>, condition: &Condition<'_>) -> bool {
     let Some((stored, earlier)) = condition.stored().zip(reason_as_status(condition)) else { return false };
-    let is_handed_back = condition.reason() == stored.text(REASON) && stored.word == earlier.as_str();
-    let is_replaced_already = word_as_reason(condition.entry.word) == Some(stored.text(REASON));
+    let is_handed_back = condition.reason() == stored.text(REASON) && stored.raw_status == earlier.as_str();
+    let is_replaced_already = word_as_reason(condition.entry.raw_status) == Some(stored.text(REASON));
     // If the reason may be the controller's own, it goes only where it contradicts or understates the new word.
     let is_wrong = || Some(earlier) != condition.status() || condition.reason().to_lowercase().ends_with("notready");
     (is_handed_back || is_replaced_already) && is_reason_unowned(context, condition).unwrap_or_else(is_wrong)

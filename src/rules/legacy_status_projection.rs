@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::Value;
 
 use super::legacy_status::{self, is_legacy, is_projecting};
-use super::support::derived::{self, DEPRECATED, Draft, READY};
-use super::support::wording::{quote, word_as_reason};
-use super::{BuiltIn, Condition, Context, Edit, Fault, Phase};
+use crate::json::Location;
 use crate::policy::{Action, Meaning, RuleInfo};
+use crate::rule::derived::{self, DEPRECATED, Draft, READY};
+use crate::rule::wording::{quote, word_as_reason};
+use crate::rule::{BuiltIn, Condition, Context, Edit, Fault, Phase};
 use crate::schema::Fit;
-use crate::status::{ConditionStatus, Entry, Location, Polarity, REASON, SEVERITY, TIME, TYPE};
+use crate::status::{ConditionStatus, Entry, LAST_TRANSITION_TIME, Polarity, REASON, SEVERITY, TYPE};
 use crate::text::clip;
 
 pub(super) const RULE: BuiltIn = BuiltIn { info: legacy_status::RULE.info, phase: Phase::Derive, check };
@@ -52,7 +53,7 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
         return withdrawal().chain((!entries.is_empty()).then(|| fault(context, target))).collect();
     }
     let Some(edit) = place(context, target, entries) else { return Vec::new() };
-    if context.facts.other_schemas.iter().any(|it| it.at(target).request.validity(&projection) == Fit::Refused) {
+    if context.facts.former_schemas.iter().any(|it| it.at(target).request.validity(&projection) == Fit::Refused) {
         return withdrawal().chain([fault(context, target).if_blocked(JUST_CHANGED)]).collect();
     }
     vec![fault(context, target).repair(edit)]
@@ -60,7 +61,9 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
 
 fn fault(context: &Context<'_>, target: &Location) -> Fault {
     let message = match context.conditions().find(|condition| is_legacy(condition)) {
-        Some(it) => format!("{} has status {}; {target} needs a standard Ready", it.label(), quote(it.entry.word)),
+        Some(it) => {
+            format!("{} has status {}; {target} needs a standard Ready", it.label(), quote(it.entry.raw_status))
+        }
         None => format!("{target} needs a Ready that sums up the other conditions"),
     };
     let fault = context.conditions().fold(Fault::new(message).at(target.clone()), Fault::concerning);
@@ -135,11 +138,11 @@ fn copy<'a>(meaning: Meaning, source: &Condition<'a>) -> Draft<'a> {
     Draft {
         type_name: source.type_name(),
         status: meaning.status(),
-        reason: own_reason.or(word_as_reason(source.entry.word)).unwrap_or_default(),
+        reason: own_reason.or(word_as_reason(source.entry.raw_status)).unwrap_or_default(),
         message: source.message(),
         severity: severity(meaning),
-        stamp: source.stamp(),
-        since: source.entry.time().map(|_| source.entry.text(TIME)),
+        observed_generation: source.observed_generation(),
+        since: source.entry.time().map(|_| source.entry.text(LAST_TRANSITION_TIME)),
     }
 }
 
@@ -149,7 +152,7 @@ fn ready(sources: &Sources<'_, '_>, optional: &[String], fitted: impl Fn(Draft<'
             (Polarity::BadWhenTrue, Some(ConditionStatus::True)) => Meaning::False,
             (Polarity::BadWhenTrue, Some(ConditionStatus::False)) => Meaning::True,
             // `Failed=Failed` has no standard status, but it says well enough how things are.
-            (_, None) => source.list.policy.vocabulary.meaning(source.entry.word).unwrap_or(*meaning),
+            (_, None) => source.list.policy.vocabulary.meaning(source.entry.raw_status).unwrap_or(*meaning),
             _ => *meaning,
         };
         let is_excused = meaning == Meaning::Unknown && optional.iter().any(|name| name == type_name);
@@ -172,7 +175,7 @@ fn ready(sources: &Sources<'_, '_>, optional: &[String], fitted: impl Fn(Draft<'
         message: &message,
         severity: severity(worst),
         // Ready is as old as its oldest source.
-        stamp: sources.values().filter_map(|(_, condition)| condition.stamp()).min(),
+        observed_generation: sources.values().filter_map(|(_, condition)| condition.observed_generation()).min(),
         since: None,
     }))
 }

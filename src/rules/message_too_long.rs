@@ -1,6 +1,6 @@
 //! The API server would refuse the message, and so keep the old verdict.
 
-use super::{BuiltIn, Condition, Context, Fault, Phase};
+use crate::rule::{BuiltIn, Condition, Context, Fault, Phase};
 use crate::status::MESSAGE;
 use crate::text::clip;
 

@@ -1,20 +1,10 @@
-//! The rules, a file each. A rule only finds faults; [`crate::review`] decides what becomes of them.
+//! The rules, a file each. A rule only finds faults; the review decides what becomes of them.
 
-mod support;
+mod set;
 
-pub use support::condition::Condition;
-pub use support::context::Context;
-pub(crate) use support::context::{Facts, List};
-pub(crate) use support::derived::without_our_conditions;
-pub use support::edit::Edit;
-pub(crate) use support::edit::Operation;
-pub use support::fault::Fault;
-pub(crate) use support::fault::{Subject, Treatment};
-pub(crate) use support::run::{ChildReference, children_needed};
-pub use support::set::{Phase, Rule, RuleSet};
-pub(crate) use support::sweep::is_swept;
+pub use set::RuleSet;
 
-use support::set::BuiltIn;
+use crate::rule::{BuiltIn, sweep};
 
 /// The [`RuleInfo`](crate::RuleInfo) of a built-in rule, with its page from `docs/rules`.
 macro_rules! info {
@@ -36,7 +26,7 @@ macro_rules! built_in {
 }
 
 /// These tidy what the guard itself wrote. They report nothing, and no policy can name them.
-const HOUSEKEEPING: [BuiltIn; 2] = [support::sweep::CLEAR_LEFTOVERS, legacy_status_projection::WITHDRAW];
+const HOUSEKEEPING: [BuiltIn; 2] = [sweep::CLEAR_LEFTOVERS, legacy_status_projection::WITHDRAW];
 
 // Within a phase, rules run in this order.
 built_in! {
@@ -61,4 +51,8 @@ built_in! {
     condition_order_churn,
     volatile_field_churn,
     not_reassessed,
+    generation_behind,
+    generation_not_integer,
+    status_not_subresource,
+    contested_condition,
 }

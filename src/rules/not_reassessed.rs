@@ -2,8 +2,9 @@
 
 use jiff::SignedDuration;
 
-use super::{BuiltIn, Condition, Context, Fault, Phase, is_swept};
 use crate::policy::Scope;
+use crate::rule::sweep::is_swept;
+use crate::rule::{BuiltIn, Condition, Context, Fault, Phase};
 
 pub(super) const RULE: BuiltIn =
     BuiltIn { info: info!("not-reassessed", Warn).only_for(Scope::Stored), phase: Phase::Normalize, check };

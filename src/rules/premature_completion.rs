@@ -1,9 +1,9 @@
 //! A run claims to be over before it, or its children, are.
 
-use super::support::fault::Treatment;
-use super::support::run::Run;
-use super::{BuiltIn, Context, Edit, Fault, Phase, completion_time_missing};
+use super::completion_time_missing;
 use crate::policy::{Action, Denial};
+use crate::rule::run::Run;
+use crate::rule::{BuiltIn, Context, Edit, Fault, Phase, Treatment};
 use crate::status::ConditionStatus;
 
 pub(super) const RULE: BuiltIn = BuiltIn {

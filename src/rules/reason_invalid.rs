@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::support::wording::{UNSPECIFIED, camel_case, quote};
-use super::{BuiltIn, Condition, Context, Fault, Phase};
+use crate::rule::wording::{UNSPECIFIED, camel_case, quote};
+use crate::rule::{BuiltIn, Condition, Context, Fault, Phase};
 use crate::schema::Fit;
 use crate::status::REASON;
 

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::support::run::Run;
-use super::{BuiltIn, Context, Fault, Phase};
+use crate::rule::run::Run;
+use crate::rule::{BuiltIn, Context, Fault, Phase};
 use crate::status::ConditionStatus;
 
 pub(super) const RULE: BuiltIn =

@@ -1,8 +1,8 @@
 //! The status claims a generation that its verdict was not made for.
 
-use super::support::stamps::{self, Lag};
-use super::{BuiltIn, Context, Fault, Phase};
 use crate::policy::Denial;
+use crate::rule::generations::{self, Lag};
+use crate::rule::{BuiltIn, Context, Fault, Phase};
 
 pub(super) const RULE: BuiltIn = BuiltIn {
     info: info!("stale-condition", Deny).on_bumps().with_default_denial(Denial::Lossless),
@@ -11,7 +11,7 @@ pub(super) const RULE: BuiltIn = BuiltIn {
 };
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
-    stamps::behind(context, &RULE.info, Lag::Stale, |current| {
+    generations::behind(context, &RULE.info, Lag::Stale, |current| {
         format!("reassess it and set its observedGeneration to {current}, or set it to Unknown")
     })
 }

@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 
-use super::{BuiltIn, Condition, Context, Fault, Phase};
-use crate::status::TIME;
+use crate::rule::{BuiltIn, Condition, Context, Fault, Phase};
+use crate::status::LAST_TRANSITION_TIME;
 use crate::status::time::CLOCK_SKEW;
 
 pub(super) const RULE: BuiltIn =
@@ -18,10 +18,10 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
 
 fn fault(condition: &Condition<'_>, now: Timestamp) -> Option<Fault> {
     let stored = condition.stored()?;
-    if condition.field(TIME) == stored.get(TIME) || condition.transitions_from(stored) {
+    if condition.field(LAST_TRANSITION_TIME) == stored.get(LAST_TRANSITION_TIME) || condition.transitions_from(stored) {
         return None;
     }
     stored.time().filter(|time| *time >= START_OF_1971 && time.duration_since(now) <= CLOCK_SKEW)?;
     let fault = Fault::about(condition, "did not transition, but its lastTransitionTime changed; keep the stored time");
-    Some(fault.repair(condition.set(TIME, stored.text(TIME))))
+    Some(fault.repair(condition.set(LAST_TRANSITION_TIME, stored.text(LAST_TRANSITION_TIME))))
 }

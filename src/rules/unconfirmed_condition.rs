@@ -1,8 +1,8 @@
 //! The generation rises over an unstamped verdict that shows no sign of having been looked at.
 
-use super::support::sweep;
-use super::{BuiltIn, Condition, Context, Fault, List, Phase, Treatment};
 use crate::policy::Action;
+use crate::rule::sweep;
+use crate::rule::{BuiltIn, Condition, Context, Fault, List, Phase, Treatment};
 
 pub(super) const RULE: BuiltIn = BuiltIn {
     info: info!("unconfirmed-condition", Warn).on_bumps().denied_when_strict().needing_original_write(),
@@ -27,9 +27,12 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
 
 fn unconfirmed<'c, 'a>(list: &'c List<'a>, marks_all: bool) -> Vec<&'c Condition<'a>> {
     // Any difference in what the controller sent shows that it looked, also one that a repair has since removed.
-    let is_resent = |it: &Condition<'_>| it.stamp().is_none() && it.stored().is_some() && it.is_resent();
+    let is_resent = |it: &Condition<'_>| it.observed_generation().is_none() && it.stored().is_some() && it.is_resent();
     if !marks_all && !list.has_summary && !list.conditions.iter().all(is_resent) {
         return Vec::new();
     }
-    list.conditions.iter().filter(|it| (marks_all || list.heeds(it)) && it.makes_a_claim() && is_resent(it)).collect()
+    list.conditions
+        .iter()
+        .filter(|it| (marks_all || list.is_decisive(it)) && it.makes_a_claim() && is_resent(it))
+        .collect()
 }

@@ -1,10 +1,12 @@
 //! All that a write changes is what the policy calls noise.
 
+use super::condition_order_churn;
 use serde_json::Value;
 
-use super::{BuiltIn, Context, Edit, Fault, Phase, condition_order_churn};
+use crate::json::{Location, Path};
 use crate::policy::{Action, Policy};
-use crate::status::{Location, MESSAGE, Path, TYPE};
+use crate::rule::{BuiltIn, Context, Edit, Fault, Phase};
+use crate::status::{MESSAGE, TYPE};
 
 pub(super) const RULE: BuiltIn =
     BuiltIn { info: info!("volatile-field-churn", Repair).churn(), phase: Phase::Collapse, check };

@@ -1,12 +1,11 @@
 //! Says what a CRD can store under `status`.
 
-mod definition;
+mod crd;
 mod node;
 mod shape;
 mod versions;
-pub(crate) mod widen;
 
-pub(crate) use definition::Definition;
+pub(crate) use crd::Crd;
 pub(crate) use shape::{Fit, Shape};
 pub(crate) use versions::Schema;
 

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::node::{Constraint, Node, Type};
-use crate::status::{Step, time};
+use crate::json::Step;
+use crate::status::time;
 
 /// What the API server would do with a value, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,7 +23,7 @@ pub(crate) enum Fit {
 pub(crate) struct Shape<'a> {
     place: Place<'a>,
     /// A keyword that we do not evaluate is above this place.
-    shadowed: bool,
+    under_unevaluated_keyword: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -37,10 +38,10 @@ enum Place<'a> {
 
 impl<'a> Shape<'a> {
     /// What is assumed with no schema at hand: nothing is required or limited.
-    pub(crate) const FREE: Self = Self { place: Place::Assumed, shadowed: false };
+    pub(crate) const FREE: Self = Self { place: Place::Assumed, under_unevaluated_keyword: false };
 
-    pub(super) fn of(node: Option<&'a Node>, shadowed: bool) -> Self {
-        Self { place: node.map_or(Place::Pruned, Place::Declared), shadowed }
+    pub(super) fn of(node: Option<&'a Node>, under_unevaluated_keyword: bool) -> Self {
+        Self { place: node.map_or(Place::Pruned, Place::Declared), under_unevaluated_keyword }
     }
 
     fn node(self) -> Option<&'a Node> {
@@ -57,7 +58,7 @@ impl<'a> Shape<'a> {
     fn child(self, declared: impl FnOnce(&'a Node) -> Option<&'a Node>) -> Self {
         let Some(node) = self.node() else { return self };
         let undeclared = if node.keeps_unknown_fields { Place::Free } else { Place::Pruned };
-        Self { place: declared(node).map_or(undeclared, Place::Declared), shadowed: self.is_opaque() }
+        Self { place: declared(node).map_or(undeclared, Place::Declared), under_unevaluated_keyword: self.is_opaque() }
     }
 
     pub(crate) fn field(self, name: &str) -> Self {
@@ -77,7 +78,7 @@ impl<'a> Shape<'a> {
 
     /// Whether a keyword that we do not evaluate is on or above this place.
     pub(crate) fn is_opaque(self) -> bool {
-        self.shadowed || self.node().is_some_and(|node| node.opaque)
+        self.under_unevaluated_keyword || self.node().is_some_and(|node| node.opaque)
     }
 
     /// Whether the CRD stores a value here without saying what type it has.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Fit, Shape};
-use crate::status::Location;
+use crate::json::Location;
 
 /// One place under `status`, in the request's version and in the storage version.
 #[derive(Clone, Copy, Debug)]

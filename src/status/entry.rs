@@ -10,8 +10,8 @@ pub(crate) const STATUS: &str = "status";
 pub(crate) const REASON: &str = "reason";
 pub(crate) const MESSAGE: &str = "message";
 pub(crate) const SEVERITY: &str = "severity";
-pub(crate) const TIME: &str = "lastTransitionTime";
-pub(crate) const STAMP: &str = "observedGeneration";
+pub(crate) const LAST_TRANSITION_TIME: &str = "lastTransitionTime";
+pub(crate) const OBSERVED_GENERATION: &str = "observedGeneration";
 
 /// What a condition says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,31 +48,31 @@ pub(crate) struct Entry<'a> {
     pub(crate) fields: &'a Map<String, Value>,
     pub(crate) type_name: &'a str,
     /// `status` as written: a standard word, a legacy word, or no string at all.
-    pub(crate) word: &'a Value,
+    pub(crate) raw_status: &'a Value,
     // Every rule asks for these, so they are looked up once.
     reason: Option<&'a Value>,
     message: Option<&'a Value>,
     time: Option<&'a Value>,
-    stamp: Option<&'a Value>,
+    observed_generation: Option<&'a Value>,
 }
 
 impl<'a> Entry<'a> {
     pub(crate) fn read(value: &'a Value) -> Option<Self> {
         let fields = value.as_object()?;
-        let [mut type_name, mut word, mut reason, mut message, mut time, mut stamp] = [None; 6];
+        let [mut type_name, mut raw_status, mut reason, mut message, mut time, mut observed_generation] = [None; 6];
         for (name, value) in fields {
             match name.as_str() {
                 TYPE => type_name = Some(value),
-                STATUS => word = Some(value),
+                STATUS => raw_status = Some(value),
                 REASON => reason = Some(value),
                 MESSAGE => message = Some(value),
-                TIME => time = Some(value),
-                STAMP => stamp = Some(value),
+                LAST_TRANSITION_TIME => time = Some(value),
+                OBSERVED_GENERATION => observed_generation = Some(value),
                 _ => {}
             }
         }
-        let word = word.filter(|word| !word.is_null())?;
-        Some(Self { fields, type_name: type_name?.as_str()?, word, reason, message, time, stamp })
+        let raw_status = raw_status.filter(|it| !it.is_null())?;
+        Some(Self { fields, type_name: type_name?.as_str()?, raw_status, reason, message, time, observed_generation })
     }
 
     #[inline]
@@ -80,7 +80,7 @@ impl<'a> Entry<'a> {
         match field {
             REASON => self.reason,
             MESSAGE => self.message,
-            TIME => self.time,
+            LAST_TRANSITION_TIME => self.time,
             _ => self.fields.get(field),
         }
     }
@@ -95,8 +95,8 @@ impl<'a> Entry<'a> {
         self.get(field).and_then(Value::as_str).unwrap_or_default()
     }
 
-    pub(crate) fn stamp(self) -> Option<i64> {
-        read_generation(self.stamp?)
+    pub(crate) fn observed_generation(self) -> Option<i64> {
+        read_generation(self.observed_generation?)
     }
 
     pub(crate) fn polarity(self) -> Polarity {
@@ -104,13 +104,13 @@ impl<'a> Entry<'a> {
     }
 
     pub(crate) fn time(self) -> Option<Timestamp> {
-        time::parse(self.text(TIME))
+        time::parse(self.text(LAST_TRANSITION_TIME))
     }
 }
 
 /// `status.observedGeneration`.
 pub(crate) fn generation_of(status: &Value) -> Option<i64> {
-    read_generation(status.get(STAMP)?)
+    read_generation(status.get(OBSERVED_GENERATION)?)
 }
 
 /// Integers and decimal strings count. Controllers use 0 and -1 for "not yet".

@@ -4,14 +4,15 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use jiff::Timestamp;
+use serde::Serialize;
 use serde::de::{Deserialize, Deserializer, Error};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::bounded::parse;
 use super::entry::read_generation;
-use super::path::{self, Path, Segment};
-use super::raw::{Fields, Malformed, Reader};
+use crate::json::bounded::parse;
+use crate::json::raw::{Fields, Malformed, Reader};
+use crate::json::{self, Path, Segment};
 
 /// Text fields are empty when absent.
 #[derive(Clone, Debug, Default)]
@@ -126,7 +127,7 @@ impl<'a> Object<'a> {
         while let [Segment::Key(key), below @ ..] = rest {
             (json, rest) = (json.and_then(|json| Fields::of(json).borrowed(key)), below);
         }
-        json.and_then(parse).is_some_and(|value| path::find(rest, &value).iter().any(|it| it.value.is_some_and(holds)))
+        json.and_then(parse).is_some_and(|value| json::find(rest, &value).iter().any(|it| it.value.is_some_and(holds)))
     }
 
     fn into_owned(self) -> Object<'static> {
@@ -154,6 +155,45 @@ impl<'de: 'a, 'a> Deserialize<'de> for Object<'a> {
             None | Some("null") => Ok(object),
             Some(_) => Err(Error::custom("metadata must be a map")),
         }
+    }
+}
+
+/// Names an object, or a whole kind.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+pub(crate) struct ObjectRef {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) group: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) kind: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) namespace: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) name: String,
+}
+
+impl ObjectRef {
+    pub(crate) fn of(object: &Object<'_>) -> Self {
+        let (namespace, name) = (object.namespace.to_string(), object.name.to_string());
+        Self { namespace, name, ..Self::kind(object.group(), &object.kind) }
+    }
+
+    pub(crate) fn kind(group: &str, kind: &str) -> Self {
+        Self { group: group.to_owned(), kind: kind.to_owned(), ..Self::default() }
+    }
+
+    /// `Widget.example.test`, which kubectl takes too.
+    pub(crate) fn qualified_kind(&self) -> String {
+        if self.group.is_empty() { self.kind.clone() } else { format!("{}.{}", self.kind, self.group) }
+    }
+
+    /// `namespace/name`, or the name alone.
+    pub(crate) fn qualified_name(&self) -> String {
+        if self.namespace.is_empty() { self.name.clone() } else { format!("{}/{}", self.namespace, self.name) }
+    }
+
+    /// `Widget namespace/name`.
+    pub(crate) fn title(&self) -> String {
+        format!("{} {}", self.kind, self.qualified_name()).trim_end().to_owned()
     }
 }
 

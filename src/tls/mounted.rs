@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 
 use super::{Acceptor, Anchor, Bundle, Identity};
-use crate::webhook::health::Task;
+use crate::readiness::Task;
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 /// As much as a Secret can hold.

@@ -10,7 +10,7 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio_util::sync::CancellationToken;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Phase {
+pub(super) enum ConnectionState {
     Handshake,
     Idle,
     Headers,
@@ -24,56 +24,56 @@ pub(super) enum Phase {
 }
 
 pub(super) struct Activity {
-    state: Mutex<(Phase, Instant)>,
+    state: Mutex<(ConnectionState, Instant)>,
     pub(super) closed: CancellationToken,
 }
 
 impl Activity {
     pub(super) fn new() -> Self {
-        Self { state: Mutex::new((Phase::Handshake, Instant::now())), closed: CancellationToken::new() }
+        Self { state: Mutex::new((ConnectionState::Handshake, Instant::now())), closed: CancellationToken::new() }
     }
 
-    pub(super) fn enter(&self, phase: Phase) {
+    pub(super) fn enter(&self, phase: ConnectionState) {
         *self.state() = (phase, Instant::now());
     }
 
     /// The phase, and how long it has lasted.
-    pub(super) fn phase(&self, now: Instant) -> (Phase, Duration) {
+    pub(super) fn phase(&self, now: Instant) -> (ConnectionState, Duration) {
         let (phase, since) = *self.state();
         (phase, now.saturating_duration_since(since))
     }
 
-    fn advance(&self, from: Phase, to: Phase) {
+    fn advance(&self, from: ConnectionState, to: ConnectionState) {
         let mut state = self.state();
         if state.0 == from {
             *state = (to, Instant::now());
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, (Phase, Instant)> {
+    fn state(&self) -> MutexGuard<'_, (ConnectionState, Instant)> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// A stream that notes the two moments that hyper does not tell of: a request's first byte, and a reply's last.
-pub(super) struct Tracked<'a, S> {
+pub(super) struct TrackedStream<'a, S> {
     pub(super) stream: &'a mut S,
     pub(super) activity: &'a Activity,
 }
 
-impl<S: AsyncRead + Unpin> AsyncRead for Tracked<'_, S> {
+impl<S: AsyncRead + Unpin> AsyncRead for TrackedStream<'_, S> {
     fn poll_read(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
         let result = ready!(Pin::new(&mut *self.stream).poll_read(context, buffer));
-        self.activity.advance(Phase::Idle, Phase::Headers);
+        self.activity.advance(ConnectionState::Idle, ConnectionState::Headers);
         Poll::Ready(result)
     }
 }
 
-impl<S: AsyncWrite + Unpin> AsyncWrite for Tracked<'_, S> {
+impl<S: AsyncWrite + Unpin> AsyncWrite for TrackedStream<'_, S> {
     fn poll_write(mut self: Pin<&mut Self>, context: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
         Pin::new(&mut *self.stream).poll_write(context, bytes)
     }
@@ -92,7 +92,7 @@ impl<S: AsyncWrite + Unpin> AsyncWrite for Tracked<'_, S> {
 
     fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
         let result = ready!(Pin::new(&mut *self.stream).poll_flush(context));
-        self.activity.advance(Phase::Replying, Phase::Idle);
+        self.activity.advance(ConnectionState::Replying, ConnectionState::Idle);
         Poll::Ready(result)
     }
 

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use axum::body::{Body, HttpBody};
 use http_body_util::BodyExt;
-use hyper::body::{Body as _, Incoming};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::activity::{Activity, Phase};
+use super::activity::{Activity, ConnectionState};
 
 const MAX_BODY: usize = 8 << 20;
 /// Each connection may hold this much outside the budget, so that large reviews never crowd out ordinary ones.
@@ -22,7 +22,7 @@ pub(super) enum BodyError {
     #[error("overloaded: large reviews already take up their {} MiB", BUDGET >> 20)]
     Overloaded,
     #[error("the body is incomplete: {0}")]
-    Incomplete(#[from] hyper::Error),
+    Incomplete(#[from] axum::Error),
 }
 
 /// Bytes, and their share of the budget, which is given back with them.
@@ -51,12 +51,12 @@ impl Budget {
         Self(Arc::new(Semaphore::new(BUDGET)))
     }
 
-    pub(super) async fn read(&self, mut body: Incoming, activity: &Activity) -> Result<Buffer, BodyError> {
+    pub(super) async fn read(&self, mut body: Body, activity: &Activity) -> Result<Buffer, BodyError> {
         let announced = body.size_hint().exact().map(|length| usize::try_from(length).unwrap_or(usize::MAX));
         match announced {
             Some(length) if length > MAX_BODY => return Err(BodyError::TooLarge),
             Some(length) if length > SMALL_BODY.max(self.0.available_permits()) => return Err(BodyError::Overloaded),
-            _ => activity.enter(Phase::Body),
+            _ => activity.enter(ConnectionState::Body),
         }
         let limit = announced.unwrap_or(MAX_BODY);
         let mut buffer = Buffer { bytes: Vec::with_capacity(limit.min(SMALL_BODY)), share: None };
@@ -70,9 +70,9 @@ impl Budget {
             if length > SMALL_BODY && buffer.share.is_none() {
                 buffer.share = Some(self.take(limit).ok_or(BodyError::Overloaded)?);
                 buffer.bytes.reserve_exact(limit - buffer.bytes.len());
-                activity.enter(Phase::LargeBody);
+                activity.enter(ConnectionState::LargeBody);
             } else if length / PROGRESS_STEP > buffer.bytes.len() / PROGRESS_STEP {
-                activity.enter(Phase::LargeBody);
+                activity.enter(ConnectionState::LargeBody);
             }
             buffer.bytes.extend_from_slice(&data);
         }

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use tokio::net::{TcpListener, TcpStream};
 
-use super::activity::{Activity, Phase};
-use super::metrics::{Metrics, Refusal};
+use super::activity::{Activity, ConnectionState};
+use super::metrics::{Refusal, TransportMetrics};
 
 /// Longer than the 90 s for which the API server keeps an idle connection, so that it is the one to hang up.
 const IDLE_TIMEOUT: Duration = Duration::from_mins(2);
@@ -23,11 +23,11 @@ pub(super) struct Connections {
     open: Mutex<HashMap<u64, Arc<Activity>>>,
     capacity: usize,
     read_timeout: Duration,
-    metrics: Metrics,
+    metrics: TransportMetrics,
 }
 
 impl Connections {
-    pub(super) fn new(capacity: usize, read_timeout: Duration, metrics: Metrics) -> Arc<Self> {
+    pub(super) fn new(capacity: usize, read_timeout: Duration, metrics: TransportMetrics) -> Arc<Self> {
         Arc::new(Self { open: Mutex::default(), capacity, read_timeout, metrics })
     }
 
@@ -71,7 +71,7 @@ impl Connections {
     /// Closes idle connections, and waits for the others to finish their request.
     pub(super) async fn drain(&self) {
         while !self.open().is_empty() {
-            self.close_where(|phase, _| phase == Phase::Idle);
+            self.close_where(|phase, _| phase == ConnectionState::Idle);
             self.close_overdue();
             tokio::time::sleep(SHORT_PAUSE).await;
         }
@@ -79,7 +79,7 @@ impl Connections {
 
     /// Frees the memory budget of peers that have stopped sending or reading.
     pub(super) fn close_stalled(&self) {
-        let holds_memory = |phase| matches!(phase, Phase::LargeBody | Phase::Replying);
+        let holds_memory = |phase| matches!(phase, ConnectionState::LargeBody | ConnectionState::Replying);
         for _ in 0..self.close_where(|phase, lasted| holds_memory(phase) && lasted > STALLED_AFTER) {
             self.metrics.refused(Refusal::TooSlow, "a peer stalled while others were waiting for its memory");
         }
@@ -93,7 +93,7 @@ impl Connections {
             self.metrics.refused(Refusal::TooManyConnections, cause);
             let now = Instant::now();
             let phases = open.iter().map(|(id, activity)| (*id, activity.phase(now)));
-            let waiting = phases.filter(|(_, (phase, _))| *phase != Phase::Reviewing);
+            let waiting = phases.filter(|(_, (phase, _))| *phase != ConnectionState::Reviewing);
             let (longest, _) = waiting.max_by_key(|(_, (_, lasted))| *lasted)?;
             open.remove(&longest)?.closed.cancel();
         }
@@ -105,23 +105,25 @@ impl Connections {
 
     fn close_overdue(&self) {
         self.close_where(|phase, lasted| match phase {
-            Phase::Idle => lasted > IDLE_TIMEOUT,
-            Phase::Closing => lasted > CLOSING_TIMEOUT,
+            ConnectionState::Idle => lasted > IDLE_TIMEOUT,
+            ConnectionState::Closing => lasted > CLOSING_TIMEOUT,
             _ => false,
         });
         let too_slow = self.close_where(|phase, lasted| match phase {
-            Phase::Idle | Phase::Closing => false,
-            Phase::Reviewing => lasted > REVIEW_TIMEOUT,
-            Phase::Handshake | Phase::Headers | Phase::Body | Phase::LargeBody | Phase::Replying => {
-                lasted > self.read_timeout
-            }
+            ConnectionState::Idle | ConnectionState::Closing => false,
+            ConnectionState::Reviewing => lasted > REVIEW_TIMEOUT,
+            ConnectionState::Handshake
+            | ConnectionState::Headers
+            | ConnectionState::Body
+            | ConnectionState::LargeBody
+            | ConnectionState::Replying => lasted > self.read_timeout,
         });
         for _ in 0..too_slow {
             self.metrics.refused(Refusal::TooSlow, format_args!("a peer took over {:?}", self.read_timeout));
         }
     }
 
-    fn close_where(&self, is_due: impl Fn(Phase, Duration) -> bool) -> usize {
+    fn close_where(&self, is_due: impl Fn(ConnectionState, Duration) -> bool) -> usize {
         let now = Instant::now();
         let mut open = self.open();
         let due = open.extract_if(|_, activity| {

@@ -9,6 +9,7 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 
+use super::admission::Route;
 use crate::text::one_line;
 
 const LOG_INTERVAL: Duration = Duration::from_mins(1);
@@ -30,22 +31,21 @@ impl Refusal {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Metrics {
-    pub(super) mutate_requests: Counter,
-    pub(super) validate_requests: Counter,
+pub(super) struct TransportMetrics {
+    /// By route.
+    pub(super) requests: [Counter; 2],
     pub(super) connections: Gauge,
     refusals: [Counter; Refusal::LABELS.len()],
     last_logged: Arc<Mutex<[Option<Instant>; Refusal::LABELS.len()]>>,
 }
 
-impl Metrics {
+impl TransportMetrics {
     pub(super) fn register(registry: &mut Registry) -> Self {
         type ByLabel = Family<[(&'static str, &'static str); 1], Counter>;
         let (requests, refusals) = (ByLabel::default(), ByLabel::default());
         let series = |family: &ByLabel, label, value| family.get_or_create(&[(label, value)]).clone();
         let metrics = Self {
-            mutate_requests: series(&requests, "route", "mutate"),
-            validate_requests: series(&requests, "route", "validate"),
+            requests: [Route::Mutate, Route::Validate].map(|route| series(&requests, "route", route.as_str())),
             refusals: Refusal::LABELS.map(|reason| series(&refusals, "reason", reason)),
             ..Self::default()
         };

@@ -15,8 +15,8 @@ use prometheus_client::registry::Registry;
 use tokio::net::TcpListener;
 
 use super::connections::Connections;
-use super::health::Health;
-use super::metrics::Metrics;
+use super::metrics::TransportMetrics;
+use crate::readiness::Health;
 
 const MAX_CONNECTIONS: usize = 64;
 const HTTP_BUFFER: usize = 16 << 10;
@@ -38,7 +38,7 @@ pub(crate) async fn serve(listener: TcpListener, health: Health, registry: Regis
             http.serve_connection(TokioIo::new(stream), service).await.ok();
         }
     };
-    Connections::new(MAX_CONNECTIONS, TIMEOUT, Metrics::default()).accept(listener, serve).await;
+    Connections::new(MAX_CONNECTIONS, TIMEOUT, TransportMetrics::default()).accept(listener, serve).await;
 }
 
 fn readiness(health: &Health) -> Response {

@@ -12,10 +12,10 @@ use serde_json::{Value, json};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::task::JoinHandle;
 
-use super::health::Task;
+use crate::json::bounded::Literal;
 use crate::policy::Policy;
-use crate::review::wire::TIME_KEY;
-use crate::status::bounded::Literal;
+use crate::readiness::Task;
+use crate::review::request::TIME_KEY;
 
 /// Reviews that wait for the disk may take this much memory. Further ones are dropped, so that no write waits.
 const QUEUE_BYTES: usize = 16 << 20;

@@ -6,19 +6,21 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use axum::Router;
 use hyper::server::conn::http1;
-use hyper::service::service_fn;
+use hyper::service::{Service, service_fn};
 use hyper_util::rt::TokioIo;
+use hyper_util::service::TowerToHyperService;
 use prometheus_client::registry::Registry;
 use tokio::io::BufReader;
 use tokio::net::{TcpListener, TcpStream};
 
-use super::activity::{Activity, Phase, Tracked};
+use super::activity::{Activity, ConnectionState, TrackedStream};
 use super::admission::Admission;
 use super::body::Budget;
 use super::connections::Connections;
-use super::endpoint::{Endpoint, closing};
-use super::metrics::{Metrics, Refusal};
+use super::metrics::{Refusal, TransportMetrics};
+use super::routes::{Endpoint, closing, router};
 use crate::tls::Acceptor;
 
 /// rustls reads 4 KiB at a time. A buffer below it saves most of those system calls.
@@ -34,22 +36,24 @@ pub(crate) struct Limits {
 }
 
 pub(crate) struct Server {
-    endpoint: Endpoint,
+    endpoint: Arc<Endpoint>,
+    router: TowerToHyperService<Router>,
     acceptor: Arc<Acceptor>,
     leaving: AtomicBool,
 }
 
 impl Server {
     pub(crate) fn new(
-        admission: Arc<Admission>,
+        admission: Admission,
         acceptor: Arc<Acceptor>,
         limits: Limits,
         registry: &mut Registry,
     ) -> Arc<Self> {
-        let metrics = Metrics::register(registry);
+        let metrics = TransportMetrics::register(registry);
         let connections = Connections::new(limits.connections, limits.read_timeout, metrics.clone());
-        let endpoint = Endpoint { admission, budget: Budget::new(), connections, metrics };
-        Arc::new(Self { endpoint, acceptor, leaving: AtomicBool::new(false) })
+        let endpoint = Arc::new(Endpoint { admission, budget: Budget::new(), connections, metrics });
+        let router = TowerToHyperService::new(router(Arc::clone(&endpoint)));
+        Arc::new(Self { endpoint, router, acceptor, leaving: AtomicBool::new(false) })
     }
 
     /// Takes new connections until this future is dropped.
@@ -79,14 +83,15 @@ impl Server {
                     .refused(Refusal::Handshake, format_args!("the TLS handshake failed: {error}"));
             }
         };
-        activity.enter(Phase::Idle);
+        activity.enter(ConnectionState::Idle);
 
-        let service = service_fn(|request| async {
-            let response = self.endpoint.respond(request, &activity).await;
-            activity.enter(Phase::Replying);
+        let service = service_fn(|mut request: hyper::Request<hyper::body::Incoming>| async {
+            request.extensions_mut().insert(Arc::clone(&activity));
+            let Ok(response) = self.router.call(request).await;
+            activity.enter(ConnectionState::Replying);
             Ok::<_, Infallible>(if self.leaving.load(Ordering::Relaxed) { closing(response) } else { response })
         });
-        let tracked = TokioIo::new(Tracked { stream: &mut stream, activity: &activity });
+        let tracked = TokioIo::new(TrackedStream { stream: &mut stream, activity: &activity });
         let mut http = http1::Builder::new();
         http.header_read_timeout(None).auto_date_header(false).max_buf_size(HTTP_BUFFER);
         if let Err(error) = http.serve_connection(tracked, service).await
@@ -96,7 +101,7 @@ impl Server {
         }
 
         // Closing a socket with unread input resets it, and the peer would lose our last answer.
-        activity.enter(Phase::Closing);
+        activity.enter(ConnectionState::Closing);
         tokio::io::copy_buf(stream.get_mut().0, &mut tokio::io::sink()).await.ok();
     }
 }

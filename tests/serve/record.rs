@@ -5,8 +5,9 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::reviews::{ask, ready, review, stale};
+use crate::support::command::run;
+use crate::support::guard::{Guard, status_guard};
 use crate::support::https::Caller;
-use crate::support::{Guard, run, status_guard};
 
 #[tokio::test]
 async fn a_recording_has_no_spec_but_what_the_rules_read_and_replays_as_it_was_judged() {

@@ -72,7 +72,9 @@ spec:
                     - Success
                     type: string
                   waitOn:
-                    description: Failure reasons that promise finished children.
+                    description: >-
+                      Failure reasons whose completion time waits for the children. "*" is any other,
+                      and waits only with backfill.
                     items:
                       type: string
                     type: array
@@ -97,6 +99,11 @@ spec:
                       - path
                       type: object
                     type: array
+                  markAndSweep:
+                    description: |-
+                      When observedGeneration rises, sets each untouched True condition to Unknown, with no warning. Only for a
+                      controller that sets them all again in its next reconcile.
+                    type: boolean
                   optional:
                     description: Types that may be Unknown without holding back the derived Ready.
                     items:

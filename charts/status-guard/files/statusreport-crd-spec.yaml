@@ -1,4 +1,4 @@
-# Generated from src/report/resource.rs by `UPDATE_GENERATED=1 cargo test`.
+# Generated from src/cluster/reports/mod.rs by `UPDATE_GENERATED=1 cargo test`.
 group: status-guard.dev
 names:
   kind: StatusReport
@@ -36,6 +36,10 @@ versions:
     name: Age
     priority: 0
     type: date
+  - jsonPath: .tally.mode
+    name: Mode
+    priority: 0
+    type: string
   - jsonPath: .summary.updated
     name: Updated
     priority: 1
@@ -63,7 +67,9 @@ versions:
         kind:
           type: string
         summary:
-          description: Follows from the tally.
+          description: >-
+            Follows from the tally alone. `status-guard report` weighs the stored objects
+            too.
           properties:
             evidence:
               type: string
@@ -134,13 +140,28 @@ versions:
               type: integer
             meaningsChanged:
               description: >-
-                Those in which Enforce replaces a status word, which the controller may read
-                back.
+                Those in which Enforce replaces a condition's status, which the controller may
+                read back.
               format: int64
               minimum: 0
               type: integer
+            mode:
+              description: "The mode of the latest review: Audit, Warn or Enforce."
+              type: string
             reviews:
               description: Status writes that were judged.
+              format: int64
+              minimum: 0
+              type: integer
+            sweeps:
+              description: Those in which markAndSweep sets a condition to Unknown.
+              format: int64
+              minimum: 0
+              type: integer
+            unaffectedByBumps:
+              description: >-
+                Those whose status lacks what the rules in force need to deny or sweep on a
+                bump.
               format: int64
               minimum: 0
               type: integer

@@ -9,7 +9,7 @@ the next upgrade would wipe them or fail.
 
 {{- $annotations := dict "status-guard.dev/revision" (include "status-guard.revision" $) }}
 {{- if eq $route "mutate" }}
-{{- $settings := merge (dict "namespace" $.Release.Namespace "configMap" (print $fullname "-policies")) (pick $.Values "mode" "strict" "dryRun") }}
+{{- $settings := merge (dict "namespace" $.Release.Namespace "configMap" (print $fullname "-policies")) (pick $.Values "mode" "strict" "dryRun" "backfill") }}
 {{- $_ := set $annotations "status-guard.dev/settings" (toJson $settings) }}
 {{- end }}
 {{- if eq $certificates.source "certManager" }}

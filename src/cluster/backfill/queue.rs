@@ -1,14 +1,11 @@
 //! Which object backfill looks at next.
 
 use std::collections::{BTreeSet, HashMap};
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use kube::ResourceExt;
 use kube::api::DynamicObject;
-
-use crate::webhook::admission::Preview;
 
 /// How often a run's children are read, and the first pause after a patch that changed nothing.
 const RETRY: Duration = Duration::from_secs(5);
@@ -27,17 +24,25 @@ impl Key {
     }
 }
 
+/// What an empty patch would do to an object.
+#[derive(Default)]
+pub(super) struct Preview {
+    /// A digest of the repairs, the object's generation and the policies; `None` if there is nothing to repair.
+    pub(super) repairs: Option<u64>,
+    /// It is a finished run whose completion time depends on its children.
+    pub(super) needs_children: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Queue {
-    hasher: RandomState,
-    objects: HashMap<Key, State>,
+    objects: HashMap<Key, QueuedObject>,
     /// Other objects, and then runs. Runs have their own line, so that a long backlog does not delay their time.
     lines: [BTreeSet<(Instant, Key)>; 2],
     lists: u32,
 }
 
 #[derive(Default)]
-struct State {
+struct QueuedObject {
     due: Option<Instant>,
     attempts: u32,
     /// A digest of the repairs that our last patch stored. If they are needed again, the controller has undone them,
@@ -58,19 +63,18 @@ impl Queue {
         gone.iter().for_each(|key| self.forget(key));
     }
 
-    pub(super) fn see(&mut self, key: Key, preview: &Preview, now: Instant) {
-        let digest = self.digest(preview);
-        if preview.repairs.is_empty() && !self.objects.contains_key(&key) {
+    pub(super) fn see(&mut self, key: &Key, preview: &Preview, now: Instant) {
+        if preview.repairs.is_none() && !self.objects.contains_key(key) {
             return;
         }
         let state = self.objects.entry(key.clone()).or_default();
         state.list = self.lists;
-        if preview.repairs.is_empty() || state.stored == Some(digest) {
-            self.schedule(&key, None);
+        if preview.repairs.is_none() || state.stored == preview.repairs {
+            self.schedule(key, None);
         } else if state.due.is_none() {
             // Replicas spread their turns differently, so that they seldom patch the same object at once.
-            let spread = Duration::from_millis(self.hasher.hash_one(&key) % 1000);
-            self.schedule(&key, Some((now + spread, preview.needs_children)));
+            let spread = Duration::from_millis(fastrand::u64(..1000));
+            self.schedule(key, Some((now + spread, preview.needs_children)));
         }
     }
 
@@ -94,18 +98,13 @@ impl Queue {
     }
 
     pub(super) fn done(&mut self, key: &Key, preview: &Preview) {
-        let digest = self.digest(preview);
-        self.objects.entry(key.clone()).and_modify(|state| (state.attempts, state.stored) = (0, Some(digest)));
+        self.objects.entry(key.clone()).and_modify(|state| (state.attempts, state.stored) = (0, preview.repairs));
         self.schedule(key, None);
     }
 
     pub(super) fn forget(&mut self, key: &Key) {
         self.schedule(key, None);
         self.objects.remove(key);
-    }
-
-    fn digest(&self, preview: &Preview) -> u64 {
-        self.hasher.hash_one((&preview.repairs, preview.version))
     }
 
     fn schedule(&mut self, key: &Key, turn: Option<(Instant, bool)>) {
@@ -124,21 +123,20 @@ impl Queue {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::review::RepairId;
 
     fn key(name: &str) -> Key {
         Key { namespace: None, name: name.into() }
     }
 
     fn needing(needs_children: bool) -> Preview {
-        Preview { repairs: vec![RepairId { place: 1, sent: 1 }], needs_children, version: 1 }
+        Preview { repairs: Some(1), needs_children }
     }
 
     #[test]
     fn a_run_goes_before_a_backlog_and_is_polled_until_it_is_done() {
         let (mut queue, start) = (Queue::default(), Instant::now());
-        (0..1000).for_each(|number| queue.see(key(&number.to_string()), &needing(false), start));
-        queue.see(key("run"), &needing(true), start + RETRY);
+        (0..1000).for_each(|number| queue.see(&key(&number.to_string()), &needing(false), start));
+        queue.see(&key("run"), &needing(true), start + RETRY);
         for turn in 2..9 {
             assert_eq!(queue.next(start + RETRY * turn), Some(key("run")));
             queue.wait(&key("run"), &needing(true), start + RETRY * turn);
@@ -151,16 +149,16 @@ mod tests {
     #[test]
     fn a_patch_that_changes_nothing_backs_off_and_one_that_was_undone_is_not_sent_again() {
         let (mut queue, start) = (Queue::default(), Instant::now());
-        queue.see(key("a"), &needing(false), start);
+        queue.see(&key("a"), &needing(false), start);
         let turns: Vec<_> =
             (1..80).filter(|second| queue.next(start + Duration::from_secs(*second)).is_some()).collect();
         assert_eq!(turns, [1, 6, 16, 36, 76]);
 
         queue.done(&key("a"), &needing(false));
-        queue.see(key("a"), &Preview::default(), start);
-        queue.see(key("a"), &needing(false), start);
+        queue.see(&key("a"), &Preview::default(), start);
+        queue.see(&key("a"), &needing(false), start);
         assert_eq!(queue.next(start + RETRY), None);
-        queue.see(key("a"), &Preview { version: 2, ..needing(false) }, start);
+        queue.see(&key("a"), &Preview { repairs: Some(2), ..needing(false) }, start);
         assert_eq!(queue.next(start + RETRY), Some(key("a")));
     }
 }

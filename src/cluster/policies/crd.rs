@@ -167,6 +167,6 @@ fn the_charts_crd_is_current() {
 fn the_charts_values_schema_is_current() {
     let path = in_chart("values.schema.json");
     let mut schema: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
-    schema["definitions"]["policy"] = values_schema();
+    schema["crds"]["policy"] = values_schema();
     assert_current(&path, &format!("{schema:#}\n"));
 }

@@ -14,8 +14,8 @@ use tokio::sync::watch;
 use super::{Resources, rules};
 use crate::cluster::follow::{Change, Follower};
 use crate::cluster::request::send;
+use crate::readiness::Health;
 use crate::tls::{Anchor, Bundle};
-use crate::webhook::health::Health;
 
 /// On the mutating configuration, the off switch.
 pub(crate) const PAUSED: &str = "status-guard.dev/paused";
@@ -94,9 +94,13 @@ impl Configuration {
             return Self::get(client, Side::Mutating, name).await;
         }
         let mut found = Self::all(client).await?;
-        let names: Vec<_> = found.iter().map(|it| it.name.as_str()).collect();
-        ensure!(found.len() <= 1, "there are several guards; choose one with --configuration: {}", names.join(", "));
+        ensure!(found.len() <= 1, Self::ambiguity(&found));
         Ok(found.pop())
+    }
+
+    pub(crate) fn ambiguity(several: &[Self]) -> String {
+        let names: Vec<_> = several.iter().map(|it| it.name.as_str()).collect();
+        format!("there are several guards; choose one with --configuration: {}", names.join(", "))
     }
 
     /// The mutating configuration of each status-guard.
@@ -144,21 +148,21 @@ impl fmt::Display for Configuration {
 
 /// The configurations as last seen.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Published {
+pub(crate) struct ObservedConfig {
     sides: [Option<Configuration>; 2],
     listed: [bool; 2],
 }
 
-impl Published {
-    /// Keeps `published` current. Never returns.
-    pub(crate) async fn follow(client: Client, name: String, published: watch::Sender<Self>, health: Health) {
+impl ObservedConfig {
+    /// Keeps `observed` current. Never returns.
+    pub(crate) async fn follow(client: Client, name: String, observed: watch::Sender<Self>, health: Health) {
         let follow = |side: Side, task| {
-            let published = &published;
+            let observed = &observed;
             Follower::named(side.api(&client), &name, health.task(task)).run(move |change| {
-                published.send_modify(|published| match change {
-                    Change::Applied(object) => published.sides[side as usize] = Some(Configuration::new(side, object)),
-                    Change::Removed(_) => published.sides[side as usize] = None,
-                    Change::Synced => published.listed[side as usize] = true,
+                observed.send_modify(|observed| match change {
+                    Change::Applied(object) => observed.sides[side as usize] = Some(Configuration::new(side, object)),
+                    Change::Removed(_) => observed.sides[side as usize] = None,
+                    Change::Synced => observed.listed[side as usize] = true,
                     Change::Interrupted => {}
                 });
             })

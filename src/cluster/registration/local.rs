@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::configuration::{OWNER_LABEL, PROBE_ENTRY, REVISION};
 use super::{Configuration, Side};
-use crate::cluster::request::{race, send};
+use crate::cluster::request::{ignore_conflict, send};
 use crate::cluster::{OWN_GROUP, probe};
 use crate::tls::{Anchor, Bundle};
 
@@ -102,7 +102,10 @@ impl Registration {
             && found.is_at(&self.url)
         {
             let unchanged = Preconditions { resource_version: found.resource_version, uid: None };
-            if race(api.delete(&self.name, &DeleteParams::default().preconditions(unchanged))).await?.is_some() {
+            if ignore_conflict(api.delete(&self.name, &DeleteParams::default().preconditions(unchanged)))
+                .await?
+                .is_some()
+            {
                 break;
             }
         }

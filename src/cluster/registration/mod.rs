@@ -1,27 +1,27 @@
 //! Keeps the `rules` and `caBundle` of the two webhook configurations. Whoever installed them owns the rest.
 
 mod configuration;
-mod keeper;
-mod lingering;
+mod delayed_removal;
 pub(crate) mod local;
+mod reconciler;
 mod rules;
 mod selection;
 
 use tokio::sync::watch;
 
-pub(crate) use configuration::{Configuration, PAUSED, Published, Side};
-pub(crate) use keeper::Keeper;
+pub(crate) use configuration::{Configuration, ObservedConfig, PAUSED, Side};
+pub(crate) use reconciler::Reconciler;
 pub(crate) use rules::{Resources, StatusResource};
-pub(crate) use selection::Selection;
+pub(crate) use selection::CrdSelection;
 
 use crate::tls::Bundle;
 
 /// What the rest of the process wants in the configurations.
 #[derive(Clone, Default)]
-pub(crate) struct Demands(watch::Sender<Wanted>);
+pub(crate) struct DesiredConfig(watch::Sender<DesiredState>);
 
 #[derive(Clone, Default)]
-struct Wanted {
+struct DesiredState {
     /// None while our view of the CRDs may be out of date.
     resources: Option<Resources>,
     /// Empty when someone else keeps the `caBundle`.
@@ -29,7 +29,7 @@ struct Wanted {
     can_serve: bool,
 }
 
-impl Demands {
+impl DesiredConfig {
     pub(super) fn set_resources(&self, resources: Option<Resources>) {
         self.set(|wanted| &mut wanted.resources, resources);
     }
@@ -47,7 +47,7 @@ impl Demands {
         self.set(|wanted| &mut wanted.can_serve, true);
     }
 
-    fn set<T: PartialEq>(&self, field: impl Fn(&mut Wanted) -> &mut T, value: T) {
+    fn set<T: PartialEq>(&self, field: impl Fn(&mut DesiredState) -> &mut T, value: T) {
         self.0.send_if_modified(|wanted| std::mem::replace(field(wanted), value) != *field(wanted));
     }
 }

@@ -3,11 +3,11 @@
 use super::StatusResource;
 use crate::cluster::OWN_GROUP;
 use crate::policy::matches_any;
-use crate::schema::{Definition, is_built_in};
+use crate::schema::{Crd, is_built_in};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[group(requires = "registering")]
-pub(crate) struct Selection {
+pub(crate) struct CrdSelection {
     /// Intercept only these API groups; `*` stands for any text (repeatable)
     #[arg(long, value_name = "GROUP")]
     include_group: Vec<String>,
@@ -25,16 +25,16 @@ pub(crate) struct Selection {
     exclude_kind: Vec<String>,
 }
 
-impl Selection {
-    pub(crate) fn pick(&self, definition: &Definition) -> Option<StatusResource> {
-        let Definition { group, kind, plural, .. } = definition;
+impl CrdSelection {
+    pub(crate) fn pick(&self, crd: &Crd) -> Option<StatusResource> {
+        let Crd { group, kind, plural, .. } = crd;
         let names_kind = |patterns| matches_any(patterns, kind) || matches_any(patterns, &format!("{kind}.{group}"));
         let is_included = (self.include_group.is_empty() || matches_any(&self.include_group, group))
             && (self.include_kind.is_empty() || names_kind(&self.include_kind));
         let is_excluded = matches_any(&self.exclude_group, group) || names_kind(&self.exclude_kind);
         let is_judged = !is_built_in(group)
             && group != OWN_GROUP
-            && definition.versions.iter().any(|version| version.served && version.has_status);
+            && crd.versions.iter().any(|version| version.served && version.has_status);
         (is_judged && is_included && !is_excluded)
             .then(|| StatusResource { group: group.clone(), plural: plural.clone() })
     }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::panic::catch_unwind;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -22,12 +23,13 @@ fn extended_cases_have_their_recorded_outcome() {
 fn run_folder(folder: &str) -> usize {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(folder);
     let paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    for path in &paths {
+    let passes = |path: &&PathBuf| {
         let case: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
-        for mode in Mode::ALL {
-            run_case(&case, *mode, &format!("{} in {mode}", path.display()));
-        }
-    }
+        let run = |mode: &Mode| run_case(&case, *mode, &format!("{} in {mode}", path.display()));
+        catch_unwind(|| Mode::ALL.iter().for_each(run)).is_ok()
+    };
+    let failed: Vec<_> = paths.iter().filter(|path| !passes(path)).collect();
+    assert!(failed.is_empty(), "these cases failed, as shown above: {failed:#?}");
     paths.len()
 }
 
@@ -44,8 +46,8 @@ fn run_case(case: &Value, mode: Mode, name: &str) {
 
     let outcome = write.mutate();
     let patched = write.patched(&outcome);
-    let backstop = if outcome.denial().is_none() { patched.validate().findings } else { Vec::new() };
-    let found: BTreeSet<_> = outcome.findings.iter().chain(&backstop).map(|finding| finding.rule).collect();
+    let backstop = if outcome.denial().is_none() { patched.validate().all_findings } else { Vec::new() };
+    let found: BTreeSet<_> = outcome.findings().iter().chain(&backstop).map(|finding| finding.rule.as_ref()).collect();
     let expected: BTreeSet<_> = case["findings"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()).collect();
     assert_eq!(found, expected, "{name}");
 

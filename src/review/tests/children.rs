@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{LATER, RULES, Write, condition, plain};
 use crate::policy::Action::{Deny, Repair, Warn};
+use crate::review::Purpose;
 
 const CHILD_DONE: &str = "2025-03-01T10:07:00Z";
 
@@ -29,7 +30,7 @@ fn pipeline(stored: Value, written: Value, child: (&str, &str)) -> Write {
 }
 
 fn needed(write: &Write) -> Vec<String> {
-    write.with(&RULES, |review| review.children_needed()).into_iter().map(|child| child.name).collect()
+    write.with(&RULES, |review| review.children_needed(Purpose::Mutate)).into_iter().map(|child| child.name).collect()
 }
 
 #[test]

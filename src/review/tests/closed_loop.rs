@@ -12,6 +12,7 @@ use super::controller::{self, Api, Edit, Habits, Rest, Verb};
 use super::promises::for_all;
 use super::{RULES, Write};
 use crate::memory::Memory;
+use crate::review::Purpose;
 
 /// The stored object, which each write is merged into as its verb says.
 struct Stored {
@@ -42,12 +43,12 @@ impl Api for Stored {
             Verb::Apply => apply(&mut write.written["status"], self.last_applied.get(manager), &status),
         }
         if let Some(memory) = &self.memory {
-            let outcome = write.with(&RULES, |review| memory.review(review, false, |review| review.mutate()));
+            let outcome = write.with(&RULES, |review| memory.review(review, Purpose::Mutate, false));
             if outcome.denial().is_some() {
                 return false;
             }
             *write = write.patched(&outcome);
-            assert_eq!(write.validate().findings, [], "another replica denies what this one let through");
+            assert_eq!(write.validate().findings(), [], "another replica denies what this one let through");
         }
         write.stored = write.written.clone();
         self.last_applied.insert(manager, status);

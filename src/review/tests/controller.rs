@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 /// A controller that has sent this many writes for one edit is taken to loop.
 const MAX_WRITES: usize = 60;
-/// For each edit: three denials, a sweep to lift, and the repeats that show that a repair is being undone.
-const MAX_EXTRA_WRITES: usize = 24;
+/// For each edit: three denials and a sweep to lift, then seven writes to give way for each of two writers' word and time.
+const MAX_EXTRA_WRITES: usize = 4 + 7 * 2 * 2;
 const RESYNCS: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

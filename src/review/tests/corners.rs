@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{EARLY, LATER, NOW, RULES, Write, condition, plain, stamped};
 use crate::policy::Action::{Deny, Repair, Warn};
+use crate::review::Purpose;
 use crate::review::Unjudged;
 
 pub(super) fn at(generation: i64, conditions: &[Value]) -> Value {
@@ -29,7 +30,7 @@ fn a_denial_says_what_is_wrong_and_what_to_do() {
         "stale-condition: Ready describes generation 1, but status.observedGeneration is 2; \
          reassess it and set its observedGeneration to 2, or set it to Unknown",
     );
-    assert_eq!(write.validate().findings, write.mutate().findings);
+    assert_eq!(write.validate().findings(), write.mutate().findings());
 }
 
 #[test]
@@ -70,7 +71,7 @@ fn strict_denies_what_the_defaults_warn_of_and_the_warning_says_so() {
         assert!(write.mutate().warnings()[0].contains("--strict"));
         write.settings.strict = true;
         assert_eq!(write.findings(), [(rule, Deny)]);
-        assert_eq!(write.validate().findings.len(), usize::from(rule == "lagging-condition"));
+        assert_eq!(write.validate().findings().len(), usize::from(rule == "lagging-condition"));
     }
 }
 
@@ -224,7 +225,7 @@ fn a_volatile_change_beside_a_real_one_is_stored() {
 fn many_faults_of_one_rule_make_one_finding() {
     let conditions: Vec<_> = (0..5000).map(|n| plain(&format!("C{n}"), "Established")).collect();
     let outcome = Write::new(Value::Null, at(2, &conditions)).mutate();
-    assert_eq!((outcome.findings.len(), outcome.findings[0].count, outcome.patch.len()), (1, 5000, 5000));
+    assert_eq!((outcome.findings().len(), outcome.findings()[0].count, outcome.patch.len()), (1, 5000, 5000));
 }
 
 #[test]
@@ -232,7 +233,7 @@ fn an_object_at_rest_shows_the_faults_that_a_write_is_spared() {
     let status = at(2, &[stamped("Ready", "True", 1)]);
     let write = Write::new(status.clone(), status);
     assert_eq!(write.findings(), []);
-    assert_eq!(write.with(&RULES, |review| review.inspect()).denial().unwrap().rule, "stale-condition");
+    assert_eq!(write.with(&RULES, |review| review.run(Purpose::Inspect)).denial().unwrap().rule, "stale-condition");
 }
 
 #[test]
@@ -331,9 +332,9 @@ fn knatives_sweep_is_no_finding_until_it_stays() {
     assert_eq!(service(swept.clone(), at(2, &conditions)).result(), at(2, &conditions));
 
     let mut idle = service(swept.clone(), swept);
-    assert_eq!(idle.with(&RULES, |review| review.inspect()).findings, []);
+    assert_eq!(idle.with(&RULES, |review| review.run(Purpose::Inspect)).findings(), []);
     idle.now += jiff::SignedDuration::from_secs(5);
-    assert_eq!(idle.with(&RULES, |review| review.inspect()).findings[0].rule, "not-reassessed");
+    assert_eq!(idle.with(&RULES, |review| review.run(Purpose::Inspect)).findings()[0].rule, "not-reassessed");
 
     assert_eq!(write.clone().of_kind("serving.knative.dev/v1", "Route").mutate().repaired, None);
     assert_eq!(write.policy(&json!({"rules": {"unconfirmed-condition": "Ignore"}})).mutate().repaired, None);

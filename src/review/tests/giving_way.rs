@@ -7,6 +7,7 @@ use super::{LATER, RULES, Write, condition, plain, stamped};
 use crate::memory::{MAX_REPEATS, Memory};
 use crate::policy::Action::{Deny, Repair, Warn};
 use crate::review::Outcome;
+use crate::review::Purpose;
 
 /// Raises the generation over `conditions`, and makes `more` changes.
 fn bump(conditions: &[Value], more: &Value) -> Write {
@@ -16,7 +17,7 @@ fn bump(conditions: &[Value], more: &Value) -> Write {
 }
 
 fn send(memory: &Memory, write: &Write, is_dry_run: bool) -> Outcome {
-    write.with(&RULES, |review| memory.review(review, is_dry_run, |review| review.mutate()))
+    write.with(&RULES, |review| memory.review(review, Purpose::Mutate, is_dry_run))
 }
 
 #[test]
@@ -132,7 +133,7 @@ fn a_repair_that_keeps_being_undone_is_left_out_unless_it_saves_the_write() {
     let (memory, pure) = (Memory::default(), Write::new(stored, churn));
     let mut write = pure.clone();
     write.written["status"]["lastSync"] = "now".into();
-    let actions = |write: &Write| (0..20).map(|_| send(&memory, write, false).findings[0].action).collect::<Vec<_>>();
+    let actions = |write: &Write| (0..20).map(|_| send(&memory, write, false).findings()[0].action).collect::<Vec<_>>();
 
     assert_eq!(actions(&write).iter().position(|action| *action == Warn), Some(MAX_REPEATS.into()));
     let outcome = send(&memory, &write, false);
@@ -140,7 +141,7 @@ fn a_repair_that_keeps_being_undone_is_left_out_unless_it_saves_the_write() {
     assert_eq!(actions(&pure), [Repair; 20]);
     for _ in 0..20 {
         write.now += jiff::SignedDuration::from_secs(30);
-        assert_eq!(send(&memory, &write, false).findings[0].action, Repair, "a heartbeat is no loop");
+        assert_eq!(send(&memory, &write, false).findings()[0].action, Repair, "a heartbeat is no loop");
     }
 }
 

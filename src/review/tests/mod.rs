@@ -12,22 +12,22 @@ mod oracle;
 mod projection;
 mod promises;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::{History, Outcome, Review};
-use crate::policy::{Action, Mode, PolicySet, Settings, StatusPolicy, Target};
+use super::{Engine, History, Outcome, Purpose, Review};
+use crate::policy::{Action, Mode, Settings, StatusPolicy};
 use crate::rules::RuleSet;
-use crate::schema::Definition;
+use crate::schema::Crd;
 use crate::status::Object;
 
 const NOW: &str = "2025-03-01T12:00:00Z";
 const EARLY: &str = "2025-03-01T10:00:00Z";
 const LATER: &str = "2025-03-01T10:05:00Z";
 
-static RULES: LazyLock<RuleSet> = LazyLock::new(RuleSet::built_in);
+static RULES: LazyLock<Arc<RuleSet>> = LazyLock::new(|| RuleSet::built_in().into());
 
 /// One write with all that surrounds it.
 #[derive(Clone, Debug)]
@@ -93,34 +93,36 @@ impl Write {
         self
     }
 
-    fn with<T>(&self, rules: &RuleSet, ask: impl FnOnce(Review<'_>) -> T) -> T {
+    fn with<T>(&self, rules: &Arc<RuleSet>, ask: impl FnOnce(&Review<'_>) -> T) -> T {
         let (stored, written) = (Object::from_value(&self.stored).unwrap(), Object::from_value(&self.written).unwrap());
         let policies = self.policy.iter().map(|it| StatusPolicy::from_value(it, rules.catalog()).unwrap()).collect();
-        let definition = self.crd.as_ref().map(|crd| Definition::from_crd(crd).unwrap());
-        let former = self.other_crd.as_ref().map(|crd| Definition::from_crd(crd).unwrap());
-        let other = former.as_ref().and_then(|former| former.schema(stored.version()));
-        ask(Review {
-            rules,
-            policy: &PolicySet::new(self.settings, policies).resolve(&Target::of(&stored)),
-            schema: definition.as_ref().and_then(|definition| definition.schema(stored.version())),
-            other_schemas: other.as_slice(),
-            stored: &stored,
-            written: &written,
+        let engine = Engine::new(Arc::clone(rules));
+        engine.set_policies(self.settings, policies);
+        for crd in self.other_crd.iter().chain(&self.crd) {
+            let crd =
+                Crd { group: stored.group().into(), kind: stored.kind.to_string(), ..Crd::from_crd(crd).unwrap() };
+            let generation = engine.crds.current(&crd.group, &crd.kind).map_or(1, |_| 2);
+            engine.crds.insert(crd, Some(super::Revision { uid: "crd".to_owned(), generation }), self.now);
+        }
+        ask(&Review {
             user: &self.user,
             field_manager: self.field_manager,
-            now: self.now,
-            children: &self.children,
+            children: self.children.clone(),
             is_backfilled: self.is_backfilled,
-            history: History { denials: self.denials, ..History::default() },
+            ..engine.review(&stored, &written, self.now)
         })
     }
 
+    fn run(&self, purpose: Purpose) -> Outcome {
+        self.with(&RULES, |review| review.run_after(purpose, History { denials: self.denials, ..History::default() }))
+    }
+
     fn mutate(&self) -> Outcome {
-        self.with(&RULES, |review| review.mutate())
+        self.run(Purpose::Mutate)
     }
 
     fn validate(&self) -> Outcome {
-        self.with(&RULES, |review| review.validate())
+        self.run(Purpose::Validate)
     }
 
     /// The write as the API server passes it on after `outcome`'s patch.
@@ -139,7 +141,7 @@ impl Write {
     }
 
     fn findings(&self) -> Vec<(&'static str, Action)> {
-        self.mutate().findings.iter().map(|finding| (finding.rule, finding.action)).collect()
+        self.mutate().findings().iter().map(|it| (RULES.find(it.rule()).unwrap().name, it.action)).collect()
     }
 }
 

@@ -12,8 +12,10 @@ use serde_json::{Value, json};
 use super::generate::{self, Dice};
 use super::{RULES, Write, oracle};
 use crate::policy::{Action, Mode, RuleInfo, Scope};
+use crate::review::Purpose;
 use crate::review::{MAX_DENIALS, Unjudged};
-use crate::rules::{Context, Fault, Phase, Rule, RuleSet};
+use crate::rule::{Context, Fault, Phase, Rule};
+use crate::rules::RuleSet;
 
 /// Checks generated cases, and on a failure shows the simplest one.
 pub(super) fn for_all<T: Clone>(generate: impl Fn(&mut Dice) -> T, show: impl Fn(&T) -> String, check: impl Fn(T)) {
@@ -84,9 +86,9 @@ fn audit_predicts_enforce() {
         for mode in [Mode::Audit, Mode::Warn] {
             write.settings.mode = mode;
             let outcome = write.mutate();
-            assert_eq!((&outcome.findings, &outcome.repaired), (&enforced.findings, &enforced.repaired));
-            assert!(outcome.patch.is_empty() && outcome.denial().is_none() && write.validate().findings.is_empty());
-            assert_eq!(outcome.warnings().len(), if mode == Mode::Warn { outcome.findings.len() } else { 0 });
+            assert_eq!((&outcome.findings(), &outcome.repaired), (&enforced.findings(), &enforced.repaired));
+            assert!(outcome.patch.is_empty() && outcome.denial().is_none() && write.validate().findings().is_empty());
+            assert_eq!(outcome.warnings().len(), if mode == Mode::Warn { outcome.findings().len() } else { 0 });
         }
     });
 }
@@ -156,7 +158,7 @@ fn while_a_crd_changes_neither_schema_refuses_a_write_for_its_patch() {
 fn a_change_that_leaves_the_status_schema_alone_withholds_nothing() {
     for_all_writes(|write, schema| {
         let (settled, changing) = (write.mutate(), write.former_schema(schema).mutate());
-        assert_eq!((changing.findings, changing.repaired), (settled.findings, settled.repaired));
+        assert_eq!((changing.findings(), &changing.repaired), (settled.findings(), &settled.repaired));
     });
 }
 
@@ -184,7 +186,7 @@ fn validate_never_denies_what_mutate_returned() {
         let outcome = write.mutate();
         if outcome.denial().is_none() {
             // The call may go to a replica that has denied nothing.
-            assert_eq!(Write { denials: 0, ..write.patched(&outcome) }.validate().findings, []);
+            assert_eq!(Write { denials: 0, ..write.patched(&outcome) }.validate().findings(), []);
         }
     });
 }
@@ -194,7 +196,7 @@ fn a_repaired_write_needs_no_further_repair() {
     for_all_writes(|write, _| {
         let outcome = write.mutate();
         let again = write.patched(&outcome).mutate();
-        assert_eq!(again.repaired, None, "after {:?} came {:?}", outcome.findings, again.findings);
+        assert_eq!(again.repaired, None, "after {:?} came {:?}", outcome.findings(), again.findings());
     });
 }
 
@@ -221,7 +223,7 @@ fn a_write_that_is_sent_again_stores_nothing_new() {
         if again.denial().is_none() {
             let mut second = resent.result();
             oracle::coerce(schema, &mut second);
-            assert_eq!(second, result, "after {:?} came {:?}", outcome.findings, again.findings);
+            assert_eq!(second, result, "after {:?} came {:?}", outcome.findings(), again.findings());
         }
     });
 }
@@ -233,7 +235,7 @@ fn a_fault_that_is_already_stored_is_neither_warned_of_nor_denied() {
         write.written["status"]["size"] = 99.into();
         let findings = write.findings();
         assert!(findings.iter().all(|(_, action)| *action == Action::Repair), "{findings:?}");
-        assert_eq!(write.validate().findings, []);
+        assert_eq!(write.validate().findings(), []);
 
         let changing = write.clone().former_schema(&another_schema(&write));
         assert_eq!(changing.mutate().denial(), None);
@@ -266,7 +268,7 @@ fn only_a_chosen_denial_outlasts_three_attempts() {
     for_all_writes(|write, _| {
         let write = Write { denials: MAX_DENIALS, ..write };
         for denial in [write.mutate(), write.validate()].iter().filter_map(|outcome| outcome.denial()) {
-            assert!(write.settings.strict || write.policy.as_ref().unwrap()["spec"]["rules"][denial.rule] == "Deny");
+            assert!(write.settings.strict || write.policy.as_ref().unwrap()["spec"]["rules"][denial.rule()] == "Deny");
         }
     });
 }
@@ -286,7 +288,7 @@ fn exempt_users_conflicts_and_built_in_kinds_pass_unjudged() {
         for (write, reason) in passing.into_iter().chain(["v1", "apps/v1", "networking.k8s.io/v1"].map(built_in)) {
             for outcome in [write.mutate(), write.validate()] {
                 assert_eq!(outcome.unjudged, Some(reason));
-                assert!(outcome.findings.is_empty() && outcome.patch.is_empty());
+                assert!(outcome.findings().is_empty() && outcome.patch.is_empty());
             }
         }
     });
@@ -341,9 +343,9 @@ impl Rule for Broken {
 
 #[test]
 fn a_rule_that_panics_allows_the_write() {
-    let rules = RuleSet::built_in().with(Broken);
+    let rules = RuleSet::built_in().with(Broken).into();
     for_all_writes(|write, _| {
-        for outcome in write.with(&rules, |review| [review.mutate(), review.validate()]) {
+        for outcome in write.with(&rules, |review| [review.run(Purpose::Mutate), review.run(Purpose::Validate)]) {
             assert_eq!(outcome.unjudged, Some(Unjudged::Panic));
             assert!(outcome.denial().is_none() && outcome.patch.is_empty());
         }

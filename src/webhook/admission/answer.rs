@@ -1,5 +1,6 @@
 //! The `AdmissionReview` that goes back.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
@@ -15,7 +16,7 @@ pub(super) struct Answer<'a> {
     uid: &'a str,
     allowed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    status: Option<Refusal>,
+    status: Option<DenialStatus>,
     #[serde(skip_serializing_if = "Option::is_none")]
     patch_type: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -23,12 +24,12 @@ pub(super) struct Answer<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    audit_annotations: BTreeMap<&'static str, String>,
+    audit_annotations: BTreeMap<Cow<'static, str>, String>,
 }
 
 /// It has no `details`: with them, kubectl hides the message.
 #[derive(Serialize)]
-struct Refusal {
+struct DenialStatus {
     code: u16,
     reason: &'static str,
     message: String,
@@ -48,7 +49,7 @@ impl<'a> Answer<'a> {
     }
 
     pub(super) fn of(uid: &'a str, outcome: &Outcome) -> Self {
-        let status = outcome.denial().map(|it| Refusal { code: 422, reason: "Invalid", message: it.to_string() });
+        let status = outcome.denial().map(|it| DenialStatus { code: 422, reason: "Invalid", message: it.to_string() });
         let patch = Some(&outcome.patch).filter(|patch| !patch.is_empty());
         let patch = patch.and_then(|patch| serde_json::to_vec(patch).ok()).map(|json| STANDARD.encode(json));
         Self {
@@ -69,13 +70,13 @@ impl<'a> Answer<'a> {
 
     /// Adds the findings for the API server's audit log, which puts the webhook's name before each key.
     pub(super) fn annotated(mut self, outcome: &Outcome) -> Self {
-        for finding in &outcome.findings {
-            let text = self.audit_annotations.entry(finding.rule).or_default();
+        for finding in outcome.findings() {
+            let text = self.audit_annotations.entry(finding.rule.clone()).or_default();
             let separator = if text.is_empty() { "" } else { " | " };
             let _ = write!(text, "{separator}{}: {}", finding.action, finding.message);
         }
-        if !outcome.findings.is_empty() {
-            self.audit_annotations.insert("mode", outcome.mode.to_string());
+        if !outcome.findings().is_empty() {
+            self.audit_annotations.insert("mode".into(), outcome.mode.to_string());
         }
         self
     }

@@ -5,10 +5,9 @@ use std::hash::{BuildHasher, Hash, RandomState};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Seen;
-use crate::cluster::children::Failure;
+use crate::cluster::children::LookupFailure;
 use crate::policy::Action;
-use crate::review::Unjudged;
+use crate::review::{Outcome, Unjudged};
 use crate::status::Object;
 use crate::text::one_line;
 
@@ -33,10 +32,11 @@ impl Log {
         self.limiter.lock().unwrap_or_else(PoisonError::into_inner).admit(subject, Instant::now())
     }
 
-    pub(super) fn findings(&self, seen: &Seen<'_>) {
-        for finding in &seen.outcome.findings {
-            let object = (seen.group, seen.kind, seen.namespace, seen.name);
-            let Some(repeats) = self.due((finding.rule, finding.action, seen.mode, object, seen.writer)) else {
+    pub(super) fn outcome(&self, stored: &Object<'_>, outcome: &Outcome) {
+        outcome.unjudged.into_iter().for_each(|reason| self.unjudged(reason, Some(stored)));
+        for finding in outcome.findings() {
+            let (object, writer) = (&finding.object, &finding.writer);
+            let Some(repeats) = self.due((&finding.rule, finding.action, outcome.mode, object, writer)) else {
                 continue;
             };
             macro_rules! log {
@@ -44,12 +44,12 @@ impl Log {
                     tracing::$level!(
                         rule = %finding.rule,
                         action = %finding.action,
-                        mode = %seen.mode,
-                        group = %name(seen.group),
-                        kind = %name(seen.kind),
-                        namespace = %name(seen.namespace),
-                        name = %name(seen.name),
-                        writer = %name(seen.writer),
+                        mode = %outcome.mode,
+                        group = %name(&object.group),
+                        kind = %name(&object.kind),
+                        namespace = %name(&object.namespace),
+                        name = %name(&object.name),
+                        writer = %name(writer),
                         repeats,
                         "{}", finding.message,
                     )
@@ -76,7 +76,7 @@ impl Log {
         }
     }
 
-    pub(super) fn failed_lookup(&self, failure: &Failure, parent: &Object<'_>) {
+    pub(super) fn failed_lookup(&self, failure: &LookupFailure, parent: &Object<'_>) {
         if let Some(repeats) = self.due((failure.reason, &parent.kind)) {
             tracing::warn!(
                 kind = %name(&parent.kind),
@@ -92,7 +92,7 @@ impl Log {
     pub(super) fn failed_schema_check(&self, cause: &str, kind: &str) {
         if let Some(repeats) = self.due(("schema check", kind)) {
             let cause = one_line(cause, 400);
-            tracing::warn!(kind = %name(kind), repeats, "cannot check the CRD, so repairs follow the last one seen: {cause}");
+            tracing::warn!(kind = %name(kind), repeats, "cannot check the CRD, so repairs follow the last one event: {cause}");
         }
     }
 }

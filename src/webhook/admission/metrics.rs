@@ -1,5 +1,6 @@
 //! The metrics of reviews. They count reviews, not writes: the API server may try one patch several times.
 
+use std::borrow::Cow;
 use std::hash::Hash;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -10,8 +11,9 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::{Registry, Unit};
 
-use super::{Route, Seen};
+use super::Route;
 use crate::review::{Outcome, Unjudged};
+use crate::status::Object;
 
 /// Past this many series in one metric, further kinds are counted together.
 const MAX_SERIES: usize = 10_000;
@@ -28,7 +30,7 @@ struct ReviewLabels {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
 struct FindingLabels {
-    rule: &'static str,
+    rule: Cow<'static, str>,
     action: &'static str,
     mode: &'static str,
     group: String,
@@ -44,7 +46,7 @@ struct SavedLabels {
 
 type OneLabel = [(&'static str, &'static str); 1];
 
-pub(super) struct Metrics {
+pub(super) struct ReviewMetrics {
     reviews: Family<ReviewLabels, Counter>,
     findings: ByKind<FindingLabels>,
     writes_saved: ByKind<SavedLabels>,
@@ -53,7 +55,7 @@ pub(super) struct Metrics {
     schema_checks: Family<OneLabel, Counter>,
 }
 
-impl Metrics {
+impl ReviewMetrics {
     pub(super) fn register(registry: &mut Registry) -> Self {
         let metrics = Self {
             reviews: Family::default(),
@@ -114,14 +116,20 @@ impl Metrics {
         self.durations.get_or_create(&[("route", route)]).observe(duration.as_secs_f64());
     }
 
-    pub(super) fn count_findings(&self, seen: &Seen<'_>) {
-        let mode = seen.mode.as_str();
-        for finding in &seen.outcome.findings {
-            let (rule, action) = (finding.rule, finding.action.as_str());
-            self.findings.count(seen.group, seen.kind, |group, kind| FindingLabels { rule, action, mode, group, kind });
+    pub(super) fn count_findings(&self, stored: &Object<'_>, outcome: &Outcome) {
+        let mode = outcome.mode.as_str();
+        for finding in outcome.findings() {
+            let (rule, action) = (&finding.rule, finding.action.as_str());
+            self.findings.count(stored.group(), &stored.kind, |group, kind| FindingLabels {
+                rule: rule.clone(),
+                action,
+                mode,
+                group,
+                kind,
+            });
         }
-        if seen.outcome.saves_write {
-            self.writes_saved.count(seen.group, seen.kind, |group, kind| SavedLabels { mode, group, kind });
+        if outcome.saves_write {
+            self.writes_saved.count(stored.group(), &stored.kind, |group, kind| SavedLabels { mode, group, kind });
         }
     }
 

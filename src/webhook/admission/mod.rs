@@ -1,40 +1,33 @@
 //! Turns the body of an `AdmissionReview` into its answer, and records what was found.
 
 mod answer;
-mod definitions;
-mod freshness;
 mod log;
 mod metrics;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use arc_swap::ArcSwap;
 use jiff::Timestamp;
 use prometheus_client::registry::Registry;
-use serde_json::Value;
+use tracing::Instrument;
 
 use self::answer::Answer;
-use self::definitions::{Definitions, Known};
-use self::freshness::{Check, Freshness};
 use self::log::Log;
-pub(crate) use self::metrics::ByKind;
-use self::metrics::Metrics;
+pub(super) use self::metrics::ByKind;
+use self::metrics::ReviewMetrics;
 use super::recorder::Recorder;
-use crate::cluster::backfill::Backfilled;
-use crate::cluster::children;
-use crate::cluster::revisions::{self, Revision};
+use super::retries::RetryFilter;
+use crate::cluster::children::ChildReader;
+use crate::cluster::freshness::{CrdCheck, CrdChecker};
+use crate::cluster::probe::PROBE_WARNING;
 use crate::memory::Memory;
-use crate::policy::{Mode, PolicyCache, Settings, StatusPolicy, Target};
-use crate::review::wire::{NotAReview, Request};
-use crate::review::{History, Outcome, RepairId, Review, Unjudged};
-use crate::rules::RuleSet;
-use crate::schema::{self, Definition};
+use crate::policy::Mode;
+use crate::review::request::{NotAReview, Request};
+use crate::review::{Engine, Outcome, Purpose, Review, Unjudged};
+use crate::schema;
 use crate::status::Object;
+use crate::text::one_line;
 
-/// What `doctor` looks for in the answer to its dry run.
-pub(crate) const PROBE_WARNING: &str = "status-guard: probe received";
 const PROBE_LABEL: &str = r#"metadata.labels["status-guard.dev/probe"]"#;
 
 /// Children get half of the request's time, so that the answer is sure to arrive within the rest.
@@ -55,91 +48,32 @@ impl Route {
     }
 }
 
-/// One review of a status write, judged or not.
-pub(crate) struct Seen<'a> {
-    pub(crate) route: Route,
-    pub(crate) mode: Mode,
-    pub(crate) group: &'a str,
-    pub(crate) kind: &'a str,
-    pub(crate) namespace: &'a str,
-    pub(crate) name: &'a str,
-    /// The field manager, else the user.
-    pub(crate) writer: &'a str,
-    pub(crate) stored: &'a Object<'a>,
-    pub(crate) written: &'a Object<'a>,
-    pub(crate) outcome: &'a Outcome,
-    pub(crate) now: Timestamp,
-}
-
-/// Is shown every review but dry runs, on the request path.
-pub(crate) trait Observer: Send + Sync {
-    fn observe(&self, seen: &Seen<'_>);
-}
-
-#[derive(Default)]
-pub(crate) struct Options {
-    /// Passes kinds whose CRD has not been seen, where otherwise a schema would be assumed.
-    pub(crate) only_known_kinds: bool,
-    pub(crate) children: Option<children::Reader>,
-    pub(crate) revisions: Option<revisions::Reader>,
-    pub(crate) recorder: Option<Recorder>,
-    pub(crate) backfilled: Backfilled,
-    pub(crate) observers: Vec<Arc<dyn Observer>>,
-}
-
-#[derive(Default)]
-pub(crate) struct Preview {
-    pub(crate) repairs: Vec<RepairId>,
-    /// It is a finished run whose completion time depends on its children.
-    pub(crate) needs_children: bool,
-    /// Differs for another object, generation or set of policies.
-    pub(crate) version: u64,
+/// What a guard with `--cluster` reads from the API server during a review.
+pub(crate) struct Lookups {
+    pub(crate) children: Arc<ChildReader>,
+    pub(crate) crds: CrdChecker,
 }
 
 pub(crate) struct Admission {
-    rules: Arc<RuleSet>,
-    settings: Settings,
-    options: Options,
-    policies: ArcSwap<PolicyCache>,
-    definitions: Definitions,
-    freshness: Freshness,
+    engine: Arc<Engine>,
+    lookups: Option<Lookups>,
+    retries: Arc<RetryFilter>,
+    recorder: Option<Recorder>,
     memory: Memory,
-    metrics: Metrics,
+    metrics: ReviewMetrics,
     log: Log,
 }
 
 impl Admission {
-    pub(crate) fn new(rules: Arc<RuleSet>, settings: Settings, options: Options, registry: &mut Registry) -> Self {
-        Self {
-            rules,
-            settings,
-            options,
-            policies: ArcSwap::from_pointee(PolicyCache::new(settings, Vec::new())),
-            definitions: Definitions::default(),
-            freshness: Freshness::default(),
-            memory: Memory::default(),
-            metrics: Metrics::register(registry),
-            log: Log::new(),
-        }
-    }
-
-    pub(crate) fn set_policies(&self, policies: Vec<StatusPolicy>) {
-        let serial = self.policies.load().serial + 1;
-        let mut cache = PolicyCache::new(self.settings, policies);
-        cache.serial = serial;
-        self.policies.store(Arc::new(cache));
-    }
-
-    pub(crate) fn set_definition(&self, definition: Definition, revision: Option<Revision>) {
-        self.definitions.insert(definition, revision, Instant::now());
-    }
-
-    pub(crate) fn remove_definition(&self, group: &str, kind: &str) {
-        self.definitions.remove(group, kind);
-    }
-
-    pub(crate) fn replace_definitions(&self, definitions: Vec<Definition>) {
-        self.definitions.replace(definitions, Instant::now());
+    pub(crate) fn new(
+        engine: Arc<Engine>,
+        lookups: Option<Lookups>,
+        retries: Arc<RetryFilter>,
+        recorder: Option<Recorder>,
+        registry: &mut Registry,
+    ) -> Self {
+        let metrics = ReviewMetrics::register(registry);
+        Self { engine, lookups, retries, recorder, memory: Memory::default(), metrics, log: Log::new() }
     }
 
     /// The JSON to answer `body` with. `timeout` is how long the API server will wait for it.
@@ -154,14 +88,9 @@ impl Admission {
         if is_probe(&request) {
             return Ok(Answer::allow(&request.uid).warning(PROBE_WARNING).into_json());
         }
-
-        let outcome = match request.status_update() {
-            Ok((stored, written)) => self.review(route, (&request, body), stored, written, timeout).await,
-            Err(reason) => {
-                self.log.unjudged(reason, None);
-                Outcome::unjudged(Mode::Audit, reason)
-            }
-        };
+        // At the highest level, so that the lines of every level have it.
+        let span = tracing::error_span!("review", uid = one_line(&request.uid, 64));
+        let outcome = self.review(route, &request, body, timeout).instrument(span).await;
         let answer = Answer::of(&request.uid, &outcome);
         if request.is_dry_run() {
             return Ok(answer.into_json());
@@ -171,161 +100,70 @@ impl Admission {
         Ok(json)
     }
 
-    async fn review(
-        &self,
-        route: Route,
-        (request, body): (&Request<'_>, &[u8]),
-        stored: &Object<'_>,
-        written: &Object<'_>,
-        timeout: Option<Duration>,
-    ) -> Outcome {
-        let target = Target::of(stored);
-        if schema::is_built_in(target.group) {
-            return Outcome::unjudged(Mode::Audit, Unjudged::BuiltIn);
-        }
-        let policy = self.policies.load().get(&target);
-        let known = self.definitions.get(target.group, target.kind, Instant::now());
-        let other_schemas = known.as_ref().map(|known| known.other_schemas(target.version)).unwrap_or_default();
-        let review = Review {
-            rules: &self.rules,
-            policy: &policy,
-            schema: known.as_ref().and_then(|known| known.definition.schema(target.version)),
-            other_schemas: &other_schemas,
-            stored,
-            written,
-            user: request.user(),
-            field_manager: request.field_manager(),
-            now: Timestamp::now(),
-            children: &[],
-            is_backfilled: known.as_ref().is_some_and(|known| self.options.backfilled.covers(&known.definition)),
-            history: History::default(),
-        };
-        let is_dry_run = request.is_dry_run();
-        let mut outcome = match route {
-            _ if self.options.only_known_kinds && review.schema.is_none() => {
-                Outcome::unjudged(policy.mode, Unjudged::UnknownKind)
+    async fn review(&self, route: Route, request: &Request<'_>, body: &[u8], timeout: Option<Duration>) -> Outcome {
+        let (stored, written) = match request.status_update() {
+            Ok((stored, _)) if schema::is_built_in(stored.group()) => {
+                return Outcome::unjudged(Mode::Audit, Unjudged::BuiltIn);
             }
-            Route::Mutate => self.mutate(review, known.as_ref(), is_dry_run, timeout).await,
-            Route::Validate => self.memory.review(review, is_dry_run, |review| review.validate()),
+            Ok(objects) => objects,
+            Err(reason) => {
+                self.log.unjudged(reason, None);
+                return Outcome::unjudged(Mode::Audit, reason);
+            }
+        };
+        let mut review = self.engine.review(stored, written, Timestamp::now());
+        (review.user, review.field_manager) = (request.user(), request.field_manager());
+        let is_dry_run = request.is_dry_run();
+        let mut outcome = match (route, &self.lookups) {
+            // With no cluster, a schema is assumed. With one, the CRD is on its way.
+            (_, Some(_)) if review.schema().is_none() => Outcome::unjudged(review.policy.mode, Unjudged::UnknownKind),
+            (Route::Validate, _) => self.memory.review(&review, Purpose::Validate, is_dry_run),
+            (Route::Mutate, None) => self.memory.review(&review, Purpose::Mutate, is_dry_run),
+            (Route::Mutate, Some(lookups)) => self.mutate(&mut review, lookups, is_dry_run, timeout).await,
         };
         if !is_dry_run {
-            if let Some(recorder) = self.options.recorder.as_ref().filter(|_| route == Route::Mutate) {
-                recorder.record(body, &policy, review.now);
-            }
             outcome.saves_write = outcome.saves_write && !self.memory.is_resend(&review);
-            self.record(&Seen {
-                route,
-                mode: policy.mode,
-                group: target.group,
-                kind: target.kind,
-                namespace: target.namespace,
-                name: &stored.name,
-                writer: request.writer(),
-                stored,
-                written,
-                outcome: &outcome,
-                now: review.now,
-            });
+            self.metrics.count_findings(stored, &outcome);
+            self.log.outcome(stored, &outcome);
+            self.retries.observe(route, &review, &outcome);
+            if let Some(recorder) = self.recorder.as_ref().filter(|_| route == Route::Mutate) {
+                recorder.record(body, &review.policy, review.now);
+            }
         }
         outcome
     }
 
+    /// The lookups are boxed, or every review would carry the client's large futures.
     async fn mutate(
         &self,
-        review: Review<'_>,
-        known: Option<&Known>,
+        review: &mut Review<'_>,
+        lookups: &Lookups,
         is_dry_run: bool,
         timeout: Option<Duration>,
     ) -> Outcome {
-        let review = Review { children: &self.read_children(&review, timeout).await, ..review };
-        let outcome = self.memory.review(review, is_dry_run, |review| review.mutate());
+        if !review.children_needed(Purpose::Mutate).is_empty() {
+            let allowance = timeout.map_or(MAX_LOOKUP_TIME / 2, |timeout| MAX_LOOKUP_TIME.min(timeout / 2));
+            // A child that cannot be read in time is left out, and so counts as finished.
+            for failure in Box::pin(lookups.children.read(&self.engine, review, allowance)).await {
+                self.metrics.count_failed_lookup(failure.reason);
+                self.log.failed_lookup(&failure, review.stored);
+            }
+        }
+        let outcome = self.memory.review(review, Purpose::Mutate, is_dry_run);
         // The stored status suits any schema.
-        let at_risk = known.filter(|_| !outcome.patch.is_empty() && !outcome.saves_write);
-        let Some((known, reader)) = at_risk.zip(self.options.revisions.as_ref()) else { return outcome };
+        let Some(crd) = review.crd.as_ref().filter(|_| !outcome.patch.is_empty() && !outcome.saves_write) else {
+            return outcome;
+        };
 
-        // Boxed, or every review would carry the client's large future.
-        let check = Box::pin(self.freshness.check(reader, &self.definitions, known, timeout)).await;
+        let check = Box::pin(lookups.crds.check(&self.engine, crd, timeout)).await;
         self.metrics.count_schema_check(check.result());
-        if let Check::Failed(cause) = &check {
+        if let CrdCheck::Failed(cause) = &check {
             self.log.failed_schema_check(cause, &review.stored.kind);
         }
-        let Check::Changed(newer) = check else { return outcome };
-        let version = review.stored.version();
-        let review =
-            Review { schema: newer.definition.schema(version), other_schemas: &newer.other_schemas(version), ..review };
-        // The write has been counted already.
-        self.memory.review(review, true, |review| review.mutate())
-    }
-
-    /// What an empty patch of the status would do to `object`. With `reads_children`, a run's children are read first.
-    pub(crate) async fn preview(&self, object: &Object<'_>, reads_children: bool) -> Preview {
-        let target = Target::of(object);
-        let policy = self.policies.load().get(&target);
-        let known = self.definitions.current(target.group, target.kind).filter(|_| policy.mode == Mode::Enforce);
-        let Some(known) = known else { return Preview::default() };
-        let written = object.with_a_status();
-        let review = Review {
-            rules: &self.rules,
-            policy: &policy,
-            schema: known.schema(target.version),
-            other_schemas: &[],
-            stored: object,
-            written: &written,
-            user: "",
-            field_manager: None,
-            now: Timestamp::now(),
-            children: &[],
-            is_backfilled: true,
-            history: History::default(),
-        };
-        let children = if reads_children { self.read_children(&review, None).await } else { Vec::new() };
-        let needs_children = !review.children_needed().is_empty();
-        let outcome = Review { children: &children, ..review }.mutate();
-        let mut version = DefaultHasher::new();
-        (&object.uid, object.generation, self.policies.load().serial).hash(&mut version);
-        Preview {
-            version: version.finish(),
-            repairs: if outcome.patch.is_empty() { Vec::new() } else { outcome.stored_repairs },
-            needs_children,
-        }
-    }
-
-    pub(crate) fn definition_named(&self, name: &str) -> Option<Arc<Definition>> {
-        self.definitions.named(name)
-    }
-
-    /// Differs after each change of the policies.
-    pub(crate) fn policies(&self) -> Arc<PolicyCache> {
-        self.policies.load_full()
-    }
-
-    /// A child that cannot be read in time is left out, and so counts as finished.
-    async fn read_children(&self, review: &Review<'_>, timeout: Option<Duration>) -> Vec<Value> {
-        let Some(reader) = &self.options.children else { return Vec::new() };
-        let references = review.children_needed();
-        if references.is_empty() {
-            return Vec::new();
-        }
-        let allowance = timeout.map_or(MAX_LOOKUP_TIME / 2, |timeout| MAX_LOOKUP_TIME.min(timeout / 2));
-        let wanted = references.into_iter().map(|it| (self.definitions.current(&it.group, &it.kind), it)).collect();
-        // Boxed, or every review would carry the client's large future.
-        let (children, failures) = Box::pin(reader.read(&review.stored.namespace, wanted, allowance)).await;
-        for failure in failures {
-            self.metrics.count_failed_lookup(failure.reason);
-            self.log.failed_lookup(&failure, review.stored);
-        }
-        children
-    }
-
-    fn record(&self, seen: &Seen<'_>) {
-        self.metrics.count_findings(seen);
-        self.log.findings(seen);
-        if let Some(reason) = seen.outcome.unjudged {
-            self.log.unjudged(reason, Some(seen.stored));
-        }
-        for observer in &self.options.observers {
-            observer.observe(seen);
-        }
+        let CrdCheck::Changed(newer) = check else { return outcome };
+        review.crd = Some(newer);
+        // As a dry run, since the write has been counted.
+        self.memory.review(review, Purpose::Mutate, true)
     }
 }
 

@@ -1,0 +1,79 @@
+//! Judges stored objects, together with their children.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use kube::api::ListParams;
+
+use crate::cluster::installed::Cluster;
+use crate::cluster::kinds::Kind;
+use crate::findings::{FindingCount, Problem, StoredCounts, Tally};
+use crate::json::bounded::Literal;
+use crate::policy::Policy;
+use crate::review::{KnownChildren, Outcome, Purpose};
+use crate::status::{Object, ObjectRef};
+
+pub(crate) struct Inspector<'a> {
+    cluster: &'a Cluster,
+    namespace: Option<&'a str>,
+    listed: HashSet<ObjectRef>,
+    children: KnownChildren,
+    /// The kinds of children that could not be read.
+    pub(crate) skipped: Vec<Problem>,
+}
+
+impl<'a> Inspector<'a> {
+    pub(crate) fn new(cluster: &'a Cluster, namespace: Option<&'a str>) -> Self {
+        Self { cluster, namespace, listed: HashSet::new(), children: KnownChildren::default(), skipped: Vec::new() }
+    }
+
+    /// Lists each kind that this run is the first to refer to. That costs less than a request for each child.
+    pub(super) async fn read_children(&mut self, json: &str) {
+        let Ok(run) = serde_json::from_str::<Object<'_>>(json) else { return };
+        for reference in self.cluster.engine.review(&run, &run, Timestamp::now()).children_needed(Purpose::Inspect) {
+            let id = ObjectRef::kind(&reference.group, &reference.kind);
+            let kind = self.cluster.kinds.iter().find(|kind| kind.id == id);
+            let Some(kind) = kind.filter(|_| self.listed.insert(id.clone())) else { continue };
+            let add = |json: &str| {
+                serde_json::from_str(json).into_iter().for_each(|Literal(child)| self.children.add(&child))
+            };
+            if let Err(error) =
+                kind.pages(&self.cluster.client, self.namespace, ListParams::default()).for_each(add).await
+            {
+                self.skipped.push(Problem::new(id, format!("children of this kind count as finished: {error}")));
+            }
+        }
+    }
+
+    pub(super) fn inspect(&self, kind: &Kind, object: &Object<'_>) -> (Outcome, Arc<Policy>) {
+        let mut review = self.cluster.engine.review(object, object, Timestamp::now());
+        // Discovery tells this even to a user who may not read the CRD.
+        review.has_subresource = kind.has_subresource;
+        (self.children.run(&mut review, Purpose::Inspect), review.policy)
+    }
+
+    /// Counts what decides whether the kind is safe to enforce, and adds the sweeps that stay to `tally`, since no write
+    /// shows those.
+    pub(crate) async fn count(&mut self, kind: &Kind, tally: &mut Tally) -> StoredCounts {
+        let (mut counts, mut pages) =
+            (StoredCounts::default(), kind.pages(&self.cluster.client, None, ListParams::default()));
+        while let Some(page) = pages.next().await.unwrap_or_else(|error| {
+            counts.failure = Some(error.to_string());
+            None
+        }) {
+            for json in page.iter().map(|raw| raw.get()) {
+                self.read_children(json).await;
+                let Ok(object) = serde_json::from_str(json) else { continue };
+                let (outcome, _) = self.inspect(kind, &object);
+                let swept = outcome.findings().iter().find(|finding| finding.rule == "not-reassessed");
+                swept.into_iter().for_each(|finding| tally.record(FindingCount::once(finding, Timestamp::now())));
+                counts.objects += 1;
+                counts.denied += u64::from(outcome.would_deny());
+                counts.rewritten += u64::from(outcome.changes_meaning || swept.is_some());
+                counts.modes.insert(outcome.mode);
+            }
+        }
+        counts
+    }
+}

@@ -1,0 +1,67 @@
+//! Which objects an audit is about.
+
+use anyhow::{Result, anyhow, bail};
+use k8s_openapi::api::core::v1::Namespace;
+use kube::Api;
+use kube::api::ListParams;
+
+use crate::cluster::OWN_GROUP;
+use crate::cluster::installed::Cluster;
+use crate::cluster::kinds::{self, Kind};
+use crate::cluster::request::send;
+use crate::text::printable;
+
+pub(crate) struct Selection {
+    pub(super) kinds: Vec<Kind>,
+    /// Whether the user named the kinds, so that one which cannot be read is an error.
+    pub(super) is_named: bool,
+    pub(super) name: Option<String>,
+    pub(super) namespace: Option<String>,
+    labels: Option<String>,
+}
+
+impl Selection {
+    pub(crate) async fn new(
+        targets: &[String],
+        namespace: Option<String>,
+        labels: Option<String>,
+        cluster: &Cluster,
+    ) -> Result<Self> {
+        let (words, name) = match targets {
+            [target] if let Some((kind, name)) = target.split_once('/') => (vec![kind], Some(name.to_owned())),
+            targets if targets.iter().any(|it| it.contains('/')) => bail!("name either kinds, or one KIND/NAME"),
+            targets => (targets.iter().map(String::as_str).collect(), None),
+        };
+        let namespace = namespace.filter(|namespace| !namespace.is_empty());
+        let is_name = |text: &str| {
+            text.starts_with(|first: char| first.is_ascii_alphanumeric())
+                && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte))
+        };
+        if let Some(text) = name.iter().chain(&namespace).find(|text| !is_name(text)) {
+            bail!("`{}` is not a Kubernetes name", printable(text));
+        }
+        // A list in a misspelt namespace is just empty, and would pass as clean.
+        if let Some(namespace) = &namespace
+            && send(Api::<Namespace>::all(cluster.client.clone()).get_metadata(namespace))
+                .await
+                .is_err_and(|it| it.code() == Some(404))
+        {
+            bail!("the cluster has no namespace `{namespace}`");
+        }
+        let kinds = if words.is_empty() {
+            cluster
+                .kinds
+                .iter()
+                .filter(|kind| kind.id.group != OWN_GROUP && (kind.namespaced || namespace.is_none()))
+                .collect()
+        } else {
+            kinds::resolve(&words, &cluster.kinds).map_err(|error| anyhow!("{error} (one object is KIND/NAME)"))?
+        };
+        Ok(Self { kinds: kinds.into_iter().cloned().collect(), is_named: !words.is_empty(), name, namespace, labels })
+    }
+
+    pub(super) fn list_params(&self) -> ListParams {
+        let field_selector = self.name.as_ref().map(|name| format!("metadata.name={name}"));
+        ListParams { label_selector: self.labels.clone(), field_selector, ..ListParams::default() }
+    }
+}

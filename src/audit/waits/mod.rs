@@ -1,0 +1,152 @@
+//! What the usual ways to wait for an object conclude, and which field misleads them.
+
+mod kstatus;
+mod kubectl;
+#[cfg(test)]
+mod tests;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::json::Location;
+use crate::output::{Printer, Tone};
+use crate::policy::Policy;
+use crate::status::{ConditionStatus, Entry, OBSERVED_GENERATION, Object, ObjectRef, generation_of};
+use crate::text::{one_line, printable};
+
+#[derive(Debug, Serialize)]
+pub(super) struct Waits {
+    #[serde(flatten)]
+    subject: ObjectRef,
+    /// The type that `kubectl wait --for=condition=` is given.
+    condition: String,
+    kubectl: Conclusion,
+    kstatus: Conclusion,
+}
+
+#[derive(Debug, Serialize)]
+struct Conclusion {
+    /// `passes`, `waits` or `fails` for kubectl; for kstatus, its own word.
+    result: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fault: Option<WaitProblem>,
+    /// The field that decides, or misleads.
+    path: String,
+    message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum WaitProblem {
+    /// It passes, and the object shows that it should not.
+    Early,
+    /// It passes, and would pass just the same right after an edit.
+    MayBeEarly,
+    /// The controller's progress will not end it.
+    Endless,
+}
+
+impl Conclusion {
+    fn new(result: &'static str, fault: Option<WaitProblem>, place: &Location, message: impl AsRef<str>) -> Self {
+        Self { result, fault, path: place.to_string(), message: one_line(message.as_ref(), 400) }
+    }
+
+    fn print(&self, tool: &str, printer: &mut Printer) {
+        let result = match self.fault {
+            None => Tone::Good.paint(self.result),
+            Some(WaitProblem::Early) => Tone::Bad.paint(&format!("{}, too early", self.result)),
+            Some(WaitProblem::MayBeEarly) => Tone::Caution.paint(&format!("{}, perhaps too early", self.result)),
+            Some(WaitProblem::Endless) => Tone::Bad.paint(&format!("{}, without end", self.result)),
+        };
+        printer.line(&format!("{}: {result}", printable(tool)));
+        printer.paragraph(&format!("{}: {}", self.path, self.message), 4);
+    }
+}
+
+impl Waits {
+    pub(super) fn on(object: &Object<'_>, policy: &Policy, has_subresource: bool) -> Self {
+        let status = object.status().unwrap_or(&Value::Null);
+        let generation = object.generation.unwrap_or(1);
+        let facts = WaitedObject { status, generation, deleting: object.deleting, has_subresource, policy };
+        let condition = facts.summary().map_or("Ready", |(_, entry)| entry.type_name).to_owned();
+        let (kubectl, kstatus) = (kubectl::conclude(&facts, &condition), kstatus::conclude(&facts));
+        Self { subject: ObjectRef::of(object), condition, kubectl, kstatus }
+    }
+
+    pub(super) fn print(&self, printer: &mut Printer) {
+        printer.heading(&format!("Waiting for {}", self.subject.title()));
+        self.kubectl.print(&format!("kubectl wait --for=condition={}", self.condition), printer);
+        self.kstatus.print("kstatus (Helm 4, Flux)", printer);
+    }
+}
+
+struct WaitedObject<'a> {
+    status: &'a Value,
+    /// `metadata.generation`.
+    generation: i64,
+    deleting: bool,
+    has_subresource: bool,
+    policy: &'a Policy,
+}
+
+fn list_place() -> Location {
+    Location::status().key("conditions")
+}
+
+fn generation_place() -> Location {
+    Location::status().key(OBSERVED_GENERATION)
+}
+
+impl<'a> WaitedObject<'a> {
+    /// Both tools read `status.conditions` and no other list.
+    fn conditions(&self) -> impl Iterator<Item = (Location, Entry<'a>)> + use<'a> {
+        let values = self.status["conditions"].as_array().into_iter().flatten().enumerate();
+        values.filter_map(|(index, value)| Some((list_place().index(index), Entry::read(value)?)))
+    }
+
+    /// `Ready`, or else another condition that sums the object up.
+    fn summary(&self) -> Option<(Location, Entry<'a>)> {
+        let ready = self.conditions().find(|(_, entry)| entry.type_name == "Ready");
+        ready.or_else(|| self.conditions().find(|(_, entry)| self.policy.is_summary(entry.type_name)))
+    }
+
+    fn means_true(&self, entry: Entry<'_>) -> bool {
+        self.policy.vocabulary.status(entry.raw_status) == Some(ConditionStatus::True)
+    }
+
+    /// The field that says which generation a condition is about, and that generation, read as the guard reads them.
+    fn assessed(&self, place: &Location, entry: Entry<'_>) -> Option<(Location, i64)> {
+        let stamp = entry.observed_generation().map(|stamp| (place.clone().key(OBSERVED_GENERATION), stamp));
+        stamp.or_else(|| Some((generation_place(), generation_of(self.status)?)))
+    }
+
+    /// Why a tool that holds out for a generation is still waiting.
+    fn mismatch(&self, result: &'static str, place: &Location, observed: i64) -> Conclusion {
+        let generation = self.generation;
+        let (fault, why) = if !self.has_subresource {
+            (Some(WaitProblem::Endless), "Status is no subresource, so each status write raises the generation again.")
+        } else if observed > generation {
+            (Some(WaitProblem::Endless), "It is ahead, as after a restore, and must be equal.")
+        } else if generation_of(self.status) == Some(generation) {
+            (
+                Some(WaitProblem::Endless),
+                "The controller says it is done with that generation, but left this condition behind.",
+            )
+        } else {
+            (None, "The controller has yet to catch up.")
+        };
+        Conclusion::new(
+            result,
+            fault,
+            place,
+            format!("It is {observed}, and metadata.generation is {generation}. {why}"),
+        )
+    }
+}
+
+/// `Ready is "False" (NoQuota)`.
+fn quote(entry: Entry<'_>) -> String {
+    let reason = Some(entry.text("reason")).filter(|reason| !reason.is_empty());
+    let reason = reason.map(|reason| format!(" ({})", one_line(reason, 64))).unwrap_or_default();
+    format!("{} is {}{reason}", one_line(entry.type_name, 64), one_line(&entry.raw_status.to_string(), 64))
+}

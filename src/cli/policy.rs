@@ -1,0 +1,145 @@
+//! `policy`: the policy in force for a kind, and where each value comes from.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
+
+use crate::cluster::connect::ClusterArgs;
+use crate::cluster::installed::Cluster;
+use crate::cluster::kinds::{Kind, resolve_one};
+use crate::cluster::registration::{Configuration, CrdSelection};
+use crate::files::JudgeArgs;
+use crate::output::{OutputArgs, Printer, Stdout, Table, cell};
+use crate::policy::{Mode, Origin, Settings, Target};
+use crate::review::Engine;
+use crate::rules::RuleSet;
+
+pub(crate) const EXAMPLES: &str = "\
+Examples:
+  status-guard policy certificates.cert-manager.io -n prod
+      What the installed guard applies: its values, its policies and the cluster's StatusPolicy objects.
+  status-guard policy Widget.example.test --policy policies/ --strict
+      What `serve` would apply with these flags. No cluster is asked.";
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The kind as kubectl names it; with no cluster, Kind.group
+    kind: String,
+
+    /// The objects' namespace
+    #[arg(short, long, default_value = "default")]
+    namespace: String,
+
+    /// The API version, without the group [default: the storage version, or v1 with no cluster]
+    #[arg(long, value_name = "VERSION")]
+    api_version: Option<String>,
+
+    /// The output format
+    #[arg(short, long, value_name = "FORMAT", default_value = "table")]
+    output: PolicyFormat,
+
+    /// The name of the webhook configurations [default: those of the only status-guard in the cluster]
+    #[arg(long, value_name = "NAME")]
+    configuration: Option<String>,
+
+    #[command(flatten)]
+    cluster: ClusterArgs,
+
+    #[command(flatten, next_help_heading = "Without a cluster")]
+    offline: Option<OfflineArgs>,
+}
+
+#[derive(Debug, clap::Args)]
+#[group(conflicts_with_all = ["configuration", "kubeconfig", "context"])]
+struct OfflineArgs {
+    /// Ask no cluster. Each of the flags below implies this
+    #[arg(long)]
+    local: bool,
+
+    /// A file or folder of policies (repeatable)
+    #[arg(long, value_name = "PATH")]
+    policy: Vec<PathBuf>,
+
+    /// As for `serve`
+    #[arg(long)]
+    mode: Option<Mode>,
+
+    /// As for `serve`
+    #[arg(long)]
+    strict: bool,
+
+    /// As for `serve`
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum PolicyFormat {
+    Table,
+    Json,
+}
+
+pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
+    if let Some(offline) = &args.offline {
+        let parts = args.kind.split_once('.').filter(|(kind, _)| kind.starts_with(char::is_uppercase));
+        let (kind, group) = parts
+            .context("with no cluster to look it up in, write the kind as Kind.group, like Widget.example.test")?;
+        let settings =
+            Settings { mode: offline.mode.unwrap_or_default(), strict: offline.strict, dry_run: offline.dry_run };
+        let engine = JudgeArgs { policy: offline.policy.clone(), ..JudgeArgs::default() }.engine(rules, settings)?;
+        return print(
+            args,
+            &engine,
+            &Kind::new(group, "v1", kind, None),
+            vec!["From flags and files; no cluster was asked.".into()],
+        );
+    }
+    let client = args.cluster.client().await.context("pass --local to go without a cluster")?;
+    let cluster = Cluster::load(client, rules, &JudgeArgs::default(), args.configuration.as_deref()).await?;
+    let kind = resolve_one(&args.kind, &cluster.kinds)?;
+    let crd = cluster.engine.crds.current(&kind.id.group, &kind.id.kind);
+    if let Some((crd, version)) = crd.as_ref().zip(args.api_version.as_ref()) {
+        ensure!(crd.schema(version).is_some(), "{} has no such version", crd.kind);
+    }
+    let mut notes = match cluster.guards.as_slice() {
+        [] => vec!["From the cluster's policies and the default flags: no guard from the chart was found.".to_owned()],
+        [guard] => vec![format!("From the guard {} and the cluster's policies.", guard.name)],
+        several => bail!(Configuration::ambiguity(several)),
+    };
+    let resource = crd.and_then(|crd| CrdSelection::default().pick(&crd));
+    if cluster.guards.iter().any(|guard| !resource.as_ref().is_some_and(|it| guard.resources().contains(it))) {
+        notes.push("The guard's rules do not list this kind, so none of this applies now.".into());
+    }
+    notes.extend(cluster.skipped.iter().map(|problem| format!("Skipped: {}.", problem.message)));
+    print(args, &cluster.engine, kind, notes)
+}
+
+fn print(args: &Args, engine: &Engine, kind: &Kind, mut notes: Vec<String>) -> Result<ExitCode> {
+    let version = args.api_version.as_ref().unwrap_or(&kind.resource.version);
+    let namespace = if kind.namespaced { &args.namespace } else { "" };
+    let place = if namespace.is_empty() { String::new() } else { format!(" in the namespace {namespace}") };
+    notes.insert(0, format!("{} of {}/{version}{place}.", kind.id.kind, kind.id.group));
+    let target = Target { group: &kind.id.group, version, kind: &kind.id.kind, namespace };
+    let origins = engine.policies().set.explain(&target, engine.rules.catalog());
+
+    if let PolicyFormat::Json = args.output {
+        let fields = origins.iter().map(|it| (&it.field, json!({"value": it.value, "source": it.source})));
+        return Stdout::print(format_args!(
+            "{:#}\n",
+            json!({"notes": notes, "fields": fields.collect::<BTreeMap<_, _>>()})
+        ));
+    }
+    let mut table = Table::new(&["FIELD", "FROM", "VALUE"]);
+    for Origin { field, value, source } in &origins {
+        table.row([cell(field), cell(source), value.as_str().map_or_else(|| cell(value), cell)]);
+    }
+    let mut printer = Printer::new(OutputArgs::default());
+    printer.paragraph(&notes.join(" "), 0);
+    printer.gap();
+    printer.table(table);
+    printer.finish(&Value::Null)
+}

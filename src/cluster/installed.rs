@@ -1,0 +1,132 @@
+//! Finds what the installed guard judges by, so that every command agrees with the webhook.
+
+use crate::document;
+use anyhow::{Context, Result};
+use std::sync::Arc;
+
+use anyhow::bail;
+use k8s_openapi::api::core::v1::ConfigMap;
+use kube::api::ListParams;
+use kube::{Api, Client};
+use serde::Deserialize;
+
+use super::kinds::{self, Kind};
+use super::registration::Configuration;
+use super::request::send;
+use super::{OWN_GROUP, crds, policies};
+use crate::files::JudgeArgs;
+use crate::findings::Problem;
+use crate::policy::{Mode, Settings, StatusPolicy};
+use crate::review::Engine;
+use crate::rules::RuleSet;
+use crate::schema::is_built_in;
+use crate::status::ObjectRef;
+
+/// The chart's record of its values, on the mutating configuration.
+const SETTINGS_ANNOTATION: &str = "status-guard.dev/settings";
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ChartValues {
+    mode: Mode,
+    strict: bool,
+    dry_run: bool,
+    #[serde(default)]
+    backfill: Vec<String>,
+    namespace: String,
+    config_map: String,
+}
+
+/// A cluster as a command sees it.
+pub(crate) struct Cluster {
+    pub(crate) client: Client,
+    pub(crate) kinds: Vec<Kind>,
+    pub(crate) engine: Engine,
+    /// The mutating configuration of each guard from the chart.
+    pub(crate) guards: Vec<Configuration>,
+    /// What could not be read, or is not in force. The engine does without it.
+    pub(crate) skipped: Vec<Problem>,
+}
+
+impl Cluster {
+    /// Reads the CRDs, the chart's values and policies, and the `StatusPolicy` objects, and adds `files`.
+    /// `guard` names the configurations, where there are several guards.
+    pub(crate) async fn load(
+        client: Client,
+        rules: Arc<RuleSet>,
+        files: &JudgeArgs,
+        guard: Option<&str>,
+    ) -> Result<Self> {
+        let mut cluster =
+            Self { client, kinds: Vec::new(), engine: Engine::new(rules), guards: Vec::new(), skipped: Vec::new() };
+        cluster.load_kinds().await?;
+        let (mut settings, mut policies) = (Settings::default(), Vec::new());
+        let from_chart = cluster.load_chart(guard, &mut settings, &mut policies).await;
+        // With no sign of a guard, a user who may not look for one has missed nothing.
+        if let Some(kind) = cluster.kinds.iter().find(|kind| kind.id == ObjectRef::kind(OWN_GROUP, "StatusPolicy")) {
+            let mut skip = |message: String| cluster.skipped.push(Problem::new(kind.id.clone(), message));
+            if let Err(error) = from_chart {
+                skip(format!("the chart's policies were not read: {error:#}"));
+            }
+            let read = |json: &str| {
+                let Ok(object) = serde_json::from_str(json) else { return };
+                let state = policies::PolicyState::new(object, None, cluster.engine.rules.catalog());
+                policies.extend(state.policy().cloned());
+                state.problem().into_iter().for_each(&mut skip);
+            };
+            if let Err(error) = kind.pages(&cluster.client, None, ListParams::default()).for_each(read).await {
+                skip(error.to_string());
+            }
+        }
+        files.configure(&cluster.engine, settings, policies)?;
+        Ok(cluster)
+    }
+
+    async fn load_kinds(&mut self) -> Result<()> {
+        match crds::list(&self.client).await {
+            Ok(crds) => {
+                self.kinds = crds.iter().filter_map(Kind::of).collect();
+                self.engine.crds.extend(crds);
+            }
+            Err(error) if error.code() == Some(403) => {
+                let message = "the CRDs' schemas, which you may not list; every repair is taken to fit";
+                self.skipped.push(Problem::new(ObjectRef::default(), message));
+                self.kinds = kinds::discover(&self.client, &mut self.skipped)
+                    .await
+                    .context("cannot discover the cluster's kinds")?;
+            }
+            Err(error) => bail!("cannot list the CRDs: {error}"),
+        }
+        self.kinds.retain(|kind| !is_built_in(&kind.id.group));
+        self.kinds.sort_by(|left, right| left.id.cmp(&right.id));
+        Ok(())
+    }
+
+    async fn load_chart(
+        &mut self,
+        name: Option<&str>,
+        settings: &mut Settings,
+        policies: &mut Vec<StatusPolicy>,
+    ) -> Result<()> {
+        for guard in
+            Configuration::all(&self.client).await?.into_iter().filter(|it| name.is_none_or(|name| it.name == name))
+        {
+            let Some(values) = guard.annotations.get(SETTINGS_ANNOTATION) else { continue };
+            let ChartValues { mode, strict, dry_run, backfill, namespace, config_map } =
+                serde_json::from_str(values)
+                    .with_context(|| format!("cannot read the annotation {SETTINGS_ANNOTATION}"))?;
+            *settings = Settings { mode, strict, dry_run };
+            backfill.iter().for_each(|name| self.engine.set_backfilled(name, true));
+            self.guards.push(guard);
+            let found = send(Api::<ConfigMap>::namespaced(self.client.clone(), &namespace).get(&config_map)).await?;
+            for (file, text) in found.data.unwrap_or_default() {
+                let place = || format!("{file} in the ConfigMap {namespace}/{config_map}");
+                for item in document::items(&document::parse(text.as_bytes()).with_context(place)?) {
+                    policies
+                        .push(StatusPolicy::from_value(item.value, self.engine.rules.catalog()).with_context(place)?);
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,165 @@
+//! Compares what is wanted with what is observed, and writes the difference.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use k8s_openapi::ByteString;
+use kube::Client;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::registry::Registry;
+use serde_json::{Value, json};
+use tokio::sync::watch;
+
+use super::delayed_removal::DelayedRemoval;
+use super::{
+    Configuration, DesiredConfig, DesiredState, ObservedConfig, PAUSED, Resources, Side, StatusResource, rules,
+};
+use crate::cluster::request::{as_manager, ignore_conflict, set_fields};
+use crate::readiness::{Hold, Task};
+use crate::tls::{Anchor, Bundle};
+
+/// Time for a new CRD to reach every replica. A rule that outlives its CRD by this much does no harm.
+const RULE_GRACE: Duration = Duration::from_secs(2);
+/// Gathers a burst of CRDs into one write, and bounds the cost of a quarrel with some other writer.
+const PAUSE_AFTER_WRITE: Duration = Duration::from_millis(250);
+const TICK: Duration = Duration::from_secs(1);
+
+pub(crate) struct Reconciler {
+    client: Client,
+    name: String,
+    /// None if `rules` are someone else's.
+    revision: Option<String>,
+    /// For each side. What is wiped from one configuration must not come back from the other.
+    removals: [(DelayedRemoval<StatusResource>, DelayedRemoval<Anchor>); 2],
+    paused: Gauge,
+    registered: Gauge,
+}
+
+/// What a configuration should hold. `None` leaves a field as it is.
+struct Goal {
+    resources: Option<Resources>,
+    bundle: Option<Bundle>,
+    is_paused: bool,
+}
+
+impl Reconciler {
+    /// A CA that this replica does not know stays trusted for `leaf_lifetime`, since a peer's leaf may be from it.
+    pub(crate) fn new(
+        client: Client,
+        name: String,
+        revision: Option<String>,
+        leaf_lifetime: Duration,
+        registry: &mut Registry,
+    ) -> Self {
+        let (paused, registered) = (Gauge::default(), Gauge::default());
+        registry.register("status_guard_paused", "1 while the pause annotation is set", paused.clone());
+        registry.register(
+            "status_guard_registered_resources",
+            "Resources whose status is intercepted",
+            registered.clone(),
+        );
+        let removals = Side::BOTH.map(|_| (DelayedRemoval::new(RULE_GRACE), DelayedRemoval::new(leaf_lifetime)));
+        Self { client, name, revision, removals, paused, registered }
+    }
+
+    /// Never returns. Releases `registered` when the rules first stand.
+    pub(crate) async fn run(
+        mut self,
+        desired: DesiredConfig,
+        mut observed: watch::Receiver<ObservedConfig>,
+        mut registered: Option<Hold>,
+        mut task: Task,
+    ) {
+        let mut wanted = desired.0.subscribe();
+        loop {
+            let seen = observed.borrow_and_update().clone();
+            if seen.is_listed() {
+                self.export(&seen);
+                let goals = Side::BOTH.map(|side| self.goal(side, &wanted.borrow_and_update(), &seen));
+                let result = self.publish(&goals, &seen).await;
+                let is_settled = matches!(result, Ok(true));
+                task.report(result.map(drop));
+                registered.take_if(|_| is_settled && goals.iter().all(|goal| goal.resources.is_some()));
+                if !is_settled {
+                    tokio::time::sleep(PAUSE_AFTER_WRITE).await;
+                }
+            }
+            tokio::select! {
+                Ok(()) = wanted.changed() => {}
+                Ok(()) = observed.changed() => {}
+                () = tokio::time::sleep(TICK) => {}
+            }
+        }
+    }
+
+    fn export(&self, observed: &ObservedConfig) {
+        let mutating = observed.get(Side::Mutating);
+        let is_paused = mutating.is_some_and(Configuration::is_paused);
+        if self.paused.set(is_paused.into()) != i64::from(is_paused) {
+            tracing::warn!("{} by the annotation {PAUSED}", if is_paused { "paused" } else { "no longer paused" });
+        }
+        self.registered.set(mutating.map_or(0, |it| it.resources().len().try_into().unwrap_or(i64::MAX)));
+    }
+
+    fn goal(&mut self, side: Side, wanted: &DesiredState, observed: &ObservedConfig) -> Goal {
+        let (mutating, own, now) = (observed.get(Side::Mutating), observed.get(side), Instant::now());
+        let is_paused = mutating.is_some_and(Configuration::is_paused);
+        let (resources_removal, anchors_removal) = &mut self.removals[side as usize];
+        // Without the mutating configuration there is no off switch, so nothing more is intercepted.
+        let resources = wanted.resources.as_ref().filter(|_| wanted.can_serve && mutating.is_some()).map(|resources| {
+            resources_removal.merge(resources, &own.map(Configuration::resources).unwrap_or_default(), now)
+        });
+        let bundle = (!wanted.anchors.is_empty()).then(|| {
+            let anchors = own.into_iter().flat_map(Configuration::bundles).flatten();
+            let unexpired = anchors.filter(|anchor| anchor.expires > jiff::Timestamp::now());
+            anchors_removal.merge(&wanted.anchors, &unexpired.collect(), now)
+        });
+        Goal { resources: if is_paused { Some(Resources::new()) } else { resources }, bundle, is_paused }
+    }
+
+    /// Whether there was nothing to write.
+    async fn publish(&self, goals: &[Goal; 2], observed: &ObservedConfig) -> Result<bool> {
+        let [mutating, validating] =
+            Side::BOTH.map(|side| self.publish_side(&goals[side as usize], side, observed.get(side)));
+        let (mutating, validating) = tokio::join!(mutating, validating);
+        Ok(mutating? & validating?)
+    }
+
+    async fn publish_side(&self, goal: &Goal, side: Side, configuration: Option<&Configuration>) -> Result<bool> {
+        let Some(configuration) = configuration else {
+            bail!("{side} {} does not exist; whatever installed it must make it again", self.name);
+        };
+        let fields = self.differences(goal, configuration)?;
+        if fields.is_empty() {
+            return Ok(true);
+        }
+        let paths: Vec<_> = fields.iter().map(|(path, _)| path.clone()).collect();
+        let patch = set_fields(configuration.resource_version.as_deref(), fields)?;
+        let written = ignore_conflict(side.api(&self.client).patch(&self.name, &as_manager(), &patch)).await;
+        if written.with_context(|| format!("cannot update {configuration}"))?.is_some() {
+            tracing::info!(fields = paths.join(" "), "updated {configuration}");
+        }
+        Ok(false)
+    }
+
+    fn differences(&self, goal: &Goal, configuration: &Configuration) -> Result<Vec<(String, Value)>> {
+        let mut fields = Vec::new();
+        if let Some(bundle) = &goal.bundle {
+            for (index, _) in configuration.bundles().enumerate().filter(|(_, found)| found != bundle) {
+                let pem = ByteString(Anchor::write_bundle(bundle).into_bytes());
+                fields.push((format!("/webhooks/{index}/clientConfig/caBundle"), json!(pem)));
+            }
+        }
+        // Any replica may pause: during a stuck upgrade, none may be of the new revision.
+        let may_write = self.revision.as_ref().is_some_and(|revision| goal.is_paused || configuration.is_at(revision));
+        if let Some(resources) = goal.resources.as_ref().filter(|_| may_write) {
+            let entry = configuration.main_entry();
+            let (index, entry) = entry.with_context(|| format!("{configuration} has no entry of status-guard's"))?;
+            let rules = rules::write(resources);
+            if entry.rules.as_deref().unwrap_or_default() != rules {
+                fields.push((format!("/webhooks/{index}/rules"), json!(rules)));
+            }
+        }
+        Ok(fields)
+    }
+}

@@ -1,0 +1,186 @@
+//! The `StatusReport` resource.
+//!
+//! Reports outlive upgrades, and two releases write them during one. So fields are only ever added, each has a default,
+//! and unknown ones are no error.
+
+mod publisher;
+
+use jiff::Timestamp;
+use kube::api::ObjectMeta;
+use kube::{CustomResource, Resource};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::publisher::Publisher;
+use crate::findings::{StoredCounts, Tally, Verdict};
+use crate::status::ObjectRef;
+
+const MAX_NAME: usize = 253;
+const REMEMBERED_BATCHES: usize = 32;
+
+/// kube derives a resource's names only from a spec, and a report has none. So this empty one lends it the names.
+#[derive(Clone, Debug, Serialize, Deserialize, CustomResource)]
+#[kube(
+    group = "status-guard.dev",
+    version = "v1alpha1",
+    kind = "StatusReport",
+    root = "ReportNames",
+    schema = "disabled"
+)]
+pub(crate) struct NoSpec {}
+
+/// What status-guard has found in the status writes of one kind. Delete it to start afresh.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Resource)]
+#[resource(inherit = ReportNames)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct StatusReport {
+    api_version: String,
+    kind: String,
+    #[schemars(skip)]
+    pub(crate) metadata: ObjectMeta,
+    /// The kind that is reported on.
+    target: ReportTarget,
+    /// Follows from the tally alone. `status-guard report` weighs the stored objects too.
+    summary: Summary,
+    pub(crate) tally: Tally,
+    /// The latest additions, by which a replica tells whether a write that it got no answer to was stored.
+    batches: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+struct ReportTarget {
+    group: String,
+    kind: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Summary {
+    /// One of: would deny, would change meaning, not exercised, safe to enforce.
+    verdict: String,
+    evidence: String,
+    /// The sum of the findings' counts.
+    findings: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String", extend("format" = "date-time"))]
+    updated: Option<Timestamp>,
+}
+
+impl StatusReport {
+    pub(crate) fn empty(kind: &ObjectRef) -> Self {
+        Self {
+            api_version: Self::api_version(&()).into(),
+            kind: Self::kind(&()).into(),
+            metadata: ObjectMeta { name: Some(Self::name_for(kind)), ..ObjectMeta::default() },
+            target: ReportTarget { group: kind.group.clone(), kind: kind.kind.clone() },
+            ..Self::default()
+        }
+    }
+
+    /// `widget.example.test`. A CRD's name has the same limit, so only a kind longer than its plural can pass it.
+    pub(crate) fn name_for(kind: &ObjectRef) -> String {
+        let name: String = kind.qualified_kind().to_lowercase().chars().take(MAX_NAME).collect();
+        name.trim_end_matches(['.', '-']).to_owned()
+    }
+
+    pub(crate) fn subject(&self) -> ObjectRef {
+        ObjectRef::kind(&self.target.group, &self.target.kind)
+    }
+
+    pub(crate) fn has(&self, batch: &str) -> bool {
+        self.batches.iter().any(|known| known == batch)
+    }
+
+    pub(crate) fn add(&mut self, batch: &str, tally: Tally, now: Timestamp) {
+        self.tally.merge(tally);
+        self.batches.insert(0, batch.to_owned());
+        self.batches.truncate(REMEMBERED_BATCHES);
+        let (verdict, evidence) = Verdict::of(&self.tally, &StoredCounts::default());
+        self.summary = Summary {
+            verdict: verdict.as_str().to_owned(),
+            evidence,
+            findings: self.tally.finding_count(),
+            updated: Timestamp::from_second(now.as_second()).ok(),
+        };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use schemars::generate::SchemaSettings;
+    use schemars::transform::RecursiveTransform;
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn crd_spec() -> Value {
+        let tidy = RecursiveTransform(|schema: &mut schemars::Schema| {
+            schema.remove("default");
+            schema.remove("title");
+            if schema.get("format").is_some_and(|format| format == "uint64") {
+                schema.insert("format".to_owned(), "int64".into());
+            }
+        });
+        let settings = SchemaSettings::openapi3().with_transform(tidy).with(|settings| {
+            settings.inline_subschemas = true;
+            settings.meta_schema = None;
+        });
+        let column =
+            |name, kind, path, priority| json!({"name": name, "type": kind, "jsonPath": path, "priority": priority});
+        json!({
+            "group": StatusReport::group(&()),
+            "scope": "Cluster",
+            "names": {"kind": StatusReport::kind(&()), "listKind": "StatusReportList", "plural": StatusReport::plural(&()), "singular": "statusreport"},
+            "versions": [{
+                "name": StatusReport::version(&()),
+                "served": true,
+                "storage": true,
+                "schema": {"openAPIV3Schema": settings.into_generator().into_root_schema_for::<StatusReport>()},
+                "additionalPrinterColumns": [
+                    column("Verdict", "string", ".summary.verdict", 0),
+                    column("Reviews", "integer", ".tally.reviews", 0),
+                    column("Bumps", "integer", ".tally.generationBumps", 0),
+                    column("Findings", "integer", ".summary.findings", 0),
+                    column("Denied", "integer", ".tally.writesDenied", 0),
+                    column("Saved", "integer", ".tally.writesSaved", 0),
+                    column("Age", "date", ".metadata.creationTimestamp", 0),
+                    column("Mode", "string", ".tally.mode", 0),
+                    column("Updated", "date", ".summary.updated", 1),
+                    column("Evidence", "string", ".summary.evidence", 1),
+                ],
+            }],
+        })
+    }
+
+    #[test]
+    fn the_chart_holds_the_current_crd() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/charts/status-guard/files/statusreport-crd-spec.yaml");
+        if std::env::var_os("UPDATE_GENERATED").is_some() {
+            let header = "# Generated from src/cluster/reports/mod.rs by `UPDATE_GENERATED=1 cargo test`.\n";
+            std::fs::write(path, header.to_owned() + &serde_saphyr::to_string(&crd_spec()).unwrap()).unwrap();
+        }
+        let documents = crate::document::parse(&std::fs::read(path).unwrap()).unwrap();
+        assert_eq!(documents[0].value, crd_spec(), "run `UPDATE_GENERATED=1 cargo test`");
+    }
+
+    /// Never edit this sample: clusters hold reports like it.
+    #[test]
+    fn a_report_of_the_first_release_stays_readable() {
+        let tally = json!({
+            "reviews": 9, "generationBumps": 3, "judgedBumps": 2, "writesSaved": 4, "writesDenied": 1,
+            "meaningsChanged": 5,
+            "findings": [{
+                "rule": "stale-condition", "action": "Deny", "writer": "operator", "count": 1, "message": "m",
+                "firstSeen": "2026-01-01T00:00:00Z", "lastSeen": "2026-01-02T00:00:00Z", "examples": ["demo/a"],
+            }],
+        });
+        let stored = json!({"target": {"group": "g.test", "kind": "K"}, "tally": tally, "batches": ["b"], "later": 1});
+        let report: StatusReport = serde_json::from_value(stored).unwrap();
+        assert_eq!((report.subject(), report.has("b")), (ObjectRef::kind("g.test", "K"), true));
+        let mut rewritten = json!(report.tally);
+        let before = rewritten.clone();
+        json_patch::merge(&mut rewritten, &tally);
+        assert_eq!(rewritten, before);
+    }
+}

@@ -1,0 +1,230 @@
+//! The paths that policies use: `status.parents[].conditions`, `status.runs.*.status`, `metadata.labels["a.b/c"]`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde_json::Value;
+
+use super::{Location, Step};
+
+const MAX_SEGMENTS: usize = 32;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Segment {
+    Key(String),
+    /// `[]`: every entry of a list.
+    Entries,
+    /// `*`: every value of a map.
+    Values,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Path(Vec<Segment>);
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum PathError {
+    #[error("a field name is missing; write paths like status.parents[].conditions")]
+    EmptyName,
+    #[error(
+        "`{0}` cannot be in a field name; use [] for every entry of a list, * for every value of a map, or [\"…\"]"
+    )]
+    BadCharacter(char),
+    #[error("a [\" is not closed with \"]")]
+    UnclosedQuote,
+    #[error("a path has at most {MAX_SEGMENTS} parts")]
+    TooLong,
+}
+
+/// One place that a path names.
+pub(crate) struct Found<'a> {
+    pub(crate) location: Location,
+    /// `None` where the fields after the last `[]` or `*` are missing.
+    pub(crate) value: Option<&'a Value>,
+    /// The list entries that `[]` passed through, outermost first.
+    pub(crate) owners: Vec<&'a Value>,
+}
+
+impl Path {
+    pub(crate) fn segments(&self) -> &[Segment] {
+        &self.0
+    }
+
+    pub(crate) fn is_below_status(&self) -> bool {
+        matches!(self.0.as_slice(), [Segment::Key(first), _, ..] if first == "status")
+    }
+
+    pub(crate) fn crosses_a_list(&self) -> bool {
+        self.0.contains(&Segment::Entries)
+    }
+
+    pub(crate) fn ends_in_a_field(&self) -> bool {
+        !matches!(self.0.last(), Some(Segment::Entries))
+    }
+
+    /// The one place that this path names, if it has no `[]` or `*`.
+    pub(crate) fn exact(&self) -> Option<Location> {
+        let step = |segment: &Segment| match segment {
+            Segment::Key(key) => Some(Step::Key(key.clone())),
+            Segment::Entries | Segment::Values => None,
+        };
+        self.0.iter().map(step).collect::<Option<_>>().map(Location)
+    }
+
+    /// Copies what this path names in `object` to the same place in `copy`, and nothing beside it.
+    pub(crate) fn copy(&self, object: &Value, copy: &mut Value) {
+        copy_at(&self.0, object, copy);
+    }
+
+    /// Every place that this `status.` path names in `status`.
+    pub(crate) fn find<'a>(&self, status: &'a Value) -> Vec<Found<'a>> {
+        find(self.0.get(1..).unwrap_or_default(), status)
+    }
+}
+
+pub(crate) fn find<'a>(segments: &[Segment], root: &'a Value) -> Vec<Found<'a>> {
+    let mut found = vec![Found { location: Location::status(), value: Some(root), owners: Vec::new() }];
+    for segment in segments {
+        if let Segment::Key(key) = segment {
+            for place in &mut found {
+                place.location.0.push(Step::Key(key.clone()));
+                place.value = place.value.and_then(|value| value.get(key));
+            }
+            continue;
+        }
+        let mut children = Vec::new();
+        for Found { location, value, owners } in found {
+            match (segment, value) {
+                (Segment::Entries, Some(Value::Array(entries))) => {
+                    children.extend(entries.iter().enumerate().map(|(index, entry)| Found {
+                        location: location.clone().index(index),
+                        value: Some(entry),
+                        owners: owners.iter().copied().chain([entry]).collect(),
+                    }));
+                }
+                (Segment::Values, Some(Value::Object(fields))) => {
+                    children.extend(fields.iter().map(|(key, value)| Found {
+                        location: location.clone().key(key),
+                        value: Some(value),
+                        owners: owners.clone(),
+                    }));
+                }
+                _ => {}
+            }
+        }
+        found = children;
+    }
+    found
+}
+
+fn copy_at(segments: &[Segment], from: &Value, to: &mut Value) {
+    match (segments, from) {
+        ([], _) => to.clone_from(from),
+        ([Segment::Entries, rest @ ..], Value::Array(entries)) => {
+            let mut copies = to.as_array().cloned().unwrap_or_else(|| vec![Value::Null; entries.len()]);
+            entries.iter().zip(&mut copies).for_each(|(entry, copy)| copy_at(rest, entry, copy));
+            *to = copies.into();
+        }
+        ([segment, rest @ ..], Value::Object(fields)) => {
+            let is_named =
+                |key: &String| matches!(segment, Segment::Key(name) if name == key) || *segment == Segment::Values;
+            fields.iter().filter(|(key, _)| is_named(key)).for_each(|(key, field)| copy_at(rest, field, &mut to[key]));
+        }
+        _ => {}
+    }
+}
+
+fn is_reserved(character: char) -> bool {
+    matches!(character, '.' | '[' | ']' | '*' | '"') || character.is_whitespace() || character.is_control()
+}
+
+impl FromStr for Path {
+    type Err = PathError;
+
+    fn from_str(text: &str) -> Result<Self, PathError> {
+        let mut segments = Vec::new();
+        let mut rest = take_name(text, &mut segments)?;
+        while let Some(next) = rest.chars().next() {
+            rest = if let Some(after) = rest.strip_prefix("[]") {
+                segments.push(Segment::Entries);
+                after
+            } else if let Some(after) = rest.strip_prefix("[\"") {
+                let (key, after) = after.split_once("\"]").ok_or(PathError::UnclosedQuote)?;
+                segments.push(Segment::Key(key.to_owned()));
+                after
+            } else if let Some(after) = rest.strip_prefix(".*") {
+                segments.push(Segment::Values);
+                after
+            } else if let Some(after) = rest.strip_prefix('.') {
+                take_name(after, &mut segments)?
+            } else {
+                return Err(PathError::BadCharacter(next));
+            };
+            if segments.len() > MAX_SEGMENTS {
+                return Err(PathError::TooLong);
+            }
+        }
+        Ok(Self(segments))
+    }
+}
+
+fn take_name<'a>(text: &'a str, segments: &mut Vec<Segment>) -> Result<&'a str, PathError> {
+    let (name, rest) = text.split_at(text.find(is_reserved).unwrap_or(text.len()));
+    if name.is_empty() {
+        return Err(PathError::EmptyName);
+    }
+    segments.push(Segment::Key(name.to_owned()));
+    Ok(rest)
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (position, segment) in self.0.iter().enumerate() {
+            match segment {
+                Segment::Key(key) if key.is_empty() || key.contains(is_reserved) => write!(formatter, "[\"{key}\"]")?,
+                Segment::Key(key) if position == 0 => formatter.write_str(key)?,
+                Segment::Key(key) => write!(formatter, ".{key}")?,
+                Segment::Entries => formatter.write_str("[]")?,
+                Segment::Values => formatter.write_str(".*")?,
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn paths_print_as_they_were_written() {
+        for text in ["status.a[].b", "status.runs.*.status", r#"metadata.labels["a.b/c"]"#, "status.grid[][]"] {
+            assert_eq!(text.parse::<Path>().unwrap().to_string(), text);
+        }
+    }
+
+    #[test]
+    fn bad_paths_name_their_fault() {
+        for (text, error) in [
+            ("", PathError::EmptyName),
+            (".status", PathError::EmptyName),
+            ("status..a", PathError::EmptyName),
+            ("status.a[0]", PathError::BadCharacter('[')),
+            ("status.a b", PathError::BadCharacter(' ')),
+            ("status.*x", PathError::BadCharacter('x')),
+            ("status[\"a", PathError::UnclosedQuote),
+            (&"a.".repeat(40), PathError::TooLong),
+        ] {
+            assert_eq!(text.parse::<Path>(), Err(error), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_missing_tail_is_found_without_a_value() {
+        let status = json!({"runs": {"a": {"status": 1}, "b": {}}});
+        let found = "status.runs.*.status".parse::<Path>().unwrap().find(&status);
+        let found: Vec<_> = found.iter().map(|place| (place.location.to_string(), place.value)).collect();
+        assert_eq!(found, [("status.runs.a.status".into(), Some(&json!(1))), ("status.runs.b.status".into(), None)]);
+    }
+}

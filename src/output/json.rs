@@ -1,0 +1,41 @@
+//! One JSON object. Its findings are written as they come, so a large audit does not hold them.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::findings::Source;
+use crate::policy::Action;
+use crate::review::Finding;
+use crate::status::ObjectRef;
+
+/// Keys that do not apply are left out.
+#[derive(Serialize)]
+struct FindingJson<'a> {
+    rule: &'a str,
+    action: Action,
+    #[serde(flatten)]
+    object: &'a ObjectRef,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    writer: &'a str,
+    message: &'a str,
+    count: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<String>,
+    #[serde(flatten)]
+    source: &'a Source,
+}
+
+pub(super) fn finding(finding: &Finding, source: &Source, is_first: bool) -> String {
+    let Finding { rule, action, object, writer, message, count, place, .. } = finding;
+    let path = place.as_ref().map(ToString::to_string);
+    let json = FindingJson { rule, action: *action, object, writer, message, count: *count, path, source };
+    let lead = if is_first { "{\n  \"findings\": [" } else { "," };
+    format!("{lead}\n    {}", serde_json::to_string(&json).unwrap_or_default())
+}
+
+/// Closes the list of findings, and adds the other keys.
+pub(super) fn end<'a>(has_findings: bool, fields: impl Iterator<Item = (&'a String, &'a Value)>) -> String {
+    let start = if has_findings { "\n  ]" } else { "{\n  \"findings\": []" };
+    let fields = fields.map(|(key, value)| format!(",\n  \"{key}\": {}", format!("{value:#}").replace('\n', "\n  ")));
+    format!("{start}{}\n}}\n", fields.collect::<Vec<_>>().concat())
+}

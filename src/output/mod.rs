@@ -1,0 +1,194 @@
+//! Prints findings as tables, JSON or a test report, and turns them into an exit code.
+
+mod args;
+mod json;
+mod junit;
+mod stdout;
+mod text;
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::Result;
+use quick_junit::{NonSuccessKind, TestCaseStatus};
+use serde_json::{Value, json};
+
+pub(crate) use self::args::{FailOn, Format, OutputArgs, parse_duration};
+pub(crate) use self::stdout::{Stdout, note};
+pub(crate) use self::text::{BOLD, FAINT, Table, Tone, age, cell, paint};
+use crate::findings::{Problem, Source, Tally};
+use crate::policy::Action;
+use crate::review::Finding;
+use crate::status::ObjectRef;
+use crate::text::printable;
+
+/// Takes a command's results in every format, and prints those of the chosen one.
+pub(crate) struct Printer {
+    args: OutputArgs,
+    out: Stdout,
+    width: Option<u16>,
+    has_text: bool,
+    findings: u64,
+    fails: bool,
+    errors: Vec<Problem>,
+    skipped: Vec<Problem>,
+    shown: HashSet<(Cow<'static, str>, Arc<ObjectRef>)>,
+    suites: junit::Suites,
+}
+
+impl Printer {
+    pub(crate) fn new(args: OutputArgs) -> Self {
+        Self {
+            args,
+            out: if args.output == Format::Table { Stdout::styled() } else { Stdout::plain() },
+            width: text::terminal_width(),
+            has_text: false,
+            findings: 0,
+            fails: false,
+            errors: Vec::new(),
+            skipped: Vec::new(),
+            shown: HashSet::new(),
+            suites: junit::Suites::default(),
+        }
+    }
+
+    pub(crate) fn format(&self) -> Format {
+        self.args.output
+    }
+
+    pub(crate) fn flush(&mut self) {
+        self.out.flush();
+    }
+
+    pub(crate) fn findings(&self) -> u64 {
+        self.findings
+    }
+
+    /// Counts a finding, and prints it unless the format is a table, which each command lays out itself.
+    pub(crate) fn finding(&mut self, finding: &Finding, source: &Source) {
+        let fails = self.args.fail_on.covers(finding.action);
+        match self.args.output {
+            Format::Table => {}
+            Format::Json => self.out.write(json::finding(finding, source, self.findings == 0)),
+            Format::Junit => self.suites.finding(finding, source, fails),
+        }
+        self.findings += 1;
+        self.fails |= fails;
+    }
+
+    /// Whether this is a fault of a CRD that has been shown for another object. If not, it counts as shown.
+    pub(crate) fn is_repeat(&mut self, finding: &Finding) -> bool {
+        finding.place.is_none() && !self.shown.insert((finding.rule.clone(), Arc::clone(&finding.object)))
+    }
+
+    /// Prints a kind's totals under a heading, the gravest and commonest first.
+    pub(crate) fn tally(&mut self, kind: &ObjectRef, tally: &Tally) {
+        let mut counts: Vec<_> = tally.findings.iter().collect();
+        counts.sort_by_key(|it| (it.action != Action::Deny, std::cmp::Reverse(it.count), &it.rule, &it.writer));
+        let mut table = Table::new(&["RULE", "ACTION", "WRITER", "COUNT", "LAST SEEN", "LATEST"]);
+        for count in counts {
+            let (finding, source) = count.total(kind);
+            self.finding(&finding, &source);
+            let example = count.examples.first().map(|example| format!("{example}: ")).unwrap_or_default();
+            let (action, last_seen) =
+                (Tone::of(count.action).cell(count.action), format!("{} ago", age(count.last_seen)));
+            table.row([
+                cell(&count.rule),
+                action,
+                cell(&count.writer),
+                cell(count.count),
+                cell(last_seen),
+                cell(example + &count.message),
+            ]);
+        }
+        if !table.is_empty() {
+            self.heading(&format!("Writes to {}", kind.qualified_kind()));
+            self.table(table);
+        }
+    }
+
+    /// Something that was judged and has no finding.
+    pub(crate) fn clean(&mut self, subject: &ObjectRef, source: &Source) {
+        if self.args.output == Format::Junit {
+            self.suites.clean(subject, source);
+        }
+    }
+
+    /// Something that should have been judged and was not. The exit code will be 2.
+    pub(crate) fn error(&mut self, problem: Problem) {
+        self.announce(&Tone::Bad.paint("error:"), &problem);
+        self.suites.problem(&problem, TestCaseStatus::non_success(NonSuccessKind::Error));
+        self.errors.push(problem);
+    }
+
+    /// Something that was passed over, which does not change the exit code.
+    pub(crate) fn skipped(&mut self, problem: Problem) {
+        if self.args.output == Format::Table {
+            self.line(&describe(&Tone::Caution.paint("skipped:"), &problem));
+        } else {
+            self.announce(&Tone::Caution.paint("skipped:"), &problem);
+        }
+        self.suites.problem(&problem, TestCaseStatus::skipped());
+        self.skipped.push(problem);
+    }
+
+    fn announce(&mut self, label: &str, problem: &Problem) {
+        self.out.flush();
+        note(&describe(label, problem));
+    }
+
+    /// A line for people. Users' text in it must have passed [`printable`] or [`paint`].
+    pub(crate) fn line(&mut self, line: &str) {
+        if self.args.output == Format::Table {
+            self.out.write(format_args!("{line}\n"));
+            self.has_text = true;
+        }
+    }
+
+    /// An empty line, except at the top.
+    pub(crate) fn gap(&mut self) {
+        if self.has_text {
+            self.line("");
+        }
+    }
+
+    pub(crate) fn heading(&mut self, text: &str) {
+        self.gap();
+        self.line(&paint(BOLD, text));
+    }
+
+    pub(crate) fn paragraph(&mut self, text: &str, indent: u16) {
+        if self.args.output == Format::Table {
+            self.line(&text::wrap(text, indent, self.width));
+        }
+    }
+
+    pub(crate) fn table(&mut self, table: Table) {
+        if self.args.output == Format::Table && !table.is_empty() {
+            self.line(&table.render(self.width));
+        }
+    }
+
+    /// Ends the output. `extra` holds the command's own JSON keys.
+    pub(crate) fn finish(mut self, extra: &Value) -> Result<ExitCode> {
+        match self.args.output {
+            Format::Table => {}
+            Format::Json => {
+                let problems = json!({"errors": self.errors, "skipped": self.skipped});
+                let problems = problems.as_object().into_iter().flatten().filter(|(_, list)| !list[0].is_null());
+                self.out.write(json::end(self.findings > 0, extra.as_object().into_iter().flatten().chain(problems)));
+            }
+            Format::Junit => self.out.write(self.suites.render()?),
+        }
+        self.out.finish()?;
+        Ok(ExitCode::from(if self.errors.is_empty() { u8::from(self.fails) } else { 2 }))
+    }
+}
+
+fn describe(label: &str, problem: &Problem) -> String {
+    let position = problem.source.position(&problem.subject);
+    let separator = if position.is_empty() { "" } else { ": " };
+    format!("{label} {}{separator}{}", printable(&position), printable(&problem.message))
+}

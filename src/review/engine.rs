@@ -1,0 +1,67 @@
+//! Builds every review, so that the webhook, the library and the commands cannot disagree.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+
+use jiff::Timestamp;
+
+use super::Review;
+use super::crds::CrdCache;
+use crate::policy::{PolicyCache, Settings, StatusPolicy, Target};
+use crate::rules::RuleSet;
+use crate::status::Object;
+
+/// The rules, the policies and the CRDs in force. The last two can change while it is in use.
+pub(crate) struct Engine {
+    pub(crate) rules: Arc<RuleSet>,
+    pub(crate) crds: CrdCache,
+    policies: RwLock<Arc<PolicyCache>>,
+    /// The names of the CRDs whose idle objects are repaired too.
+    backfilled: RwLock<BTreeSet<String>>,
+}
+
+impl Engine {
+    pub(crate) fn new(rules: Arc<RuleSet>) -> Self {
+        let policies = RwLock::new(PolicyCache::new(0, Settings::default(), Vec::new()).into());
+        Self { rules, crds: CrdCache::default(), policies, backfilled: RwLock::default() }
+    }
+
+    pub(crate) fn policies(&self) -> Arc<PolicyCache> {
+        Arc::clone(&self.policies.read().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub(crate) fn set_policies(&self, settings: Settings, policies: Vec<StatusPolicy>) {
+        let cache = PolicyCache::new(self.policies().serial + 1, settings, policies);
+        *self.policies.write().unwrap_or_else(PoisonError::into_inner) = cache.into();
+    }
+
+    pub(crate) fn set_backfilled(&self, crd_name: &str, is_backfilled: bool) {
+        let mut names = self.backfilled.write().unwrap_or_else(PoisonError::into_inner);
+        names.remove(crd_name);
+        names.extend(is_backfilled.then(|| crd_name.to_owned()));
+    }
+
+    /// The review of the write that turns `stored` into `written` at `now`.
+    pub(crate) fn review<'a>(&'a self, stored: &'a Object<'a>, written: &'a Object<'a>, now: Timestamp) -> Review<'a> {
+        let target = Target::of(stored);
+        let crd = self.crds.get(target.group, target.kind, now);
+        let version = crd.iter().flat_map(|crd| &crd.current.versions).find(|it| it.name == target.version);
+        let backfilled = self.backfilled.read().unwrap_or_else(PoisonError::into_inner);
+        Review {
+            rules: &self.rules,
+            policy: self.policies().get(&target),
+            has_subresource: version.is_none_or(|version| version.has_status),
+            is_backfilled: !backfilled.is_empty()
+                && crd.as_ref().is_some_and(|crd| backfilled.contains(&crd.current.name())),
+            crd,
+            stored,
+            written,
+            now,
+            user: "",
+            field_manager: None,
+            children: Vec::new(),
+            reversals: Vec::new(),
+            origin: OnceLock::new(),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! What a rule is written with: what it is shown, what it reports, and the repairs that it can offer.
+
+mod condition;
+mod context;
+pub(crate) mod derived;
+mod edit;
+mod fault;
+pub(crate) mod generations;
+mod pairing;
+pub(crate) mod run;
+pub(crate) mod sweep;
+mod traits;
+pub(crate) mod wording;
+
+pub use condition::Condition;
+pub use context::Context;
+pub(crate) use context::{Facts, Reversal};
+pub use edit::Edit;
+pub(crate) use edit::Operation;
+pub use fault::Fault;
+pub(crate) use fault::{ConditionKey, Treatment};
+pub(crate) use pairing::List;
+pub(crate) use traits::BuiltIn;
+pub use traits::{Phase, Rule};

@@ -1,0 +1,34 @@
+//! The status describes an older generation than the spec.
+
+use crate::json::Location;
+use crate::policy::Scope;
+use crate::rule::sweep::is_swept;
+use crate::rule::{BuiltIn, Condition, Context, Fault, Phase};
+use crate::status::OBSERVED_GENERATION;
+
+pub(super) const RULE: BuiltIn =
+    BuiltIn { info: info!("generation-behind", Warn).only_for(Scope::Stored), phase: Phase::Normalize, check };
+
+fn check(context: &Context<'_>) -> Vec<Fault> {
+    // Deleting an object raises its generation, and so does a status write where status is no subresource.
+    let is_comparable = context.facts.has_subresource && !context.facts.object.deleting;
+    let generation = context.generation().filter(|generation| is_comparable && !context.is_suspended(*generation));
+    generation.and_then(|generation| fault(context, generation)).into_iter().collect()
+}
+
+fn fault(context: &Context<'_>, generation: i64) -> Option<Fault> {
+    let behind = |what: String, observed: Option<i64>, place: Location| {
+        let observed = observed.filter(|observed| *observed < generation)?;
+        let message = format!(
+            "{what} describes generation {observed}, but the spec is at {generation}. Is the controller running?"
+        );
+        Some(Fault::new(message).at(place.key(OBSERVED_GENERATION)))
+    };
+    let claimed = context.observed_generation();
+    // Under a current status.observedGeneration, other rules report a condition that is True, False or swept.
+    let is_ours =
+        |it: &&Condition<'_>| it.is_summary() && !is_swept(it.entry) && (claimed.is_none() || !it.makes_a_claim());
+    behind("The status".to_owned(), claimed, Location::status()).or_else(|| {
+        context.conditions().filter(is_ours).find_map(|it| behind(it.label(), it.observed_generation(), it.location()))
+    })
+}

@@ -1,0 +1,17 @@
+//! Objects have a status, but their CRD has no status subresource.
+
+use serde_json::Map;
+
+use crate::policy::Scope;
+use crate::rule::{BuiltIn, Context, Fault, Phase};
+
+pub(super) const RULE: BuiltIn =
+    BuiltIn { info: info!("status-not-subresource", Warn).only_for(Scope::Kind), phase: Phase::Normalize, check };
+
+fn check(context: &Context<'_>) -> Vec<Fault> {
+    if context.facts.has_subresource || context.status().as_object().is_none_or(Map::is_empty) {
+        return Vec::new();
+    }
+    let advice = format!("Add `subresources: {{status: {{}}}}` to {}.", context.facts.object.version());
+    vec![Fault::new(format!("Every status write raises metadata.generation, and no webhook can guard it. {advice}"))]
+}

@@ -1,0 +1,178 @@
+//! What the guard keeps of a CRD.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
+use super::node::Node;
+use super::{Schema, Shape};
+
+/// Reads from a CRD's `spec`. Of each version's schema, only `status` is built.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "SpecJson")]
+pub(crate) struct Crd {
+    pub(crate) group: String,
+    pub(crate) kind: String,
+    pub(crate) plural: String,
+    /// The singular, short names and categories.
+    pub(crate) aliases: Vec<String>,
+    pub(crate) namespaced: bool,
+    pub(crate) versions: Vec<Version>,
+    pub(crate) converts: bool,
+}
+
+#[derive(Clone, Debug)]
+#[expect(clippy::struct_excessive_bools, reason = "the CRD has these flags")]
+pub(crate) struct Version {
+    pub(crate) name: String,
+    pub(crate) served: bool,
+    pub(crate) storage: bool,
+    /// Whether `status` is a subresource.
+    pub(crate) has_status: bool,
+    status: Option<Node>,
+    root_rule_reads_status: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum CrdError {
+    #[error("expected a CustomResourceDefinition of apiextensions.k8s.io/v1, found kind {kind} of {api_version}")]
+    WrongKind { api_version: Value, kind: Value },
+    #[error("the CustomResourceDefinition's spec cannot be read: {0}")]
+    Unreadable(serde_json::Error),
+}
+
+impl Crd {
+    pub(crate) fn from_crd(crd: &Value) -> Result<Self, CrdError> {
+        let (api_version, kind) = (&crd["apiVersion"], &crd["kind"]);
+        if api_version != "apiextensions.k8s.io/v1" || kind != "CustomResourceDefinition" {
+            return Err(CrdError::WrongKind { api_version: api_version.clone(), kind: kind.clone() });
+        }
+        Self::deserialize(&crd["spec"]).map_err(CrdError::Unreadable)
+    }
+
+    /// The CRD's own name, `PLURAL.GROUP`.
+    pub(crate) fn name(&self) -> String {
+        format!("{}.{}", self.plural, self.group)
+    }
+
+    pub(crate) fn schema(&self, version: &str) -> Option<Schema<'_>> {
+        let request = self.versions.iter().find(|it| it.name == version)?;
+        let storage = self.versions.iter().find(|it| it.storage && it.name != version && !self.converts);
+        Some(Schema { request: request.shape(), storage: storage.map_or(Shape::FREE, Version::shape) })
+    }
+}
+
+impl Version {
+    fn shape(&self) -> Shape<'_> {
+        Shape::of(self.status.as_ref(), self.root_rule_reads_status)
+    }
+}
+
+#[derive(Deserialize)]
+struct SpecJson {
+    group: String,
+    names: NamesJson,
+    #[serde(default)]
+    scope: String,
+    versions: Vec<VersionJson>,
+    conversion: Option<ConversionJson>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct NamesJson {
+    kind: String,
+    plural: String,
+    singular: Option<String>,
+    short_names: Option<Vec<String>>,
+    categories: Option<Vec<String>>,
+}
+
+#[derive(Deserialize)]
+struct ConversionJson {
+    strategy: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct VersionJson {
+    name: String,
+    #[serde(default)]
+    served: bool,
+    #[serde(default)]
+    storage: bool,
+    subresources: Option<StatusOnly<IgnoredAny>>,
+    schema: Option<ValidationJson>,
+}
+
+#[derive(Deserialize)]
+struct StatusOnly<T> {
+    status: Option<T>,
+}
+
+#[derive(Deserialize)]
+struct ValidationJson {
+    #[serde(rename = "openAPIV3Schema")]
+    root: Option<RootJson>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct RootJson {
+    properties: Option<StatusOnly<Value>>,
+    #[serde(rename = "x-kubernetes-preserve-unknown-fields")]
+    keeps_unknown_fields: Option<bool>,
+    #[serde(rename = "x-kubernetes-validations")]
+    rules: Option<Vec<RuleJson>>,
+    all_of: Option<Value>,
+    any_of: Option<Value>,
+    one_of: Option<Value>,
+    not: Option<Value>,
+}
+
+#[derive(Deserialize)]
+struct RuleJson {
+    rule: String,
+}
+
+impl RootJson {
+    fn reads_status(&self) -> bool {
+        let rules = self.rules.iter().flatten().map(|it| it.rule.clone());
+        let junctions =
+            [&self.all_of, &self.any_of, &self.one_of, &self.not].into_iter().flatten().map(Value::to_string);
+        rules.chain(junctions).any(|text| text.contains("status"))
+    }
+
+    fn status(&self) -> Option<Node> {
+        let declared = self.properties.as_ref().and_then(|properties| properties.status.as_ref());
+        declared.map(Node::read).or_else(|| (self.keeps_unknown_fields == Some(true)).then(Node::free))
+    }
+}
+
+impl From<VersionJson> for Version {
+    fn from(version: VersionJson) -> Self {
+        let root = version.schema.and_then(|schema| schema.root);
+        Self {
+            name: version.name,
+            served: version.served,
+            storage: version.storage,
+            has_status: version.subresources.is_some_and(|subresources| subresources.status.is_some()),
+            status: root.as_ref().map_or_else(|| Some(Node::free()), RootJson::status),
+            root_rule_reads_status: root.as_ref().is_some_and(RootJson::reads_status),
+        }
+    }
+}
+
+impl From<SpecJson> for Crd {
+    fn from(spec: SpecJson) -> Self {
+        let NamesJson { kind, plural, singular, short_names, categories } = spec.names;
+        Self {
+            group: spec.group,
+            kind,
+            plural,
+            aliases: short_names.into_iter().chain(categories).flatten().chain(singular).collect(),
+            namespaced: spec.scope != "Cluster",
+            versions: spec.versions.into_iter().map(Version::from).collect(),
+            converts: spec.conversion.and_then(|it| it.strategy).is_some_and(|strategy| strategy == "Webhook"),
+        }
+    }
+}

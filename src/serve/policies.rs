@@ -1,0 +1,117 @@
+//! Policies from files, reloaded on change, and joined with the cluster's.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::files;
+use crate::policy::{Settings, StatusPolicy};
+use crate::readiness::Task;
+use crate::review::Engine;
+
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Copy)]
+pub(super) enum PolicySource {
+    Files,
+    Cluster,
+}
+
+/// The policies of both sources.
+pub(super) struct Policies {
+    engine: Arc<Engine>,
+    settings: Settings,
+    by_source: Mutex<[Vec<StatusPolicy>; 2]>,
+}
+
+impl Policies {
+    pub(super) fn new(engine: Arc<Engine>, settings: Settings) -> Arc<Self> {
+        engine.set_policies(settings, Vec::new());
+        Arc::new(Self { engine, settings, by_source: Mutex::default() })
+    }
+
+    pub(super) fn set(&self, source: PolicySource, policies: Vec<StatusPolicy>) {
+        let mut by_source = self.by_source.lock().unwrap_or_else(PoisonError::into_inner);
+        by_source[source as usize] = policies;
+        self.engine.set_policies(self.settings, by_source.concat());
+    }
+}
+
+/// Each file's inode, length and change time. A swap of symlinks changes the first.
+type Snapshot = BTreeMap<PathBuf, Option<(u64, u64, i64, i64)>>;
+
+pub(super) struct PolicyFiles {
+    paths: Vec<PathBuf>,
+    policies: Arc<Policies>,
+    loaded: Snapshot,
+    last_good: BTreeMap<PathBuf, Vec<StatusPolicy>>,
+    problems: Vec<String>,
+}
+
+impl PolicyFiles {
+    /// At the start there is no good version to fall back on, so any fault is an error.
+    pub(super) fn load(paths: Vec<PathBuf>, policies: Arc<Policies>) -> Result<Self> {
+        let mut files =
+            Self { paths, policies, loaded: Snapshot::new(), last_good: BTreeMap::new(), problems: Vec::new() };
+        files.reload(files.snapshot()?);
+        ensure!(files.problems.is_empty(), "{}", files.problems.join("; "));
+        Ok(files)
+    }
+
+    pub(super) async fn follow(mut self, mut task: Task) {
+        let mut previous = self.loaded.clone();
+        loop {
+            tokio::time::sleep(POLL_INTERVAL).await;
+            let snapshot = match self.snapshot() {
+                Ok(snapshot) => snapshot,
+                Err(error) => {
+                    task.failed(format!("{error:#}; the policies stay as they were"));
+                    continue;
+                }
+            };
+            // A file that is still being written may be empty, or valid and incomplete. Wait until it holds still.
+            if snapshot != self.loaded && snapshot == previous {
+                self.reload(snapshot.clone());
+                tracing::info!(
+                    count = self.last_good.values().map(Vec::len).sum::<usize>(),
+                    "reloaded the policy files"
+                );
+            }
+            previous = snapshot;
+            match self.problems.as_slice() {
+                [] => task.succeeded(),
+                problems => task.failed(format!("{}; the last good version stays in force", problems.join("; "))),
+            }
+        }
+    }
+
+    fn snapshot(&self) -> Result<Snapshot> {
+        let stamp = |path: &Path| {
+            let metadata = fs::metadata(path).ok().filter(|it| it.is_file() && !files::is_standard_input(path))?;
+            Some((metadata.ino(), metadata.len(), metadata.ctime(), metadata.ctime_nsec()))
+        };
+        Ok(files::list(&self.paths)?.into_iter().map(|path| (path.clone(), stamp(&path))).collect())
+    }
+
+    fn reload(&mut self, snapshot: Snapshot) {
+        self.problems.clear();
+        self.last_good.retain(|path, _| snapshot.contains_key(path));
+        for (path, stamp) in &snapshot {
+            // A pipe can be read only once.
+            if stamp.is_none() && self.last_good.contains_key(path) {
+                continue;
+            }
+            match files::read_policies(path, self.policies.engine.rules.catalog()) {
+                Ok(policies) => drop(self.last_good.insert(path.clone(), policies)),
+                Err(error) => self.problems.push(format!("{error:#}")),
+            }
+        }
+        self.loaded = snapshot;
+        self.policies.set(PolicySource::Files, self.last_good.values().flatten().cloned().collect());
+    }
+}

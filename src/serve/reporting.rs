@@ -1,0 +1,149 @@
+//! What `serve` records: reports in the cluster, and the findings for `--fail-on`.
+
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use prometheus_client::registry::Registry;
+use serde_json::json;
+use tokio::task::JoinHandle;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use crate::cluster::reports::Publisher;
+use crate::findings::{MAX_KINDS, Source, Tallies, Tally};
+use crate::output::{FailOn, Format, OutputArgs, Printer, note, parse_duration};
+use crate::text::counted;
+use crate::webhook::retries::RetryFilter;
+
+/// The last flush must fit into the pod's grace period.
+const LAST_FLUSH: Duration = Duration::from_secs(8);
+const LAST_FLUSH_PAUSE: Duration = Duration::from_millis(250);
+
+#[derive(Clone, Debug, clap::Args)]
+#[group(id = "recording")]
+pub(crate) struct ReportArgs {
+    /// Add findings to the cluster's `StatusReport` of each kind, which `report` reads
+    #[arg(long, requires = "connected")]
+    reports: bool,
+
+    /// How often to write reports
+    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = parse_duration)]
+    report_interval: Duration,
+
+    /// On exit, print the findings, and exit 1 for those with this action or a graver one [default without a value: warn]
+    #[arg(long, value_name = "ACTION", value_enum, ignore_case = true, num_args = 0..=1, default_missing_value = "warn")]
+    fail_on: Option<FailOn>,
+
+    /// How --fail-on prints the findings
+    #[arg(short, long, value_name = "FORMAT", value_enum, ignore_case = true, requires = "fail_on")]
+    output: Option<Format>,
+}
+
+impl ReportArgs {
+    /// Whether standard output is for a program to parse, and so must hold nothing but the findings.
+    pub(crate) fn owns_stdout(&self) -> bool {
+        self.output.is_some_and(|format| format != Format::Table)
+    }
+}
+
+pub(crate) struct Reporting {
+    gate: Option<OutputArgs>,
+    pub(super) retries: Arc<RetryFilter>,
+    stop: CancellationToken,
+    task: JoinHandle<Tallies>,
+}
+
+impl Reporting {
+    pub(crate) fn start(args: &ReportArgs, client: Option<kube::Client>, registry: &mut Registry) -> Self {
+        let gate = args.fail_on.map(|fail_on| OutputArgs { output: args.output.unwrap_or_default(), fail_on });
+        let publisher = client.filter(|_| args.reports).map(Publisher::new);
+        let retries = Arc::new(RetryFilter::new(gate.is_some() || publisher.is_some(), registry));
+        let collector = Collector { retries: retries.clone(), publisher, totals: gate.map(|_| Tallies::new()) };
+        let stop = CancellationToken::new();
+        Self { task: tokio::spawn(collector.run(args.report_interval, stop.clone())), gate, retries, stop }
+    }
+
+    /// Call this once the last review is answered.
+    pub(crate) async fn finish(self) -> ExitCode {
+        self.stop.cancel();
+        let outcome = match (self.task.await, self.gate) {
+            (Ok(totals), Some(gate)) => print(&totals, gate),
+            (Ok(_), None) => Ok(ExitCode::SUCCESS),
+            (Err(error), _) => Err(error.into()),
+        };
+        outcome.unwrap_or_else(|error| {
+            tracing::error!(%error, "cannot report the findings");
+            ExitCode::from(2)
+        })
+    }
+}
+
+struct Collector {
+    retries: Arc<RetryFilter>,
+    publisher: Option<Publisher>,
+    totals: Option<Tallies>,
+}
+
+impl Collector {
+    async fn run(mut self, interval: Duration, stop: CancellationToken) -> Tallies {
+        stop.run_until_cancelled(async {
+            loop {
+                sleep(interval).await;
+                self.collect(false);
+                if let Some(publisher) = &mut self.publisher {
+                    publisher.round(false).await;
+                }
+            }
+        })
+        .await;
+        self.collect(true);
+        if let Some(publisher) = &mut self.publisher
+            && timeout(LAST_FLUSH, flush(publisher)).await.is_err()
+        {
+            tracing::error!(kinds = publisher.unsent_kinds(), "exiting with counts that are in no StatusReport");
+        }
+        self.totals.unwrap_or_default()
+    }
+
+    fn collect(&mut self, is_last: bool) {
+        let tallies = self.retries.take(is_last);
+        if let Some(totals) = &mut self.totals {
+            for (kind, tally) in &tallies {
+                if totals.len() < MAX_KINDS || totals.contains_key(kind) {
+                    totals.entry(kind.clone()).or_default().merge(tally.clone());
+                }
+            }
+        }
+        if let Some(publisher) = &mut self.publisher {
+            publisher.queue(tallies);
+        }
+    }
+}
+
+async fn flush(publisher: &mut Publisher) {
+    publisher.round(true).await;
+    while publisher.unsent_kinds() > 0 {
+        sleep(LAST_FLUSH_PAUSE).await;
+        publisher.round(true).await;
+    }
+}
+
+fn print(totals: &Tallies, gate: OutputArgs) -> anyhow::Result<ExitCode> {
+    let mut printer = Printer::new(gate);
+    for (kind, tally) in totals {
+        printer.tally(kind, tally);
+        if tally.findings.is_empty() {
+            printer.clean(kind, &Source::default());
+        }
+    }
+    let reviews: u64 = totals.values().map(|tally| tally.reviews).sum();
+    let findings: u64 = totals.values().map(Tally::finding_count).sum();
+    if reviews == 0 {
+        note("warning: no status write reached the guard, so nothing was judged");
+    }
+    printer.gap();
+    let (findings, kinds) = (counted(findings, "finding"), counted(totals.len(), "kind"));
+    printer.line(&format!("{findings} in {} of {kinds}.", counted(reviews, "review")));
+    printer.finish(&json!({"reviews": reviews}))
+}
