@@ -1,5 +1,6 @@
 //! Tests against a real etcd and kube-apiserver. Run them with `scripts/e2e`.
 
+mod frameworks;
 mod inspect;
 mod install;
 mod rules;
