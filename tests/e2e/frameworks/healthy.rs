@@ -78,6 +78,7 @@ async fn knative_ends_the_same_by_default_and_under_mark_and_sweep() {
     // Knative's conditions have no observedGeneration, so even a healthy edit looks unconfirmed.
     assert_eq!(broken_rules(guard).await, ["unconfirmed-condition"]);
 
-    let _guard = operator.enforce(Some(MARK_AND_SWEEP)).await;
+    let guard = operator.enforce(Some(MARK_AND_SWEEP)).await;
     assert_eq!(life(&operator, "with-sweep").await, unguarded);
+    assert_eq!(broken_rules(guard).await, [""; 0]);
 }

@@ -16,15 +16,14 @@ pub static GO_PROGRAMS: LazyLock<PathBuf> = LazyLock::new(|| build("go"));
 static JAVA_PROGRAMS: LazyLock<PathBuf> = LazyLock::new(|| build("java"));
 
 /// On a new generation, every condition that the controller did not touch becomes Unknown until it sets it again.
-pub const MARK_AND_SWEEP: &str = r#"
+pub const MARK_AND_SWEEP: &str = "
 apiVersion: status-guard.dev/v1alpha1
 kind: StatusPolicy
 metadata: {name: mark-and-sweep}
 spec:
   match: {groups: [example.test]}
-  rules: {unconfirmed-condition: Repair}
-  conditions: {summary: ["*"]}
-"#;
+  conditions: {markAndSweep: true}
+";
 
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
