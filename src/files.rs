@@ -30,7 +30,8 @@ pub(crate) struct JudgeArgs {
     #[arg(long, value_name = "PATH")]
     pub(crate) crd: Vec<PathBuf>,
 
-    /// Deny unconfirmed and lagging conditions, and count only a new status as a transition
+    /// Also deny unconfirmed-condition and lagging-condition, repeat every denial without limit, and count only a
+    /// new status as a transition
     #[arg(long)]
     pub(crate) strict: bool,
 }

@@ -34,6 +34,7 @@
 mod document;
 mod guard;
 mod json;
+mod memory;
 mod policy;
 mod review;
 mod rule;
@@ -56,7 +57,6 @@ mod cluster;
 mod files;
 #[cfg(feature = "cli")]
 mod findings;
-mod memory;
 #[cfg(feature = "cli")]
 mod output;
 #[cfg(feature = "cli")]
@@ -70,6 +70,8 @@ mod webhook;
 
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
+#[cfg(test)]
+mod generated;
 
 pub use guard::{Error, Guard};
 pub use policy::{Action, Mode, RuleInfo};

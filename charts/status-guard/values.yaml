@@ -2,7 +2,8 @@
 
 # Audit only records. Warn also warns the writer. Enforce also repairs and denies. A policy's mode wins over this.
 mode: Audit
-# Deny unconfirmed and lagging conditions too. Only for controllers that you own.
+# Also deny unconfirmed-condition and lagging-condition, and repeat every denial without limit.
+# Only for controllers that you own.
 strict: false
 # Audit everything, whatever the policies say.
 dryRun: false

@@ -36,7 +36,9 @@ impl<'a> Inspector<'a> {
             let kind = self.cluster.kinds.iter().find(|kind| kind.id == id);
             let Some(kind) = kind.filter(|_| self.listed.insert(id.clone())) else { continue };
             let add = |json: &str| {
-                serde_json::from_str(json).into_iter().for_each(|Literal(child)| self.children.add(&child))
+                if let Ok(Literal(child)) = serde_json::from_str(json) {
+                    self.children.add(&child);
+                }
             };
             if let Err(error) =
                 kind.pages(&self.cluster.client, self.namespace, ListParams::default()).for_each(add).await
@@ -67,7 +69,9 @@ impl<'a> Inspector<'a> {
                 let Ok(object) = serde_json::from_str(json) else { continue };
                 let (outcome, _) = self.inspect(kind, &object);
                 let swept = outcome.findings().iter().find(|finding| finding.rule == "not-reassessed");
-                swept.into_iter().for_each(|finding| tally.record(FindingCount::once(finding, Timestamp::now())));
+                if let Some(finding) = swept {
+                    tally.record(FindingCount::once(finding, Timestamp::now()));
+                }
                 counts.objects += 1;
                 counts.denied += u64::from(outcome.would_deny());
                 counts.rewritten += u64::from(outcome.changes_meaning || swept.is_some());

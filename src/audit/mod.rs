@@ -6,10 +6,10 @@ mod survey;
 mod waits;
 mod watch;
 
-use anyhow::Result;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use anyhow::Result;
 use futures::StreamExt;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;

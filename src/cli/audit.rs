@@ -1,9 +1,10 @@
 //! `audit`: judges a live cluster, read-only.
 
-use anyhow::Result;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
+
+use anyhow::Result;
 
 use crate::audit::{Audit, Selection};
 use crate::cluster::connect::ClusterArgs;

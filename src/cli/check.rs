@@ -1,11 +1,10 @@
 //! `check`: judges objects and writes in files.
 
-use anyhow::Result;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::bail;
+use anyhow::{Result, bail};
 
 use crate::check;
 use crate::files::{self, JudgeArgs};

@@ -115,8 +115,8 @@ fn select(reports: &mut Vec<StatusReport>, names: &[String], cluster: &Cluster) 
             suggestion(name, kinds.iter().map(|it| it.resource.plural.as_str()))
         );
     }
-    let named = resolve(names, &kinds)?;
-    reports.retain(|report| names.is_empty() || named.iter().any(|kind| kind.id == report.subject()));
+    let wanted = resolve(names, &kinds)?;
+    reports.retain(|report| names.is_empty() || wanted.iter().any(|kind| kind.id == report.subject()));
     Ok(())
 }
 

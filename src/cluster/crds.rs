@@ -31,7 +31,7 @@ pub(crate) async fn follow(
     listed: Hold,
     task: Task,
 ) {
-    let mut known: HashMap<String, Intercepted> = HashMap::new();
+    let mut known: HashMap<String, CrdSummary> = HashMap::new();
     let mut listed = Some(listed);
     let mut is_synced = false;
     let changes = |change: Change<CrdObject>| {
@@ -39,7 +39,7 @@ pub(crate) async fn follow(
             Change::Applied(object) => {
                 let name = object.name_any();
                 if let Some(crd) = object.crd {
-                    known.insert(name, Intercepted::new(&crd, &selection));
+                    known.insert(name, CrdSummary::new(&crd, &selection));
                     engine.crds.insert(crd, CrdObject::revision(&object.metadata), Timestamp::now());
                 } else if let Some(old) = known.remove(&name) {
                     engine.crds.remove(&old.group, &old.kind);
@@ -69,13 +69,13 @@ pub(crate) async fn list(client: &Client) -> Result<Vec<Crd>, RequestError> {
     Ok(crds)
 }
 
-struct Intercepted {
+struct CrdSummary {
     group: String,
     kind: String,
     intercepted: Option<StatusResource>,
 }
 
-impl Intercepted {
+impl CrdSummary {
     fn new(crd: &Crd, selection: &CrdSelection) -> Self {
         Self { group: crd.group.clone(), kind: crd.kind.clone(), intercepted: selection.pick(crd) }
     }

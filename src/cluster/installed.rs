@@ -1,10 +1,8 @@
 //! Finds what the installed guard judges by, so that every command agrees with the webhook.
 
-use crate::document;
-use anyhow::{Context, Result};
 use std::sync::Arc;
 
-use anyhow::bail;
+use anyhow::{Context, Result, bail};
 use k8s_openapi::api::core::v1::ConfigMap;
 use kube::api::ListParams;
 use kube::{Api, Client};
@@ -14,6 +12,7 @@ use super::kinds::{self, Kind};
 use super::registration::Configuration;
 use super::request::send;
 use super::{OWN_GROUP, crds, policies};
+use crate::document;
 use crate::files::JudgeArgs;
 use crate::findings::Problem;
 use crate::policy::{Mode, Settings, StatusPolicy};
@@ -116,7 +115,9 @@ impl Cluster {
                 serde_json::from_str(values)
                     .with_context(|| format!("cannot read the annotation {SETTINGS_ANNOTATION}"))?;
             *settings = Settings { mode, strict, dry_run };
-            backfill.iter().for_each(|name| self.engine.set_backfilled(name, true));
+            for name in &backfill {
+                self.engine.set_backfilled(name, true);
+            }
             self.guards.push(guard);
             let found = send(Api::<ConfigMap>::namespaced(self.client.clone(), &namespace).get(&config_map)).await?;
             for (file, text) in found.data.unwrap_or_default() {

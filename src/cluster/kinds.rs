@@ -1,7 +1,6 @@
 //! A cluster's custom kinds, and the names that they go by on a command line.
 
-use anyhow::Result;
-use anyhow::bail;
+use anyhow::{Result, bail};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIResource, APIResourceList};
 use kube::api::{ApiResource, DynamicObject, GroupVersionKind, ListParams, TypeMeta};
 use kube::{Api, Client};
@@ -86,7 +85,7 @@ pub(crate) fn resolve<'a>(names: &[impl AsRef<str>], kinds: &'a [Kind]) -> Resul
     let names = || names.iter().map(AsRef::as_ref);
     if let Some(name) = names().find(|name| !kinds.iter().any(|kind| kind.is_called(name))) {
         let hint = suggestion(name, kinds.iter().map(|kind| kind.resource.plural.as_str()));
-        bail!("there is no CRD called `{}`{hint}", printable(name));
+        bail!("the cluster has no CRD for {}{hint}", printable(name));
     }
     Ok(kinds.iter().filter(|kind| names().any(|name| kind.is_called(name))).collect())
 }
@@ -118,7 +117,7 @@ pub(super) async fn discover(client: &Client, skipped: &mut Vec<Problem>) -> Res
                     kinds.extend(found);
                 }
                 Err(error) => {
-                    skipped.push(Problem::new(ObjectRef::default(), format!("{}: {error}", version.group_version)))
+                    skipped.push(Problem::new(ObjectRef::default(), format!("{}: {error}", version.group_version)));
                 }
             }
         }

@@ -50,7 +50,9 @@ impl Pages {
     /// Hands over each object of the rest of the list.
     pub(crate) async fn for_each(mut self, mut take: impl FnMut(&str)) -> Result<(), RequestError> {
         while let Some(page) = self.next().await? {
-            page.iter().for_each(|object| take(object.get()));
+            for object in &page {
+                take(object.get());
+            }
         }
         Ok(())
     }

@@ -16,7 +16,7 @@ const MAX_EXPANSION: usize = 100;
 const NODE_WEIGHT: usize = 8;
 
 pub(super) fn read(text: &str, first_line: usize, documents: &mut Vec<Document>) -> Result<(), SyntaxError> {
-    let mut reader = Reader {
+    let mut reader = YamlReader {
         parser: Parser::new_from_str(text),
         lines_before: first_line - 1,
         anchors: HashMap::new(),
@@ -28,7 +28,7 @@ pub(super) fn read(text: &str, first_line: usize, documents: &mut Vec<Document>)
         match reader.next()? {
             (Event::StreamEnd, _) => return Ok(()),
             (event, line) if event.is_node() => {
-                let Node { value, lines } = reader.node(event, line, 0)?;
+                let Parsed { value, lines } = reader.node(event, line, 0)?;
                 documents.push(Document { value, line, syntax: Syntax::Yaml(lines) });
             }
             _ => {}
@@ -37,18 +37,18 @@ pub(super) fn read(text: &str, first_line: usize, documents: &mut Vec<Document>)
 }
 
 #[derive(Clone)]
-struct Node {
+struct Parsed {
     value: Value,
     lines: Lines,
 }
 
 struct Anchored {
-    node: Node,
+    node: Parsed,
     weight: usize,
     height: usize,
 }
 
-struct Reader<'a> {
+struct YamlReader<'a> {
     parser: Parser<'a, StrInput<'a>>,
     lines_before: usize,
     anchors: HashMap<usize, Anchored>,
@@ -60,7 +60,7 @@ struct Reader<'a> {
     deepest: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> YamlReader<'a> {
     fn next(&mut self) -> Result<(Event<'a>, usize), SyntaxError> {
         loop {
             match self.parser.next_event() {
@@ -75,7 +75,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn node(&mut self, event: Event<'a>, line: usize, depth: usize) -> Result<Node, SyntaxError> {
+    fn node(&mut self, event: Event<'a>, line: usize, depth: usize) -> Result<Parsed, SyntaxError> {
         let (anchor, weight_before) = (event.anchor_id(), self.weight);
         let deepest_outside = std::mem::take(&mut self.deepest);
         self.reach(depth, line)?;
@@ -83,7 +83,7 @@ impl<'a> Reader<'a> {
         let node = match event {
             Event::Scalar(text, style, _, tag) => {
                 self.weight += text.len();
-                Node { value: scalar_value(&text, style, tag.as_deref()), lines: Lines::leaf(line) }
+                Parsed { value: scalar_value(&text, style, tag.as_deref()), lines: Lines::leaf(line) }
             }
             Event::SequenceStart(..) => self.list(line, depth)?,
             Event::MappingStart(..) => self.map(line, depth)?,
@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
         Ok(node)
     }
 
-    fn alias(&mut self, anchor: usize, line: usize, depth: usize) -> Result<Node, SyntaxError> {
+    fn alias(&mut self, anchor: usize, line: usize, depth: usize) -> Result<Parsed, SyntaxError> {
         let Some(Anchored { node, weight, height }) = self.anchors.get(&anchor) else {
             return Err(SyntaxError::new(line, "an alias refers to the value that holds it"));
         };
@@ -125,12 +125,12 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn list(&mut self, line: usize, depth: usize) -> Result<Node, SyntaxError> {
+    fn list(&mut self, line: usize, depth: usize) -> Result<Parsed, SyntaxError> {
         let (mut values, mut lines) = (Vec::new(), Vec::new());
         loop {
             let (event, entry_line) = self.next()?;
             if matches!(event, Event::SequenceEnd) {
-                return Ok(Node { value: Value::Array(values), lines: Lines { line, inside: Inside::List(lines) } });
+                return Ok(Parsed { value: Value::Array(values), lines: Lines { line, inside: Inside::List(lines) } });
             }
             let entry = self.node(event, entry_line, depth + 1)?;
             values.push(entry.value);
@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn map(&mut self, line: usize, depth: usize) -> Result<Node, SyntaxError> {
+    fn map(&mut self, line: usize, depth: usize) -> Result<Parsed, SyntaxError> {
         let (mut values, mut lines) = (Map::new(), BTreeMap::<String, Lines>::new());
         let mut merged = Vec::new();
         loop {
@@ -165,7 +165,7 @@ impl<'a> Reader<'a> {
                 values.entry(key).or_insert(value);
             }
         }
-        Ok(Node { value: Value::Object(values), lines: Lines { line, inside: Inside::Map(lines) } })
+        Ok(Parsed { value: Value::Object(values), lines: Lines { line, inside: Inside::Map(lines) } })
     }
 }
 

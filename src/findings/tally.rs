@@ -28,7 +28,7 @@ pub(crate) struct Tally {
     pub(crate) reviews: u64,
     /// Those that raised an observed generation.
     pub(crate) generation_bumps: u64,
-    /// The bumps that had a condition to be judged by.
+    /// Those of them that had a condition to be judged by.
     pub(crate) judged_bumps: u64,
     /// Those that said nothing new, and that Enforce does not store.
     pub(crate) writes_saved: u64,
@@ -36,7 +36,7 @@ pub(crate) struct Tally {
     pub(crate) writes_denied: u64,
     /// Those in which Enforce replaces a condition's status, which the controller may read back.
     pub(crate) meanings_changed: u64,
-    /// Those whose status lacks what the rules in force need to deny or sweep on a bump.
+    /// Those whose status lacks what the rules in force need to act when observedGeneration rises.
     pub(crate) unaffected_by_bumps: u64,
     /// Those in which markAndSweep sets a condition to Unknown.
     pub(crate) sweeps: u64,

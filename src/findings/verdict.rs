@@ -6,8 +6,8 @@ use super::Tally;
 use crate::policy::Mode;
 use crate::text::counted;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 /// From worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Verdict {
     WouldDeny,
     WouldChangeMeaning,
@@ -32,13 +32,13 @@ impl Verdict {
     /// The verdict, and its evidence in a sentence.
     pub(crate) fn of(tally: &Tally, stored: &StoredCounts) -> (Self, String) {
         let (reviews, objects) = (counted(tally.reviews, "review"), counted(stored.objects, "stored object"));
-        let bumps = counted(tally.judged_bumps, "generation bump");
+        let bumps = counted(tally.judged_bumps, "spec edit");
         if tally.writes_denied > 0 {
             (Self::WouldDeny, format!("Enforce denies {} of {reviews}.", tally.writes_denied))
         } else if stored.denied > 0 {
             (
                 Self::WouldDeny,
-                format!("Enforce denies what was written to {} of {objects}; audit lists them.", stored.denied),
+                format!("A fault that Enforce denies is in {} of {objects}; audit lists them.", stored.denied),
             )
         } else if tally.meanings_changed > 0 {
             let count = tally.meanings_changed;
@@ -66,12 +66,12 @@ impl Verdict {
         } else if tally.reviews > 0 && tally.unaffected_by_bumps == tally.reviews {
             (
                 Self::SafeToEnforce,
-                format!("Nothing denied in {reviews}, and no rule in force can deny or sweep an edit of this kind."),
+                format!("Nothing denied in {reviews}, and no rule in force acts when a spec of this kind is edited."),
             )
         } else {
             (
                 Self::NotExercised,
-                format!("observedGeneration did not rise in {reviews}. Edit an object's spec to make it."),
+                format!("No spec edit was judged in {reviews}. Edit an object's spec, and let its controller report."),
             )
         }
     }

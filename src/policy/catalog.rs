@@ -4,6 +4,7 @@ use super::Action;
 
 /// A rule's name, its actions and its page.
 #[derive(Clone, Copy, Debug)]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts about one rule")]
 pub struct RuleInfo {
     pub(crate) name: &'static str,
     pub(crate) default: Action,

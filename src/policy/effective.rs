@@ -14,7 +14,7 @@ use crate::status::Object;
 const MAX_PATTERNS: usize = 16;
 const MAX_PATTERN_BYTES: usize = 64 << 10;
 
-pub(super) const DEFAULT_VERDICT: &str = "Succeeded";
+pub(super) const DEFAULT_RESULT_TYPE: &str = "Succeeded";
 pub(super) const DEFAULT_COMPLETION_TIME: &str = "status.completionTime";
 
 static SUSPEND_FLAGS: LazyLock<Vec<Path>> =
@@ -217,7 +217,7 @@ fn completion(completion: spec::CompletionSpec, place: &Location) -> Result<Comp
     let children =
         |text: Option<String>, field: &str| text.map(|text| status_path(&text, place.clone().key(field))).transpose();
     Ok(Completion {
-        condition: completion.condition.unwrap_or_else(|| DEFAULT_VERDICT.to_owned()),
+        condition: completion.condition.unwrap_or_else(|| DEFAULT_RESULT_TYPE.to_owned()),
         time: exact(completion.time.as_deref().unwrap_or(DEFAULT_COMPLETION_TIME), place.clone().key("time"))?,
         time_on: completion.time_on.unwrap_or(TimeOn::Finish),
         wait_on: completion.wait_on.unwrap_or_default(),

@@ -7,7 +7,7 @@ use json_patch::merge;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::effective::{DEFAULT_COMPLETION_TIME, DEFAULT_VERDICT};
+use super::effective::{DEFAULT_COMPLETION_TIME, DEFAULT_RESULT_TYPE};
 use super::spec::Match;
 use super::{Mode, Policy, PolicyError, RuleInfo, Spec, Target, TimeOn, Vocabulary, structure};
 use crate::json::Location;
@@ -35,6 +35,9 @@ const PROFILE_FILES: &[&str] = &[
     include_str!("profiles/liqo.yaml"),
     include_str!("profiles/portworx.yaml"),
     include_str!("profiles/prometheus-operator.yaml"),
+    include_str!("profiles/rabbitmq.yaml"),
+    include_str!("profiles/sealed-secrets.yaml"),
+    include_str!("profiles/secretgen.yaml"),
     include_str!("profiles/strimzi.yaml"),
     include_str!("profiles/tekton.yaml"),
 ];
@@ -167,7 +170,7 @@ impl PolicySet {
         }
         if self.resolve(target).completion.is_some() {
             let defaults =
-                json!({"condition": DEFAULT_VERDICT, "time": DEFAULT_COMPLETION_TIME, "timeOn": TimeOn::Finish});
+                json!({"condition": DEFAULT_RESULT_TYPE, "time": DEFAULT_COMPLETION_TIME, "timeOn": TimeOn::Finish});
             trace(&mut origins, "completion", &defaults, "default");
         }
         self.for_each_layer(target, |source, values| trace(&mut origins, "", values, source));

@@ -165,9 +165,9 @@ block! {
         transition_on: Vec<TransitionField>,
         /// Types that may occur more than once in a list.
         repeatable: Vec<String>,
-        /// What the kind's own status words mean.
+        /// What the kind's own status values mean.
         statuses: Statuses,
-        /// Leaves legacy words in place, and derives standard conditions at this path.
+        /// Leaves legacy statuses in place, and derives standard conditions at this path.
         project_to: String,
         /// Types that may be Unknown without holding back the derived Ready.
         optional: Vec<String>,
@@ -191,13 +191,13 @@ pub(crate) struct ListSpec {
 block! {
     #[expect(clippy::struct_field_names, reason = "no key may be True or False, which YAML reads as booleans")]
     Statuses {
-        /// Words that mean True.
+        /// Values that mean True.
         true_when: Vec<String>,
-        /// Words that mean False.
+        /// Values that mean False.
         false_when: Vec<String>,
-        /// Words that mean False, with severity Warning.
+        /// Values that mean False, with severity Warning.
         warning_when: Vec<String>,
-        /// Words that mean Unknown.
+        /// Values that mean Unknown.
         unknown_when: Vec<String>,
     }
 }

@@ -1,4 +1,4 @@
-//! What the words in a condition's `status` mean.
+//! What the values in a condition's `status` mean.
 
 use serde_json::Value;
 

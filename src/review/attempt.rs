@@ -31,7 +31,7 @@ pub(super) struct Attempt {
     pub(super) marks_and_sweeps: bool,
     pub(super) lifts_a_sweep: bool,
     pub(super) bumps_generation: bool,
-    /// The status has what the rules in force need to deny or sweep on a bump.
+    /// The status has what the rules in force need to act when `status.observedGeneration` rises.
     pub(super) depends_on_bumps: bool,
 }
 
@@ -113,7 +113,9 @@ impl Runner<'_> {
             } else if is_to_repair && self.repair(&mut fault, &info, context) {
                 self.attempt.repairs.extend(id);
                 self.report(&info, fault, Action::Repair, None);
-            } else if !info.needs_conditions || context.conditions().next().is_some() {
+            } else if context.conditions().next().is_some()
+                || (!info.needs_conditions && (info.is_churn || self.job.purpose == Purpose::Inspect))
+            {
                 unrepaired.push(fault);
             }
         }

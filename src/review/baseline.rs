@@ -26,8 +26,8 @@ impl<'a> Baseline<'a> {
         self.context().conditions().next().is_none()
     }
 
-    /// Drops the faults that the stored object has too: the same condition breaks `rule` with the same status, stamp
-    /// and generation.
+    /// Drops the faults that the stored object has too: the same condition breaks `rule` with the same status and the
+    /// same `observedGeneration` fields.
     pub(super) fn keep_new(&self, rule: &dyn Rule, faults: &mut Vec<Fault>) {
         faults.retain(|fault| fault.treatment != Treatment::CarriedOver);
         let generation_moved = generation_of(self.facts.written) != generation_of(self.facts.stored);
@@ -40,7 +40,7 @@ impl<'a> Baseline<'a> {
             keys.extend(fault.conditions);
             messages.insert(fault.message);
         }
-        // Of the stored and the written word, we may have rewritten either one and not the other.
+        // A legacy status may have been rewritten in the stored object and not in the written one, or the reverse.
         let rewritten = |key: &ConditionKey| {
             let status = self.facts.policy.vocabulary.status(&key.raw_status)?;
             Some(ConditionKey { raw_status: status.as_str().into(), ..key.clone() })

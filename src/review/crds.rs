@@ -78,7 +78,7 @@ impl CrdCache {
         state.by_group_and_kind.get(group)?.values().map(|it| &it.current).find(|it| it.plural == plural).cloned()
     }
 
-    /// The watch has the last word, even with a lower generation: etcd may have been restored.
+    /// The watch always wins, even with a lower generation: etcd may have been restored.
     pub(crate) fn insert(&self, crd: Crd, revision: Option<Revision>, now: Timestamp) {
         self.change(|state| state.put(crd, revision, now));
     }

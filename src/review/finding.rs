@@ -100,7 +100,7 @@ impl fmt::Display for Note {
             Self::BadNews => formatter.write_str("allowed, since the write reports a failure"),
             Self::Deleting => formatter.write_str("allowed, since the object is being deleted"),
             Self::FirstConditions => formatter.write_str("allowed, since these are the object's first conditions"),
-            Self::SaysMore => formatter.write_str("allowed, since a denial would lose the rest of the write"),
+            Self::SaysMore => formatter.write_str("allowed, since the write also changes other fields"),
             Self::DeniedEnough => write!(formatter, "allowed after {MAX_DENIALS} denials"),
             Self::Undone => formatter.write_str("not repaired: the writer keeps undoing the repair"),
         }

@@ -18,7 +18,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
 use attempt::{Attempt, Job};
+pub(crate) use children::KnownChildren;
+pub(crate) use crds::{CachedCrd, Revision};
+pub(crate) use engine::Engine;
+pub use finding::Finding;
 use jiff::Timestamp;
+pub use outcome::Outcome;
+pub(crate) use outcome::Unjudged;
 use safety::{RepairFilter, UnsafeScopes};
 use serde_json::Value;
 
@@ -28,12 +34,6 @@ use crate::rule::{Context, Facts, Reversal};
 use crate::rules::RuleSet;
 use crate::schema::{self, Schema};
 use crate::status::{Object, ObjectRef};
-pub(crate) use children::KnownChildren;
-pub(crate) use crds::{CachedCrd, Revision};
-pub(crate) use engine::Engine;
-pub use finding::Finding;
-pub use outcome::Outcome;
-pub(crate) use outcome::Unjudged;
 
 /// Everything that an outcome depends on. [`Engine::review`] builds it, and callers add what they know.
 pub(crate) struct Review<'a> {

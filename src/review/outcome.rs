@@ -58,7 +58,7 @@ impl Unjudged {
     }
 }
 
-/// The verdict on one write.
+/// The result of reviewing one write.
 ///
 /// The findings and the repaired status are the same in every mode. The denial, the warnings and the patch are what
 /// the webhook would answer in the mode in force.
@@ -74,11 +74,11 @@ pub struct Outcome {
     /// The repairs leave the stored status, so nothing is written.
     pub(crate) saves_write: bool,
     pub(crate) bumps_generation: bool,
-    /// The status has what the rules in force need to deny or sweep on a bump.
+    /// The status has what the rules in force need to act when `status.observedGeneration` rises.
     pub(crate) depends_on_bumps: bool,
     /// The repairs of a write that is stored all the same, and so may wake its writer.
     pub(crate) stored_repairs: Vec<RepairId>,
-    /// A repair replaces a status word that the controller may read back.
+    /// A repair replaces a condition's status, which the controller may read back.
     pub(crate) changes_meaning: bool,
     /// `markAndSweep` sets a condition to Unknown.
     pub(crate) marks_and_sweeps: bool,

@@ -45,7 +45,7 @@ impl<'a> Condition<'a> {
         self.entry.type_name
     }
 
-    /// What its `status` means under the policy, so `Established` is `True`. `None` for a word that is not known.
+    /// What its `status` means under the policy, so `Established` is `True`. `None` for a value that is not known.
     pub fn status(&self) -> Option<ConditionStatus> {
         self.status
     }
@@ -124,7 +124,7 @@ impl<'a> Condition<'a> {
         self.status != Some(ConditionStatus::Unknown)
     }
 
-    /// Whether `status` is the same as in `stored`. A word that was left unrewritten compares verbatim.
+    /// Whether `status` is the same as in `stored`. A legacy status that was not rewritten is compared as written.
     pub(crate) fn has_status_of(&self, stored: Entry<'_>) -> bool {
         let standard = || ConditionStatus::from_standard(self.entry.raw_status);
         self.entry.raw_status == stored.raw_status || standard().is_some_and(|it| self.meaning_of(stored) == Some(it))

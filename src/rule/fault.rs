@@ -20,7 +20,7 @@ pub struct Fault {
     /// What to tell the writer when the schema allows none of the repairs.
     pub(crate) advice_if_blocked: Option<&'static str>,
     pub(crate) treatment: Treatment,
-    /// The repair replaces a word that the controller may read back.
+    /// The repair replaces a status that the controller may read back.
     pub(crate) changes_meaning: bool,
 }
 

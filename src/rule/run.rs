@@ -13,7 +13,7 @@ const MAX_REFERENCES: usize = 100;
 pub(crate) struct Run<'c, 'a> {
     context: &'c Context<'a>,
     pub(crate) policy: &'a Completion,
-    pub(crate) verdict: Option<&'c Condition<'a>>,
+    pub(crate) succeeded: Option<&'c Condition<'a>>,
     pub(crate) time: Option<&'a Value>,
     pub(crate) stored_time: Option<&'a Value>,
 }
@@ -25,12 +25,12 @@ impl<'c, 'a> Run<'c, 'a> {
         let time = |status: &'a Value| policy.time.get(status).filter(|time| !time.is_null() && *time != "");
         // A nested list describes a part of the run, not the run.
         let lists = context.lists.iter().filter(|list| context.facts.policy.is_source_list(&list.head.location));
-        let verdict =
+        let succeeded =
             lists.flat_map(|list| &list.conditions).find(|it| it.type_name() == policy.condition && it.is_last);
         Some(Self {
             context,
             policy,
-            verdict,
+            succeeded,
             time: time(context.status()),
             stored_time: time(context.stored_status()),
         })
@@ -38,23 +38,23 @@ impl<'c, 'a> Run<'c, 'a> {
 
     /// True or False once the run has finished.
     pub(crate) fn result(&self) -> Option<ConditionStatus> {
-        self.verdict?.status().filter(|status| *status != ConditionStatus::Unknown)
+        self.succeeded?.status().filter(|status| *status != ConditionStatus::Unknown)
     }
 
     pub(crate) fn stored_result(&self) -> Option<ConditionStatus> {
-        self.result_of(self.verdict?.stored()?)
+        self.result_of(self.succeeded?.stored()?)
     }
 
-    fn result_of(&self, verdict: Entry<'_>) -> Option<ConditionStatus> {
+    fn result_of(&self, succeeded: Entry<'_>) -> Option<ConditionStatus> {
         self.context
             .facts
             .policy
             .vocabulary
-            .status(verdict.raw_status)
+            .status(succeeded.raw_status)
             .filter(|status| *status != ConditionStatus::Unknown)
     }
 
-    /// Each child's verdict, if it has finished. Children that were not read, or are not this run's, are left out.
+    /// Each child's result, if it has finished. Children that were not read, or are not this run's, are left out.
     pub(crate) fn children(&self) -> Vec<Option<Entry<'a>>> {
         let uid = &*self.context.facts.object.uid;
         let is_owned = |child: &&Value| {
@@ -64,14 +64,14 @@ impl<'c, 'a> Run<'c, 'a> {
         let referenced = self.context.facts.children.iter().filter(is_owned).map(|child| child.get("status"));
         let embedded = self.policy.embedded_children.iter().flat_map(|path| path.find(self.context.status()));
         let finished_verdict = |status: Option<&'a Value>| {
-            let verdict = Entry::all(status?.get("conditions")).rfind(|it| it.type_name == self.policy.condition);
-            verdict.filter(|verdict| self.result_of(*verdict).is_some())
+            let succeeded = Entry::all(status?.get("conditions")).rfind(|it| it.type_name == self.policy.condition);
+            succeeded.filter(|succeeded| self.result_of(*succeeded).is_some())
         };
         embedded.map(|found| found.value).chain(referenced).map(finished_verdict).collect()
     }
 
     pub(crate) fn unfinished_children(&self) -> usize {
-        self.children().iter().filter(|verdict| verdict.is_none()).count()
+        self.children().iter().filter(|succeeded| succeeded.is_none()).count()
     }
 }
 

@@ -1,14 +1,13 @@
-//! The sweep: a verdict that was not reassessed becomes Unknown.
+//! The sweep: a condition that was not reassessed becomes Unknown.
 
-use super::BuiltIn;
-use super::{Condition, Context, Fault, Phase};
+use super::{BuiltIn, Condition, Context, Fault, Phase};
 use crate::policy::{Action, RuleInfo};
 use crate::status::{ConditionStatus, Entry, MESSAGE, REASON, STATUS};
 
 const SWEPT_REASON: &str = "NotReassessed";
 const SWEPT_PREFIX: &str = "status-guard: last assessed at generation ";
 
-/// Offers the sweep as the repair of `fault`, unless it would hide a failure, replace a word that a projection
+/// Offers the sweep as the repair of `fault`, unless it would hide a failure, replace a legacy status that a projection
 /// promises to keep, or reopen a finished run.
 pub(crate) fn offer(
     fault: Fault,
@@ -32,14 +31,14 @@ pub(crate) fn is_swept(condition: Entry<'_>) -> bool {
     condition.raw_status == ConditionStatus::Unknown.as_str() && condition.text(REASON) == SWEPT_REASON
 }
 
-/// A controller that sets only `status` again would leave our reason and message under its own verdict.
+/// A controller that sets only `status` again would leave our reason and message beside its own status.
 pub(crate) const CLEAR_LEFTOVERS: BuiltIn =
     BuiltIn { info: RuleInfo::new("sweep-leftovers", Action::Repair), phase: Phase::Normalize, check: clear_leftovers };
 
 fn clear_leftovers(context: &Context<'_>) -> Vec<Fault> {
     let mut faults = Vec::new();
     for condition in context.conditions() {
-        // A controller that takes its True for granted may only raise the stamp. That is a reassessment too.
+        // A controller that takes its True for granted may only raise its `observedGeneration`. That is a reassessment too.
         let is_restamped =
             |stored: Entry<'_>| is_swept(stored) && condition.observed_generation() > stored.observed_generation();
         if is_swept(condition.entry) && condition.stored().is_some_and(is_restamped) {

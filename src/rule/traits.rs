@@ -7,7 +7,7 @@ use crate::policy::RuleInfo;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Phase {
-    /// Duplicates, status words, reasons and messages.
+    /// Duplicates, legacy statuses, reasons and messages.
     Normalize,
     /// Generations, and sweeps to Unknown.
     Judge,

@@ -1,4 +1,4 @@
-//! The completion time moves while the verdict stands.
+//! The completion time moves while the run's result stays the same.
 
 use crate::rule::run::Run;
 use crate::rule::{BuiltIn, Context, Edit, Fault, Phase};
@@ -16,6 +16,6 @@ fn fault(run: &Run<'_, '_>) -> Option<Fault> {
         return None;
     }
     let time = &run.policy.time;
-    let fault = Fault::new(format!("{time} moved, but the run's verdict did not; keep the stored time"));
+    let fault = Fault::new(format!("{time} moved, but the run's result did not; keep the stored time"));
     Some(fault.at(time.clone()).repair(Edit::set_at(time.clone(), stored.clone())))
 }

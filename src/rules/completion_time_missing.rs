@@ -16,17 +16,18 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
 }
 
 fn fault(run: &Run<'_, '_>, now: Timestamp) -> Option<Fault> {
-    let (verdict, result) = run.verdict.zip(run.result())?;
+    let (succeeded, result) = run.succeeded.zip(run.result())?;
     if run.time.is_some() || (run.policy.time_on == TimeOn::Success && result == ConditionStatus::False) {
         return None;
     }
-    let finished: Vec<_> = run.children().into_iter().chain([Some(verdict.entry)]).collect::<Option<_>>()?;
+    let finished: Vec<_> = run.children().into_iter().chain([Some(succeeded.entry)]).collect::<Option<_>>()?;
     // Children are not read again once the time is stored, so deriving it anew could give another.
     let already_set = run.stored_time.filter(|_| run.stored_result() == Some(result)).cloned();
     let completed = already_set.unwrap_or_else(|| {
-        Value::from(time::format(finished.iter().filter_map(|verdict| verdict.time()).max().unwrap_or(now)))
+        Value::from(time::format(finished.iter().filter_map(|succeeded| succeeded.time()).max().unwrap_or(now)))
     });
     let path = &run.policy.time;
-    let fault = Fault::about(verdict, format!("is {}, but {path} is not set; set both in one write", result.as_str()));
+    let fault =
+        Fault::about(succeeded, format!("is {}, but {path} is not set; set both in one write", result.as_str()));
     Some(fault.repair(Edit::set_at(path.clone(), completed)))
 }

@@ -16,8 +16,8 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
     let whole = ahead(context.observed_generation()).map(|it| {
         Fault::new(format!("status.observedGeneration is {it}")).at(Location::status().key(OBSERVED_GENERATION))
     });
-    let stamps = context.conditions().filter_map(|condition| {
+    let of_conditions = context.conditions().filter_map(|condition| {
         Some(Fault::about(condition, format!("has observedGeneration {}", ahead(condition.observed_generation())?)))
     });
-    whole.into_iter().chain(stamps).collect()
+    whole.into_iter().chain(of_conditions).collect()
 }

@@ -20,7 +20,7 @@ fn fault(context: &Context<'_>, generation: i64) -> Option<Fault> {
     let behind = |what: String, observed: Option<i64>, place: Location| {
         let observed = observed.filter(|observed| *observed < generation)?;
         let message = format!(
-            "{what} describes generation {observed}, but the spec is at {generation}. Is the controller running?"
+            "{what} describes generation {observed}, but the spec is at {generation}; the controller has not reported on it"
         );
         Some(Fault::new(message).at(place.key(OBSERVED_GENERATION)))
     };

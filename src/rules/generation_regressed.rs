@@ -17,9 +17,9 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
     let whole = fall(generation_of(context.stored_status()), context.observed_generation()).map(|it| {
         Fault::new(format!("status.observedGeneration falls {it}")).at(Location::status().key(OBSERVED_GENERATION))
     });
-    let stamps = context.conditions().filter_map(|condition| {
+    let of_conditions = context.conditions().filter_map(|condition| {
         let fall = fall(condition.stored()?.observed_generation(), condition.observed_generation())?;
         Some(Fault::about(condition, format!("has an observedGeneration that falls {fall}")))
     });
-    whole.into_iter().chain(stamps).collect()
+    whole.into_iter().chain(of_conditions).collect()
 }

@@ -1,4 +1,4 @@
-//! A secondary condition, or this write's bad news, is stamped for an older generation.
+//! A condition other than the summary, or a failure that this write reports, has an older `observedGeneration`.
 
 use crate::rule::generations::{self, Lag};
 use crate::rule::{BuiltIn, Context, Fault, Phase};

@@ -28,12 +28,12 @@ pub(super) fn is_legacy(condition: &Condition<'_>) -> bool {
 fn fault(context: &Context<'_>, condition: &Condition<'_>) -> Fault {
     let word = quote(condition.entry.raw_status);
     let unknown = |advice: &str| {
-        Fault::about(condition, format!("has status {word}, which standard readers do not know; write {advice}"))
+        Fault::about(condition, format!("has status {word}, which kubectl wait does not know; write {advice}"))
     };
     let Some(status) = condition.status() else {
         return unknown(match context.facts.policy.vocabulary.status(condition.entry.raw_status) {
-            Some(_) => "True or False, since for this type the word could mean either",
-            None => "True, False or Unknown, or give the word a meaning under conditions.statuses",
+            Some(_) => "True or False, since for this type the value could mean either",
+            None => "True, False or Unknown, or give the value a meaning under conditions.statuses",
         });
     };
     let status = status.as_str();
@@ -47,7 +47,7 @@ fn fault(context: &Context<'_>, condition: &Condition<'_>) -> Fault {
     fault.repair(condition.set(STATUS, status)).changing_meaning()
 }
 
-/// Takes back the reason that we added, once the condition has a status with no word to put there.
+/// Takes back the reason that we added, once the condition has a standard status.
 fn leftover(context: &Context<'_>, condition: &Condition<'_>) -> Option<Fault> {
     let (stored, earlier) = (condition.stored()?, reason_as_status(condition)?);
     let is_handed_back = condition.reason() == stored.text(REASON) && stored.raw_status == earlier.as_str();
@@ -63,17 +63,17 @@ fn leftover(context: &Context<'_>, condition: &Condition<'_>) -> Option<Fault> {
     is_ours.then(|| Fault::housekeeping(condition.clear(REASON)))
 }
 
-/// Whether the reason is an earlier status word, which came back because the controller sets no reason.
+/// Whether the reason is an earlier legacy status, which came back because the controller sets no reason.
 fn has_our_reason(context: &Context<'_>, condition: &Condition<'_>) -> bool {
     let Some((stored, earlier)) = condition.stored().zip(reason_as_status(condition)) else { return false };
     let is_handed_back = condition.reason() == stored.text(REASON) && stored.raw_status == earlier.as_str();
     let is_replaced_already = word_as_reason(condition.entry.raw_status) == Some(stored.text(REASON));
-    // If the reason may be the controller's own, it goes only where it contradicts or understates the new word.
+    // If the reason may be the controller's own, it goes only where it contradicts or understates the new status.
     let is_wrong = || Some(earlier) != condition.status() || condition.reason().to_lowercase().ends_with("notready");
     (is_handed_back || is_replaced_already) && is_reason_unowned(context, condition).unwrap_or_else(is_wrong)
 }
 
-/// What the reason would mean as a status word, if it is one that we could have put there.
+/// What the reason would mean as a legacy status, if it is one that we could have put there.
 fn reason_as_status(condition: &Condition<'_>) -> Option<ConditionStatus> {
     let reason = condition.field(REASON).filter(|reason| word_as_reason(reason).is_some())?;
     condition.list.policy.vocabulary.status(reason).filter(|_| condition.entry.polarity() == Polarity::GoodWhenTrue)

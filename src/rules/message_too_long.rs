@@ -1,4 +1,4 @@
-//! The API server would refuse the message, and so keep the old verdict.
+//! The API server would refuse the message, and so keep the old status.
 
 use crate::rule::{BuiltIn, Condition, Context, Fault, Phase};
 use crate::status::MESSAGE;

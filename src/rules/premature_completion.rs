@@ -24,30 +24,30 @@ fn fault(context: &Context<'_>, run: &Run<'_, '_>) -> Option<Fault> {
         1 => Some("1 child is unfinished".to_owned()),
         count => Some(format!("{count} children are unfinished")),
     };
-    let fault = match (run.verdict, run.result()) {
-        (Some(verdict), Some(ConditionStatus::True)) => {
-            Fault::about(verdict, format!("is True while {}; keep it Unknown until all have finished", running()?))
+    let fault = match (run.succeeded, run.result()) {
+        (Some(succeeded), Some(ConditionStatus::True)) => {
+            Fault::about(succeeded, format!("is True while {}; keep it Unknown until all have finished", running()?))
         }
-        (Some(verdict), Some(_)) => {
+        (Some(succeeded), Some(_)) => {
             let waits_on = |reason| run.policy.wait_on.iter().any(|it| it == reason);
-            run.time.filter(|_| waits_on(verdict.reason()) || waits_on("*"))?;
+            run.time.filter(|_| waits_on(succeeded.reason()) || waits_on("*"))?;
             let fault =
-                Fault::about(verdict, format!("is False, but {}; set {time} when all have finished", running()?))
+                Fault::about(succeeded, format!("is False, but {}; set {time} when all have finished", running()?))
                     .treated(Treatment::NeverDenied);
             // The controller is done with the run, so only backfill could set a withheld time.
             let would_be_set = context.facts.is_backfilled
                 && context.facts.policy.action(&completion_time_missing::RULE.info) == Action::Repair;
-            if !waits_on(verdict.reason()) && !would_be_set {
+            if !waits_on(succeeded.reason()) && !would_be_set {
                 return Some(fault.if_blocked("without backfill, the time would never be set"));
             }
             fault
         }
-        (verdict, _) => {
+        (succeeded, _) => {
             run.time?;
-            let verdict_type = &run.policy.condition;
+            let result_type = &run.policy.condition;
             let fault =
-                Fault::new(format!("{time} is set, but {verdict_type} is not True or False; set both in one write"));
-            verdict.into_iter().fold(fault.at(time.clone()), Fault::concerning)
+                Fault::new(format!("{time} is set, but {result_type} is not True or False; set both in one write"));
+            succeeded.into_iter().fold(fault.at(time.clone()), Fault::concerning)
         }
     };
     Some(fault.repairs(withhold))

@@ -14,14 +14,14 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
 }
 
 fn fault(context: &Context<'_>, run: &Run<'_, '_>) -> Option<Fault> {
-    let verdict = run.verdict.filter(|verdict| verdict.status() == Some(ConditionStatus::Unknown))?;
+    let succeeded = run.succeeded.filter(|succeeded| succeeded.status() == Some(ConditionStatus::Unknown))?;
     let was = run.stored_result()?.as_str();
     let retries = |status: &Value| run.policy.retries.as_ref()?.get(status)?.as_array().map(Vec::len);
     if retries(context.status()).unwrap_or(0) > retries(context.stored_status()).unwrap_or(0) {
         return None;
     }
     Some(Fault::about(
-        verdict,
+        succeeded,
         format!("goes from {was} back to Unknown with no retry recorded; leave a finished run finished"),
     ))
 }

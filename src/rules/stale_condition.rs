@@ -1,4 +1,4 @@
-//! The status claims a generation that its verdict was not made for.
+//! A summary condition's own `observedGeneration` is below `status.observedGeneration`.
 
 use crate::policy::Denial;
 use crate::rule::generations::{self, Lag};

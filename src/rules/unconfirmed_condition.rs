@@ -1,8 +1,7 @@
-//! The generation rises over an unstamped verdict that shows no sign of having been looked at.
+//! `status.observedGeneration` rises, but a summary condition that has none of its own is resent unchanged.
 
 use crate::policy::Action;
-use crate::rule::sweep;
-use crate::rule::{BuiltIn, Condition, Context, Fault, List, Phase, Treatment};
+use crate::rule::{BuiltIn, Condition, Context, Fault, List, Phase, Treatment, sweep};
 
 pub(super) const RULE: BuiltIn = BuiltIn {
     info: info!("unconfirmed-condition", Warn).on_bumps().denied_when_strict().needing_original_write(),

@@ -1,8 +1,8 @@
 //! All that a write changes is what the policy calls noise.
 
-use super::condition_order_churn;
 use serde_json::Value;
 
+use super::condition_order_churn;
 use crate::json::{Location, Path};
 use crate::policy::{Action, Policy};
 use crate::rule::{BuiltIn, Context, Edit, Fault, Phase};

@@ -91,19 +91,19 @@ impl PolicyFiles {
     }
 
     fn snapshot(&self) -> Result<Snapshot> {
-        let stamp = |path: &Path| {
+        let observed = |path: &Path| {
             let metadata = fs::metadata(path).ok().filter(|it| it.is_file() && !files::is_standard_input(path))?;
             Some((metadata.ino(), metadata.len(), metadata.ctime(), metadata.ctime_nsec()))
         };
-        Ok(files::list(&self.paths)?.into_iter().map(|path| (path.clone(), stamp(&path))).collect())
+        Ok(files::list(&self.paths)?.into_iter().map(|path| (path.clone(), observed(&path))).collect())
     }
 
     fn reload(&mut self, snapshot: Snapshot) {
         self.problems.clear();
         self.last_good.retain(|path, _| snapshot.contains_key(path));
-        for (path, stamp) in &snapshot {
+        for (path, observed) in &snapshot {
             // A pipe can be read only once.
-            if stamp.is_none() && self.last_good.contains_key(path) {
+            if observed.is_none() && self.last_good.contains_key(path) {
                 continue;
             }
             match files::read_policies(path, self.policies.engine.rules.catalog()) {

@@ -31,7 +31,7 @@ pub(crate) struct ReportArgs {
     #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = parse_duration)]
     report_interval: Duration,
 
-    /// On exit, print the findings, and exit 1 for those with this action or a graver one [default without a value: warn]
+    /// On exit, print the findings, and exit 1 for those with this action or a later one of warn, repair, deny [default without a value: warn]
     #[arg(long, value_name = "ACTION", value_enum, ignore_case = true, num_args = 0..=1, default_missing_value = "warn")]
     fail_on: Option<FailOn>,
 

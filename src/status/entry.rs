@@ -47,7 +47,7 @@ impl ConditionStatus {
 pub(crate) struct Entry<'a> {
     pub(crate) fields: &'a Map<String, Value>,
     pub(crate) type_name: &'a str,
-    /// `status` as written: a standard word, a legacy word, or no string at all.
+    /// `status` as written: a standard value, a legacy value, or no string at all.
     pub(crate) raw_status: &'a Value,
     // Every rule asks for these, so they are looked up once.
     reason: Option<&'a Value>,

@@ -41,7 +41,7 @@ struct DenialLabels {
 struct RetryState {
     denials: ByKind<DenialLabels>,
     tallies: Tallies,
-    /// By a digest of the object and the writer.
+    /// By a digest of the object and the user. One controller may write under several field managers.
     held: HashMap<u64, Held>,
 }
 
@@ -55,7 +55,7 @@ struct Held {
     tally: Tally,
 }
 
-/// What the retries needs of one review.
+/// What the filter needs of one review.
 struct Observation<'a> {
     kind: ObjectRef,
     key: u64,
@@ -73,7 +73,7 @@ struct Observation<'a> {
 impl RetryFilter {
     pub(super) fn observe(&self, route: Route, review: &Review<'_>, outcome: &Outcome) {
         let (opens_attempt, stored) = (route == Route::Mutate, review.stored);
-        let key = digest(&(stored.group(), &stored.kind, &stored.namespace, &stored.name, review.writer()));
+        let key = digest(&(stored.group(), &stored.kind, &stored.namespace, &stored.name, review.user));
         if !(outcome.would_deny() || (opens_attempt && (self.counts_all || self.state().held.contains_key(&key)))) {
             return;
         }
@@ -177,6 +177,9 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::review::{Engine, Purpose};
+    use crate::rules::RuleSet;
+    use crate::status::Object;
 
     /// One review: its route, the stored version and status, the written status, and whether it has a finding.
     type Call = (Route, &'static str, &'static str, &'static str, bool);
@@ -230,6 +233,27 @@ mod tests {
         assert_eq!(findings_of(&[FAULT, landed], Duration::ZERO), 1);
         assert_eq!(findings_of(&[FAULT, FAULT, corrected_after_denial, RETRY], Duration::ZERO), 2);
         assert_eq!(findings_of(&[FAULT, RETRY], HOLD), 1);
+    }
+
+    #[test]
+    fn a_write_under_another_field_manager_shows_that_a_fault_was_stored() {
+        let (engine, filter) =
+            (Engine::new(RuleSet::built_in().into()), RetryFilter::new(true, &mut Registry::default()));
+        let object = |version: u8, observed: u8| {
+            let metadata = json!({"name": "w", "generation": 5, "resourceVersion": version.to_string()});
+            let status = json!({"conditions": [{"type": "Synced", "status": "True", "observedGeneration": observed}]});
+            json!({"apiVersion": "example.test/v1", "kind": "Widget", "metadata": metadata, "status": status})
+        };
+        for (manager, version, stored, written) in
+            [("composite", 1, 5, 4), ("crossplane", 2, 4, 5), ("composite", 3, 5, 5)]
+        {
+            let objects = [object(version, stored), object(version, written)];
+            let [stored, written] = objects.each_ref().map(|object| Object::from_value(object).unwrap());
+            let mut review = engine.review(&stored, &written, jiff::Timestamp::UNIX_EPOCH);
+            review.field_manager = Some(manager);
+            filter.observe(Route::Mutate, &review, &review.run(Purpose::Mutate));
+        }
+        assert_eq!(findings(&filter.take(true)), 1);
     }
 
     #[test]

@@ -6,4 +6,5 @@ mod check;
 mod files;
 mod help;
 mod output;
+mod recordings;
 mod support;

@@ -110,7 +110,7 @@ spec:
                       type: string
                     type: array
                   projectTo:
-                    description: Leaves legacy words in place, and derives standard conditions at this path.
+                    description: Leaves legacy statuses in place, and derives standard conditions at this path.
                     pattern: ^status\.
                     type: string
                   repeatable:
@@ -119,25 +119,25 @@ spec:
                       type: string
                     type: array
                   statuses:
-                    description: What the kind's own status words mean.
+                    description: What the kind's own status values mean.
                     properties:
                       falseWhen:
-                        description: Words that mean False.
+                        description: Values that mean False.
                         items:
                           type: string
                         type: array
                       trueWhen:
-                        description: Words that mean True.
+                        description: Values that mean True.
                         items:
                           type: string
                         type: array
                       unknownWhen:
-                        description: Words that mean Unknown.
+                        description: Values that mean Unknown.
                         items:
                           type: string
                         type: array
                       warningWhen:
-                        description: Words that mean False, with severity Warning.
+                        description: Values that mean False, with severity Warning.
                         items:
                           type: string
                         type: array

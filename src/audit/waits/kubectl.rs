@@ -26,7 +26,7 @@ pub(super) fn conclude(facts: &WaitedObject<'_>, wanted: &str) -> Conclusion {
         .fields
         .get(OBSERVED_GENERATION)
         .and_then(Value::as_i64)
-        .map(|stamp| (place.clone().key(OBSERVED_GENERATION), stamp));
+        .map(|observed| (place.clone().key(OBSERVED_GENERATION), observed));
     let seen = own.or_else(|| Some((generation_place(), facts.status[OBSERVED_GENERATION].as_i64()?)));
     if let Some((field, observed)) = seen.as_ref().filter(|(_, observed)| *observed < facts.generation) {
         return facts.mismatch("waits", field, *observed);

@@ -116,8 +116,8 @@ impl<'a> WaitedObject<'a> {
 
     /// The field that says which generation a condition is about, and that generation, read as the guard reads them.
     fn assessed(&self, place: &Location, entry: Entry<'_>) -> Option<(Location, i64)> {
-        let stamp = entry.observed_generation().map(|stamp| (place.clone().key(OBSERVED_GENERATION), stamp));
-        stamp.or_else(|| Some((generation_place(), generation_of(self.status)?)))
+        let observed = entry.observed_generation().map(|observed| (place.clone().key(OBSERVED_GENERATION), observed));
+        observed.or_else(|| Some((generation_place(), generation_of(self.status)?)))
     }
 
     /// Why a tool that holds out for a generation is still waiting.

@@ -48,7 +48,9 @@ pub(crate) fn run(
 ) -> impl Future<Output = ()> + use<> {
     let patches = Family::default();
     registry.register("status_guard_backfill_patches", "Empty status patches that backfill has sent", patches.clone());
-    names.iter().for_each(|name| engine.set_backfilled(name, true));
+    for name in &names {
+        engine.set_backfilled(name, true);
+    }
     async move {
         health.ready().await;
         let each = names.iter().map(async |name| {

@@ -60,7 +60,9 @@ impl Queue {
     pub(super) fn end_list(&mut self) {
         let gone: Vec<_> =
             self.objects.iter().filter(|(_, it)| it.list != self.lists).map(|(key, _)| key.clone()).collect();
-        gone.iter().for_each(|key| self.forget(key));
+        for key in &gone {
+            self.forget(key);
+        }
     }
 
     pub(super) fn see(&mut self, key: &Key, preview: &Preview, now: Instant) {

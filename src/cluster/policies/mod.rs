@@ -79,7 +79,7 @@ async fn write_statuses(api: &Api<DynamicObject>, mut states: watch::Receiver<Po
             for (name, state) in states.iter() {
                 let already_written = said.get(name) == Some(&state.edition()) && state.is_assessed();
                 match state.new_status(jiff::Timestamp::now()) {
-                    Some(status) if !already_written => writes.push((state.clone(), status)),
+                    Some(new) if !already_written => writes.push((state.clone(), new)),
                     _ => drop(said.insert(name.clone(), state.edition())),
                 }
             }

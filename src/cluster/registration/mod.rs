@@ -7,12 +7,11 @@ mod reconciler;
 mod rules;
 mod selection;
 
-use tokio::sync::watch;
-
 pub(crate) use configuration::{Configuration, ObservedConfig, PAUSED, Side};
 pub(crate) use reconciler::Reconciler;
 pub(crate) use rules::{Resources, StatusResource};
 pub(crate) use selection::CrdSelection;
+use tokio::sync::watch;
 
 use crate::tls::Bundle;
 

@@ -100,7 +100,9 @@ pub struct Habits {
 impl Habits {
     /// `below(n)` picks a number under `n`.
     pub fn generate(mut below: impl FnMut(usize) -> usize) -> (Self, Vec<Edit>) {
-        use {Compares as C, Fails as F, Order as O};
+        use Compares as C;
+        use Fails as F;
+        use Order as O;
         let habits = Self {
             verb: [Verb::Put, Verb::Merge, Verb::Apply][below(3)],
             compares: [C::Stored, C::StoredWithoutTimes, C::LastSent, C::Nothing][below(4)],

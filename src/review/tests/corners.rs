@@ -4,8 +4,7 @@ use serde_json::{Value, json};
 
 use super::{EARLY, LATER, NOW, RULES, Write, condition, plain, stamped};
 use crate::policy::Action::{Deny, Repair, Warn};
-use crate::review::Purpose;
-use crate::review::Unjudged;
+use crate::review::{Purpose, Unjudged};
 
 pub(super) fn at(generation: i64, conditions: &[Value]) -> Value {
     json!({"observedGeneration": generation, "conditions": conditions})

@@ -141,7 +141,8 @@ pub fn status_schema(dice: &mut Dice) -> Value {
     status
 }
 
-/// Each rule, and the actions besides Ignore and Warn that it takes.
+/// The rules whose actions are varied, each with those that it takes besides Ignore and Warn. Any other rule runs with
+/// its default action.
 pub const RULES: [(&str, &[&str]); 19] = [
     ("stale-condition", &["Deny", "Repair"]),
     ("lagging-condition", &["Deny", "Repair"]),

@@ -6,8 +6,7 @@ use super::corners::at;
 use super::{LATER, RULES, Write, condition, plain, stamped};
 use crate::memory::{MAX_REPEATS, Memory};
 use crate::policy::Action::{Deny, Repair, Warn};
-use crate::review::Outcome;
-use crate::review::Purpose;
+use crate::review::{Outcome, Purpose};
 
 /// Raises the generation over `conditions`, and makes `more` changes.
 fn bump(conditions: &[Value], more: &Value) -> Write {

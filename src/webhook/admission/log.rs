@@ -92,7 +92,7 @@ impl Log {
     pub(super) fn failed_schema_check(&self, cause: &str, kind: &str) {
         if let Some(repeats) = self.due(("schema check", kind)) {
             let cause = one_line(cause, 400);
-            tracing::warn!(kind = %name(kind), repeats, "cannot check the CRD, so repairs follow the last one event: {cause}");
+            tracing::warn!(kind = %name(kind), repeats, "cannot check the CRD, so repairs follow the last one seen: {cause}");
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The chart, its certificates and its behaviour under faults.
 
+mod agreement;
 mod backfill;
 mod certificates;
 mod continuity;

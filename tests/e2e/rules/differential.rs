@@ -120,7 +120,8 @@ async fn prepare(
 async fn judge(case: &Case) -> &'static str {
     let reply = case.writer.write(case.method, &case.written).await;
     if let Some(rule) = reply.denying_rule() {
-        let is_deliberate = generate::RULES.iter().any(|(name, actions)| *name == rule && actions.contains(&"Deny"));
+        let is_deliberate = generate::RULES.iter().all(|(name, actions)| *name != rule || actions.contains(&"Deny"))
+            && std::fs::exists(format!("{}/docs/rules/{rule}.md", env!("CARGO_MANIFEST_DIR"))).unwrap();
         assert!(reply.code == 422 && is_deliberate, "{}\n{}", reply.body, case.description);
         return "denied";
     }

@@ -1,0 +1,31 @@
+//! Keeps the files that are generated from the code current. `UPDATE_GENERATED=1 cargo test --lib` rewrites them.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+
+use crate::rules::RuleSet;
+
+/// Fails unless the file at `path`, from the repository's root, is what `generate` makes of it.
+pub(crate) fn assert_current(path: &str, generate: impl FnOnce(&str) -> String) {
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    let old = fs::read_to_string(&file).unwrap();
+    let new = generate(&old);
+    if std::env::var_os("UPDATE_GENERATED").is_some() {
+        fs::write(file, new).unwrap();
+    } else {
+        assert!(new == old, "{path} is out of date; run `UPDATE_GENERATED=1 cargo test --lib`");
+    }
+}
+
+#[test]
+fn the_index_of_rules_is_current() {
+    let mut table = "<!-- generated: rules -->\n| Rule | Fault | Default |\n| --- | --- | --- |\n".to_owned();
+    for rule in RuleSet::built_in().catalog() {
+        writeln!(table, "| [`{0}`]({0}.md) | {1} | {2} |", rule.name, rule.summary(), rule.default).unwrap();
+    }
+    assert_current("docs/rules/README.md", |page| {
+        let (start, end) = (page.find("<!-- generated: rules -->").unwrap(), page.find("<!-- end -->").unwrap());
+        [&page[..start], &table, &page[end..]].concat()
+    });
+}

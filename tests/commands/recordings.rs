@@ -1,0 +1,39 @@
+//! Replays what real operators wrote. `tests/recordings/README.md` says where each recording is from.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use crate::support::Folder;
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recordings");
+
+/// Every finding in every recording, with how many writes have it. Each was checked against the operator's writes.
+const EXPECTED: [(&str, usize); 9] = [
+    ("contour: HTTPProxy transition-time-churn Repair", 4),
+    ("contour: HTTPRoute transition-time-churn Repair", 3),
+    ("crossplane: CompositeResourceDefinition transition-time-churn Repair", 1),
+    ("crossplane: Db transition-time-churn Repair", 5),
+    // A condition's observedGeneration really falls from 2 to 1.
+    ("kro: ResourceGraphDefinition generation-regressed Warn", 1),
+    // Ready stays True over every edit, even the one that stops the cluster.
+    ("kubeblocks: Cluster unconfirmed-condition Warn", 8),
+    ("liqo: Configuration transition-time-churn Repair", 1),
+    // The controller updates the condition, and then appends it as well.
+    ("liqo: VirtualNode duplicate-condition Warn", 1),
+    ("lws: LeaderWorkerSet transition-time-churn Repair", 1),
+];
+
+#[test]
+fn real_operators_draw_only_the_findings_that_are_true() {
+    let mut found = BTreeMap::new();
+    let paths = fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().path());
+    for path in paths.filter(|path| path.extension().unwrap() == "jsonl") {
+        let (name, text) = (path.file_stem().unwrap().display(), fs::read_to_string(&path).unwrap());
+        let output = Folder::new().with("reviews.jsonl", &text).run("check reviews.jsonl -o json");
+        assert_eq!(output.json()["objects"], text.lines().count(), "{name}: {}", output.stderr);
+        for finding in output.findings(&["kind", "rule", "action"]) {
+            *found.entry(format!("{name}: {finding}")).or_default() += 1;
+        }
+    }
+    assert_eq!(found, EXPECTED.map(|(finding, count)| (finding.to_owned(), count)).into());
+}

@@ -1,0 +1,75 @@
+//! The commands judge by the same settings and policies as the installed webhook.
+
+use serde_json::{Value, json};
+
+use super::release::Release;
+use super::widgets::Widget;
+use crate::support::{ControlPlane, open_crd, until};
+
+fn policy(rules: &Value) -> String {
+    let spec = json!({"match": {"kinds": ["Widget"]}, "rules": rules});
+    json!({"apiVersion": "status-guard.dev/v1alpha1", "kind": "StatusPolicy", "metadata": {"name": "own"}, "spec": spec})
+        .to_string()
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn audit_and_policy_follow_the_charts_strict_and_a_policys_last_valid_version() {
+    let plane = ControlPlane::start().await;
+    let mut crd = open_crd("example.test", "Widget");
+    crd["spec"]["names"]["shortNames"] = json!(["wd"]);
+    let widget = Widget::of(&plane, &crd).await;
+    let (old, new) = (widget.sibling("old").await, widget.sibling("new").await);
+    let status = |synced| {
+        let condition = |name, observed| json!({"type": name, "status": "True", "observedGeneration": observed});
+        json!({"observedGeneration": 2, "conditions": [condition("Ready", 2), condition("Synced", synced)]})
+    };
+    for name in ["old", "new"] {
+        plane.kubectl(&["patch", "wd", name, "--type=merge", "-p", r#"{"spec":{"size":2}}"#]).await.success();
+    }
+    old.write(status(1)).await.unwrap();
+    new.write(status(2)).await.unwrap();
+
+    let release = Release::start(plane, json!({"mode": "Enforce", "strict": true})).await;
+    widget.becomes_guarded(true).await;
+    release.plane.apply(&policy(&json!({"legacy-status": "Ignore"}))).await;
+    widget.becomes_guarded(false).await;
+    let is_ready =
+        async |expected: &str| release.get("statuspolicy/own").await["status"]["conditions"][0]["status"] == expected;
+    until("the policy is valid", async || is_ready("True").await).await;
+    release.plane.apply(&policy(&json!({"no-such-rule": "Ignore"}))).await;
+    until("the policy is invalid", async || is_ready("False").await).await;
+
+    assert!(!widget.is_guarded().await.unwrap());
+    let denial = new.write(status(1)).await.unwrap_err();
+    assert!(denial.to_string().contains("lagging-condition: "), "{denial}");
+
+    let audit = release.plane.status_guard(&["audit", "wd", "-o", "json", "--fail-on=never"]).await.json();
+    let findings = audit["findings"].as_array().unwrap().iter();
+    let found: Vec<_> = findings.map(|it| json!([it["name"], it["rule"], it["action"]])).collect();
+    assert_eq!(found, [json!(["old", "lagging-condition", "Deny"])]);
+    let fields = release.plane.status_guard(&["policy", "wd", "-o", "json"]).await.json()["fields"].take();
+    assert_eq!(
+        [&fields["rules.lagging-condition"]["value"], &fields["rules.legacy-status"]["value"]],
+        ["Deny", "Ignore"]
+    );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn widen_makes_room_for_what_a_policy_in_the_chart_projects() {
+    let plane = ControlPlane::start().await;
+    let mut crd = open_crd("example.test", "Widget");
+    let own = json!({"type": "array", "items": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
+    crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"] =
+        json!({"type": "object", "properties": {"status": {"type": "object", "properties": {"own": own}}}});
+    let widget = Widget::of(&plane, &crd).await;
+    let projects = json!({"conditions": {"lists": [{"path": "status.own"}], "projectTo": "status.conditions"}});
+    let release = Release::start(plane, json!({"mode": "Enforce", "policies": {"projects": projects}})).await;
+
+    let patch = release.plane.status_guard(&["widen", "widget"]).await;
+    release.kubectl(&["patch", "crd", "widgets.example.test", "--type=json", "-p", patch.success()]).await.success();
+    until("the webhook's projection is stored", async || {
+        let stored = widget.write(json!({"own": [{"type": "Up", "status": "Established"}]})).await.unwrap();
+        stored.data["status"]["conditions"][0]["status"] == "True"
+    })
+    .await;
+}
