@@ -19,6 +19,8 @@ def with_a_real_change() -> Path:
     """The small review with a new message too, so that its repair must be checked against the schema."""
     review = load("review-small.json")
     review["request"]["object"]["status"]["conditions"][0]["message"] = "another"
+    # Otherwise the same write, sent over and over, is taken for a loop and is no longer repaired.
+    review["request"]["dryRun"] = True
     return save("changed.json", review)
 
 

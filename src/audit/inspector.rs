@@ -55,8 +55,8 @@ impl<'a> Inspector<'a> {
         (self.children.run(&mut review, Purpose::Inspect), review.policy)
     }
 
-    /// Counts what decides whether the kind is safe to enforce, and adds the sweeps that stay to `tally`, since no write
-    /// shows those.
+    /// Counts what decides whether the kind is safe to enforce, and adds the sweeps that stay to `tally`, since no
+    /// write shows those.
     pub(crate) async fn count(&mut self, kind: &Kind, tally: &mut Tally) -> StoredCounts {
         let (mut counts, mut pages) =
             (StoredCounts::default(), kind.pages(&self.cluster.client, None, ListParams::default()));

@@ -108,7 +108,9 @@ impl<'a> Checker<'a> {
             let at_item = |cause: String| FileError::new(path, Some(item.line()), cause);
             let reading = Reading::of(&item, self.stored.as_ref());
             // A review is judged by the children as they were then, which the reviews before it show.
-            let is_run = matches!(&reading, Reading::Case(case) if item.value["kind"] != "AdmissionReview" && !self.review(case).children_needed(Purpose::Inspect).is_empty());
+            let has_children = |case| !self.review(case).children_needed(Purpose::Inspect).is_empty();
+            let is_run = item.value["kind"] != "AdmissionReview"
+                && matches!(&reading, Reading::Case(case) if has_children(case));
             has_runs |= is_run;
             if let Reading::Case(case) = &reading
                 && pass == Pass::First

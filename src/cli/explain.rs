@@ -26,7 +26,7 @@ pub(super) fn run(args: &Args, rules: &RuleSet) -> Result<ExitCode> {
         print_page(rules.find(word).map_err(anyhow::Error::msg)?.page, &mut printer);
     } else {
         printer.table(list(rules, |scope| scope == Scope::Writes));
-        printer.heading("Reported by the commands, and never by the webhook");
+        printer.heading("Reported only by commands");
         printer.table(list(rules, |scope| scope != Scope::Writes));
     }
     printer.finish(&Value::Null)

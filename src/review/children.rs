@@ -19,7 +19,8 @@ impl KnownChildren {
         if owners.is_array()
             && let Ok(read) = Object::from_value(object)
         {
-            let child = json!({"metadata": {"ownerReferences": owners}, "status": {"conditions": object["status"]["conditions"]}});
+            let status = json!({"conditions": object["status"]["conditions"]});
+ let child = json!({"metadata": {"ownerReferences": owners}, "status": status});
             self.0.insert(ObjectRef::of(&read), child.to_string().into());
         }
     }

@@ -17,9 +17,9 @@ pub(crate) fn offer(
     claimed: i64,
 ) -> Fault {
     let policy = context.facts.policy;
-    let is_verdict = policy.completion.as_ref().is_some_and(|it| it.condition == condition.type_name());
+    let is_run_result = policy.completion.as_ref().is_some_and(|it| it.condition == condition.type_name());
     let is_good = condition.status() == Some(ConditionStatus::True) && !condition.is_true_and_bad();
-    if !is_good || policy.project_to.is_some() || is_verdict {
+    if !is_good || policy.project_to.is_some() || is_run_result {
         return fault;
     }
     let message = format!("{SWEPT_PREFIX}{assessed}, and not reassessed for generation {claimed}");
@@ -38,10 +38,10 @@ pub(crate) const CLEAR_LEFTOVERS: BuiltIn =
 fn clear_leftovers(context: &Context<'_>) -> Vec<Fault> {
     let mut faults = Vec::new();
     for condition in context.conditions() {
-        // A controller that takes its True for granted may only raise its `observedGeneration`. That is a reassessment too.
-        let is_restamped =
+        // A controller that takes its True for granted may only raise its `observedGeneration`. That counts too.
+        let is_raised =
             |stored: Entry<'_>| is_swept(stored) && condition.observed_generation() > stored.observed_generation();
-        if is_swept(condition.entry) && condition.stored().is_some_and(is_restamped) {
+        if is_swept(condition.entry) && condition.stored().is_some_and(is_raised) {
             let restore = condition.set(STATUS, ConditionStatus::True.as_str());
             faults.push(Fault::housekeeping(restore.and(condition.clear(REASON)).and(condition.clear(MESSAGE))));
         } else if condition.makes_a_claim() {

@@ -1,4 +1,4 @@
-//! The repair of `legacy-status` for controllers that read their own status values back: standard copies, and a `Ready`.
+//! The repair of `legacy-status` for controllers that read their own values back: standard copies, and a `Ready`.
 
 use std::collections::{BTreeMap, HashMap};
 

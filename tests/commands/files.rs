@@ -15,6 +15,7 @@ spec:
   names: {kind: Widget, plural: widgets}
   versions:
     - name: v1
+      subresources: {status: {}}
       schema:
         openAPIV3Schema:
           properties:

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 /// A controller that has sent this many writes for one edit is taken to loop.
 const MAX_WRITES: usize = 60;
-/// For each edit: three denials and a sweep to lift, then seven writes to give way for each of two writers' word and time.
+/// For each edit: three denials and a sweep to lift, then seven writes until a repair gives way, for the status and the
+/// time of each of two writers.
 const MAX_EXTRA_WRITES: usize = 4 + 7 * 2 * 2;
 const RESYNCS: usize = 4;
 
@@ -260,6 +261,11 @@ impl<A: Api> Controller<'_, A> {
         if self.is_guarded {
             let result = self.api.get().await["status"].take();
             self.set_ready_again = !is_swept(&result) || (is_swept(&stored) && is_ready(&sent));
+            if is_partial {
+                // What the controller did not send, a denial cannot lose.
+                wanted.clone_from(&stored);
+                json_patch::merge(&mut wanted, &sent);
+            }
             check_write(&stored, &wanted, is_allowed.then_some(&result), &self.api.get().await["spec"]);
         }
         is_allowed

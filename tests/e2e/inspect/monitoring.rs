@@ -72,6 +72,10 @@ async fn every_dashboard_query_has_data_and_every_metric_is_documented() {
     let probing = Guard::spawn(plane.aim(Guard::command(&["--cluster", "--configuration=missing"]))).await;
     let prometheus = Prometheus::scrape([&registered, &probing]);
     widgets.create("a", ready("True", 2, Some(2))).await;
+    // A counter has no series until it has counted something.
+    widgets.create("b", ready("True", 1, Some(1))).await;
+    widgets.write("b", "operator", ready("True", 2, Some(1))).await;
+    registered.metric_reaches("status_guard_denials_total", &[("kind", "Widget")], 1).await;
     let churn = async || {
         let mut status = ready("True", 2, Some(2));
         status["conditions"][0]["lastTransitionTime"] = jiff::Timestamp::now().to_string().into();

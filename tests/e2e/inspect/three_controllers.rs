@@ -94,6 +94,6 @@ async fn audit_and_report_name_the_two_faulty_controllers_and_clear_the_third() 
     ];
     assert_eq!(reported.keys().collect::<Vec<_>>(), named);
     assert_eq!(reported[named[1]], 12, "six edits in each of two namespaces");
-    let verdicts = ["Cache safe to enforce", "Database would deny", "Source safe to enforce"];
+    let verdicts = ["Cache not exercised", "Database would deny", "Source safe to enforce"];
     assert_eq!(columns(&report["kinds"], &["kind", "verdict"]), verdicts);
 }
