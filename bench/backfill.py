@@ -26,8 +26,8 @@ def main() -> None:
     wait_until("the CRD is served", lambda: client.call("GET", path))
     for number in range(OBJECTS):
         name = {"name": f"widget-with-a-name-of-usual-length-{number}"}
-        body = {"apiVersion": "example.test/v1", "kind": "Widget", "metadata": name, "status": {"observedGeneration": 1}}
-        client.call("POST", path, body)
+        body = {"apiVersion": "example.test/v1", "kind": "Widget", "metadata": name}
+        client.call("POST", path, {**body, "status": {"observedGeneration": 1}})
     patch = [{"op": "add", "path": "/spec/versions/0/subresources", "value": subresources}]
     crds = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
     client.call("PATCH", f"{crds}/widgets.example.test", patch, "application/json-patch+json")

@@ -51,7 +51,7 @@ impl<'a> Baseline<'a> {
         };
         faults.retain(|fault| match fault.conditions.as_slice() {
             [] => !messages.contains(&fault.message),
-            concerned => !concerned.iter().all(is_stored),
+            concerned => !fault.follows_a_repair && !concerned.iter().all(is_stored),
         });
     }
 }

@@ -20,7 +20,7 @@ impl KnownChildren {
             && let Ok(read) = Object::from_value(object)
         {
             let status = json!({"conditions": object["status"]["conditions"]});
- let child = json!({"metadata": {"ownerReferences": owners}, "status": status});
+            let child = json!({"metadata": {"ownerReferences": owners}, "status": status});
             self.0.insert(ObjectRef::of(&read), child.to_string().into());
         }
     }

@@ -155,6 +155,11 @@ impl<'a> Condition<'a> {
         self.sent.zip(self.stored_of_same_type).is_some_and(|(sent, stored)| sent.fields == stored.fields)
     }
 
+    pub(super) fn is_reworded_only_by_repairs(&self) -> bool {
+        let differs = |sent: Entry<'_>| [REASON, MESSAGE].iter().any(|it| sent.text(it) != self.entry.text(it));
+        self.sent.is_some_and(differs) && self.is_resent()
+    }
+
     /// Whether it is True, and its type names a failure, as in `Degraded=True`.
     pub(crate) fn is_true_and_bad(&self) -> bool {
         self.status == Some(ConditionStatus::True) && self.entry.polarity() == Polarity::BadWhenTrue

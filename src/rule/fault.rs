@@ -22,6 +22,8 @@ pub struct Fault {
     pub(crate) treatment: Treatment,
     /// The repair replaces a status that the controller may read back.
     pub(crate) changes_meaning: bool,
+    /// The writer only resent the condition, and a repair has since changed its reason or message.
+    pub(crate) follows_a_repair: bool,
 }
 
 /// What a rule knows of a fault beyond the rule's action.
@@ -54,7 +56,8 @@ impl Fault {
 
     /// A fault in one condition. Its type is put before `message`, so write "is False with no message; …".
     pub fn about(condition: &Condition<'_>, message: impl Display) -> Self {
-        Self::new(format!("{} {message}", condition.label())).at(condition.location()).concerning(condition)
+        let fault = Self::new(format!("{} {message}", condition.label())).at(condition.location());
+        Self { follows_a_repair: condition.is_reworded_only_by_repairs(), ..fault }.concerning(condition)
     }
 
     /// Offers a repair. Of several, the review takes the first that the schema allows.

@@ -56,11 +56,9 @@ impl Endpoint {
         match self.admission.answer(route, &body.bytes, timeout).await {
             Ok(answer) => {
                 self.metrics.requests[route as usize].inc();
-                (
-                    [(CONTENT_TYPE, const { HeaderValue::from_static("application/json") })],
-                    Bytes::from_owner(body.replace(answer)),
-                )
-                    .into_response()
+                let mut response = Response::new(Bytes::from_owner(body.replace(answer)).into());
+                response.headers_mut().insert(CONTENT_TYPE, const { HeaderValue::from_static("application/json") });
+                response
             }
             Err(error) => self.refuse(Refusal::NotAReview, StatusCode::BAD_REQUEST, error),
         }

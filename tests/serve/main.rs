@@ -6,6 +6,7 @@ mod answers;
 mod bad_input;
 mod certificates;
 mod lifecycle;
+mod log;
 mod overload;
 mod policies;
 mod record;

@@ -364,8 +364,22 @@ fn a_warning_is_one_short_line_that_starts_with_its_rule() {
         let outcome = write.mutate();
         for line in outcome.warnings().into_iter().chain(outcome.denial().map(ToString::to_string)) {
             let (rule, _) = line.split_once(": ").unwrap();
-            assert!(generate::RULES.iter().any(|(name, _)| *name == rule), "{line}");
+            assert!(RULES.catalog().iter().any(|it| it.name == rule), "{line}");
             assert!(line.chars().count() <= 256 && !line.contains(char::is_control), "{line}");
         }
     });
+}
+
+#[test]
+fn a_fault_that_only_our_repair_brings_is_not_the_writers() {
+    let check = |context: &Context<'_>| {
+        context.conditions().filter(|it| it.reason().is_empty()).map(|it| Fault::about(it, "has no reason")).collect()
+    };
+    let rule = crate::rule::BuiltIn { info: RuleInfo::new("no-reason", Action::Warn), phase: Phase::Judge, check };
+    let rules = RuleSet::built_in().with(rule).into();
+    let status =
+        |reason, size| json!({"size": size, "conditions": [{"type": "Ready", "status": "False", "reason": reason}]});
+    let count = |write: Write| write.with(&rules, |review| review.run(Purpose::Mutate).findings().len());
+    assert_eq!(count(Write::new(status("NotReassessed", 1), status("NotReassessed", 2))), 0);
+    assert_eq!(count(Write::new(status("Failed", 1), status("", 2))), 1);
 }

@@ -5,6 +5,9 @@ use std::hash::{BuildHasher, Hash, RandomState};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use tracing::Span;
+use tracing::span::EnteredSpan;
+
 use crate::cluster::children::LookupFailure;
 use crate::policy::Action;
 use crate::review::{Outcome, Unjudged};
@@ -26,17 +29,37 @@ impl Log {
         Self { hasher: RandomState::new(), limiter: Mutex::new(Limiter::new(Instant::now())) }
     }
 
+    pub(super) fn of_review<'a>(&'a self, uid: &'a str) -> ReviewLog<'a> {
+        ReviewLog { log: self, uid }
+    }
+}
+
+/// The log of one review. Its lines are in a span with the review's UID.
+#[derive(Clone, Copy)]
+pub(super) struct ReviewLog<'a> {
+    log: &'a Log,
+    uid: &'a str,
+}
+
+impl ReviewLog<'_> {
+    /// For the whole review. A span costs a tenth of a review, so above `debug` only a line that is due opens one.
+    pub(super) fn span(&self) -> Span {
+        tracing::debug_span!("review", uid = one_line(self.uid, 64))
+    }
+
     /// `Some`, with the number of repeats held back, if a line about `subject` is due.
-    fn due(&self, subject: impl Hash) -> Option<u64> {
-        let subject = self.hasher.hash_one(subject);
-        self.limiter.lock().unwrap_or_else(PoisonError::into_inner).admit(subject, Instant::now())
+    fn due(&self, subject: impl Hash) -> Option<(u64, Option<EnteredSpan>)> {
+        let subject = self.log.hasher.hash_one(subject);
+        let repeats = self.log.limiter.lock().unwrap_or_else(PoisonError::into_inner).admit(subject, Instant::now())?;
+        let enter = || tracing::error_span!("review", uid = one_line(self.uid, 64)).entered();
+        Some((repeats, Span::current().is_none().then(enter)))
     }
 
     pub(super) fn outcome(&self, stored: &Object<'_>, outcome: &Outcome) {
         outcome.unjudged.into_iter().for_each(|reason| self.unjudged(reason, Some(stored)));
         for finding in outcome.findings() {
             let (object, writer) = (&finding.object, &finding.writer);
-            let Some(repeats) = self.due((&finding.rule, finding.action, outcome.mode, object, writer)) else {
+            let Some((repeats, _span)) = self.due((&finding.rule, finding.action, outcome.mode, object, writer)) else {
                 continue;
             };
             macro_rules! log {
@@ -62,7 +85,7 @@ impl Log {
     /// Writes that pass unjudged on purpose are only counted.
     pub(super) fn unjudged(&self, reason: Unjudged, object: Option<&Object<'_>>) {
         if reason.is_failure()
-            && let Some(repeats) = self.due((reason, object.map(|object| (&object.api_version, &object.kind))))
+            && let Some((repeats, _span)) = self.due((reason, object.map(|object| (&object.api_version, &object.kind))))
         {
             tracing::warn!(
                 group = object.map(|it| name(it.group())),
@@ -77,7 +100,7 @@ impl Log {
     }
 
     pub(super) fn failed_lookup(&self, failure: &LookupFailure, parent: &Object<'_>) {
-        if let Some(repeats) = self.due((failure.reason, &parent.kind)) {
+        if let Some((repeats, _span)) = self.due((failure.reason, &parent.kind)) {
             tracing::warn!(
                 kind = %name(&parent.kind),
                 namespace = %name(&parent.namespace),
@@ -90,7 +113,7 @@ impl Log {
     }
 
     pub(super) fn failed_schema_check(&self, cause: &str, kind: &str) {
-        if let Some(repeats) = self.due(("schema check", kind)) {
+        if let Some((repeats, _span)) = self.due(("schema check", kind)) {
             let cause = one_line(cause, 400);
             tracing::warn!(kind = %name(kind), repeats, "cannot check the CRD, so repairs follow the last one seen: {cause}");
         }

@@ -12,7 +12,7 @@ use prometheus_client::registry::Registry;
 use tracing::Instrument;
 
 use self::answer::Answer;
-use self::log::Log;
+use self::log::{Log, ReviewLog};
 pub(super) use self::metrics::ByKind;
 use self::metrics::ReviewMetrics;
 use super::recorder::Recorder;
@@ -26,7 +26,6 @@ use crate::review::request::{NotAReview, Request};
 use crate::review::{Engine, Outcome, Purpose, Review, Unjudged};
 use crate::schema;
 use crate::status::Object;
-use crate::text::one_line;
 
 const PROBE_LABEL: &str = r#"metadata.labels["status-guard.dev/probe"]"#;
 
@@ -88,8 +87,7 @@ impl Admission {
         if is_probe(&request) {
             return Ok(Answer::allow(&request.uid).warning(PROBE_WARNING).into_json());
         }
-        // At the highest level, so that the lines of every level have it.
-        let span = tracing::error_span!("review", uid = one_line(&request.uid, 64));
+        let span = self.log.of_review(&request.uid).span();
         let outcome = self.review(route, &request, body, timeout).instrument(span).await;
         let answer = Answer::of(&request.uid, &outcome);
         if request.is_dry_run() {
@@ -101,13 +99,14 @@ impl Admission {
     }
 
     async fn review(&self, route: Route, request: &Request<'_>, body: &[u8], timeout: Option<Duration>) -> Outcome {
+        let log = self.log.of_review(&request.uid);
         let (stored, written) = match request.status_update() {
             Ok((stored, _)) if schema::is_built_in(stored.group()) => {
                 return Outcome::unjudged(Mode::Audit, Unjudged::BuiltIn);
             }
             Ok(objects) => objects,
             Err(reason) => {
-                self.log.unjudged(reason, None);
+                log.unjudged(reason, None);
                 return Outcome::unjudged(Mode::Audit, reason);
             }
         };
@@ -119,12 +118,12 @@ impl Admission {
             (_, Some(_)) if review.schema().is_none() => Outcome::unjudged(review.policy.mode, Unjudged::UnknownKind),
             (Route::Validate, _) => self.memory.review(&review, Purpose::Validate, is_dry_run),
             (Route::Mutate, None) => self.memory.review(&review, Purpose::Mutate, is_dry_run),
-            (Route::Mutate, Some(lookups)) => self.mutate(&mut review, lookups, is_dry_run, timeout).await,
+            (Route::Mutate, Some(lookups)) => self.mutate(&mut review, lookups, is_dry_run, timeout, log).await,
         };
         if !is_dry_run {
             outcome.saves_write = outcome.saves_write && !self.memory.is_resend(&review);
             self.metrics.count_findings(stored, &outcome);
-            self.log.outcome(stored, &outcome);
+            log.outcome(stored, &outcome);
             self.retries.observe(route, &review, &outcome);
             if let Some(recorder) = self.recorder.as_ref().filter(|_| route == Route::Mutate) {
                 recorder.record(body, &review.policy, review.now);
@@ -140,13 +139,14 @@ impl Admission {
         lookups: &Lookups,
         is_dry_run: bool,
         timeout: Option<Duration>,
+        log: ReviewLog<'_>,
     ) -> Outcome {
         if !review.children_needed(Purpose::Mutate).is_empty() {
             let allowance = timeout.map_or(MAX_LOOKUP_TIME / 2, |timeout| MAX_LOOKUP_TIME.min(timeout / 2));
             // A child that cannot be read in time is left out, and so counts as finished.
             for failure in Box::pin(lookups.children.read(&self.engine, review, allowance)).await {
                 self.metrics.count_failed_lookup(failure.reason);
-                self.log.failed_lookup(&failure, review.stored);
+                log.failed_lookup(&failure, review.stored);
             }
         }
         let outcome = self.memory.review(review, Purpose::Mutate, is_dry_run);
@@ -158,7 +158,7 @@ impl Admission {
         let check = Box::pin(lookups.crds.check(&self.engine, crd, timeout)).await;
         self.metrics.count_schema_check(check.result());
         if let CrdCheck::Failed(cause) = &check {
-            self.log.failed_schema_check(cause, &review.stored.kind);
+            log.failed_schema_check(cause, &review.stored.kind);
         }
         let CrdCheck::Changed(newer) = check else { return outcome };
         review.crd = Some(newer);
