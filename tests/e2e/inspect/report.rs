@@ -60,7 +60,12 @@ async fn each_kind_gets_one_verdict_and_a_report_can_be_reset() {
         "Unedited not exercised",
     ];
     verdicts_become(&plane, &verdicts).await;
-    let denied = report(&plane, " denieds.example.test").await;
+    // The stored object gives this verdict at once, and the finding is held back for a moment.
+    let denied = eventually("the finding is in", async || {
+        let denied = report(&plane, " denieds.example.test").await;
+        if denied["findings"][0].is_object() { Ok(denied) } else { Err(denied) }
+    })
+    .await;
     let finding = columns(&denied["findings"], &["rule", "action", "writer", "examples"]);
     assert_eq!(finding, [r#"stale-condition Deny operator ["default/a"]"#]);
     assert_eq!(denied["kinds"][0]["mode"], "Audit");
