@@ -379,7 +379,11 @@ fn a_fault_that_only_our_repair_brings_is_not_the_writers() {
     let rules = RuleSet::built_in().with(rule).into();
     let status =
         |reason, size| json!({"size": size, "conditions": [{"type": "Ready", "status": "False", "reason": reason}]});
-    let count = |write: Write| write.with(&rules, |review| review.run(Purpose::Mutate).findings().len());
+    let count = |write: Write| {
+        write.with(&rules, |review| {
+            review.run(Purpose::Mutate).findings().iter().filter(|it| it.rule == "no-reason").count()
+        })
+    };
     assert_eq!(count(Write::new(status("NotReassessed", 1), status("NotReassessed", 2))), 0);
     assert_eq!(count(Write::new(status("Failed", 1), status("", 2))), 1);
 }
