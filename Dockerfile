@@ -1,4 +1,4 @@
-FROM rust:1.95-slim-bookworm AS build
+FROM rust:1.95-slim-trixie AS build
 WORKDIR /source
 
 # The dependencies get a layer of their own, which lasts until the manifest or the lockfile changes.
@@ -17,7 +17,7 @@ COPY README.md LICENSE ./
 RUN touch src/lib.rs src/main.rs \
     && cargo build --profile dist --locked --bin status-guard
 
-FROM gcr.io/distroless/cc-debian12:nonroot
+FROM gcr.io/distroless/cc-debian13:nonroot
 LABEL org.opencontainers.image.title="status-guard" \
       org.opencontainers.image.description="Keeps the status of Kubernetes custom resources trustworthy" \
       org.opencontainers.image.licenses="Apache-2.0"

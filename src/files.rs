@@ -17,6 +17,7 @@ use crate::schema::Crd;
 use crate::text::one_line;
 
 const MAX_FILE_MIB: u64 = 64;
+pub(crate) const NO_CRD: &str = "there is no CustomResourceDefinition in it";
 const EXTENSIONS: [&str; 5] = ["yaml", "yml", "json", "jsonl", "ndjson"];
 
 /// What to judge by.
@@ -42,16 +43,20 @@ impl JudgeArgs {
     pub(crate) fn configure(&self, engine: &Engine, settings: Settings, mut policies: Vec<StatusPolicy>) -> Result<()> {
         let mut from_files = Vec::new();
         for file in list(&self.policy)? {
-            let found = read_policies(&file, engine.rules.catalog())?;
-            if found.is_empty() {
+            let found = PolicyFile::read(&file, self.policy.contains(&file), engine.rules.catalog())?;
+            found.skipped.iter().for_each(|skipped| note(&format!("skipped: {skipped}")));
+            if found.policies.is_empty() && found.skipped.is_empty() {
                 note(&format!("warning: {}", FileError::new(&file, None, "there is no policy in it")));
             }
-            from_files.extend(found);
+            from_files.extend(found.policies);
         }
         policies.retain(|installed| from_files.iter().all(|policy| policy.name() != installed.name()));
-        policies.extend(from_files);
+        policies.extend(from_files.iter().cloned());
         engine.set_policies(Settings { strict: settings.strict || self.strict, ..settings }, policies);
-        engine.crds.extend(read_crds(&self.crd)?);
+        engine.crds.extend(read_crds(&self.crd, |skipped| note(&format!("skipped: {skipped}")))?);
+        for warning in policy_warnings(&from_files, engine) {
+            note(&format!("warning: {warning}"));
+        }
         Ok(())
     }
 
@@ -62,18 +67,34 @@ impl JudgeArgs {
     }
 }
 
+/// The signs that policies from files do not match what was meant. They have no status to say so in.
+pub(crate) fn policy_warnings(policies: &[StatusPolicy], engine: &Engine) -> Vec<String> {
+    let crds = engine.crds.all();
+    let of_policy = |policy: &StatusPolicy| {
+        let name = one_line(policy.name(), 253);
+        policy.coverage(&crds).warnings.into_iter().map(move |warning| format!("policy {name}: {warning}"))
+    };
+    policies.iter().flat_map(of_policy).collect()
+}
+
 /// Shown as `file:line: cause`.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{}{}: {}", one_line(file, 400), line.map(|line| format!(":{line}")).unwrap_or_default(), one_line(cause, 600))]
 pub(crate) struct FileError {
     pub(crate) file: String,
     pub(crate) line: Option<usize>,
     pub(crate) cause: String,
+    /// It is about something else that a folder holds, so it is listed as skipped and is no error.
+    pub(crate) is_skipped: bool,
 }
 
 impl FileError {
     pub(crate) fn new(path: &Path, line: Option<usize>, cause: impl std::fmt::Display) -> Self {
-        Self { file: name(path), line, cause: cause.to_string() }
+        Self { file: name(path), line, cause: cause.to_string(), is_skipped: false }
+    }
+
+    pub(crate) fn skipped_if(self, is_skipped: bool) -> Self {
+        Self { is_skipped, ..self }
     }
 }
 
@@ -120,10 +141,26 @@ fn walk(folder: &Path, visited: &mut HashSet<PathBuf>, files: &mut Vec<PathBuf>)
     Ok(())
 }
 
-/// The documents of one file, or of standard input for `-`.
-pub(crate) fn read(path: &Path) -> Result<Vec<Document>, FileError> {
+/// The documents of one file, or of standard input for `-`. A file that `is_named` must be a manifest.
+pub(crate) fn read(path: &Path, is_named: bool) -> Result<Vec<Document>, FileError> {
+    let mut documents = Vec::new();
+    for_each_document(path, is_named, &mut |document| documents.push(document)).map(|_| documents)
+}
+
+/// Gives the file's bytes.
+pub(crate) fn for_each_document(
+    path: &Path,
+    is_named: bool,
+    take: &mut dyn FnMut(Document),
+) -> Result<Vec<u8>, FileError> {
     let bytes = read_bounded(path).map_err(|error| FileError::new(path, None, error))?;
-    document::parse(&bytes).map_err(|error| FileError::new(path, Some(error.line), error.cause))
+    match document::for_each(&bytes, take) {
+        Ok(()) => Ok(bytes),
+        Err(_) if !is_named && !document::looks_like_a_manifest(&bytes) => {
+            Err(FileError::new(path, None, "not a Kubernetes manifest").skipped_if(true))
+        }
+        Err(error) => Err(FileError::new(path, Some(error.line), error.cause)),
+    }
 }
 
 fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
@@ -142,28 +179,71 @@ fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
     if source.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// Every policy in one file, or its first fault.
-pub(crate) fn read_policies(path: &Path, catalog: &[RuleInfo]) -> Result<Vec<StatusPolicy>> {
-    let policy = |item: &Item<'_>| {
-        let policy = StatusPolicy::from_value(item.value, catalog);
-        policy.map_err(|error| FileError::new(path, Some(item.line_of(&error.place)), error))
-    };
-    Ok(items(&read(path)?).iter().map(policy).collect::<Result<_, _>>()?)
+#[derive(Default)]
+pub(crate) struct PolicyFile {
+    pub(crate) policies: Vec<StatusPolicy>,
+    /// What else a file in a folder holds, such as a kustomization.
+    pub(crate) skipped: Vec<FileError>,
+    pub(crate) bytes: Vec<u8>,
 }
 
-/// The CRDs in files and folders. Other objects are passed over, so a project's release manifest will do.
-pub(crate) fn read_crds(paths: &[PathBuf]) -> Result<Vec<Crd>> {
+impl PolicyFile {
+    /// Every policy in one file, or its first fault.
+    pub(crate) fn read(path: &Path, is_named: bool, catalog: &[RuleInfo]) -> Result<Self, FileError> {
+        let (mut file, mut documents) = (Self::default(), Vec::new());
+        match for_each_document(path, is_named, &mut |document| documents.push(document)) {
+            Ok(bytes) => file.bytes = bytes,
+            Err(error) if error.is_skipped => return Ok(Self { skipped: vec![error], ..file }),
+            Err(error) => return Err(error),
+        }
+        for item in items(&documents) {
+            if !is_named && !StatusPolicy::is_meant(item.value) {
+                file.skipped.push(FileError::new(path, Some(item.line()), "not a StatusPolicy").skipped_if(true));
+                continue;
+            }
+            let policy = StatusPolicy::from_value(item.value, catalog);
+            file.policies.push(policy.map_err(|error| FileError::new(path, Some(item.line_of(&error.place)), error))?);
+        }
+        Ok(file)
+    }
+}
+
+pub(crate) fn is_crd(item: &Item<'_>) -> bool {
+    item.value["kind"] == "CustomResourceDefinition"
+}
+
+/// A Kustomize patch has a CRD's kind, and is skipped.
+pub(crate) fn read_crd(item: &Item<'_>, path: &Path) -> Result<Crd, FileError> {
+    let is_patch = ["group", "names"].iter().all(|field| item.value["spec"][field].is_null());
+    let at_item = |cause: String| FileError::new(path, Some(item.line()), cause).skipped_if(is_patch);
+    Crd::from_crd(item.value).map_err(|error| {
+        at_item(if is_patch { "a patch for a CRD, which is not applied".into() } else { error.to_string() })
+    })
+}
+
+/// Visits the CRDs in a file or folder. Other objects are passed over, so a project's release manifest will do.
+pub(crate) fn for_each_crd(
+    path: &Path,
+    mut skip: impl FnMut(FileError),
+    mut take: impl FnMut(Crd, &Item<'_>),
+) -> Result<(), FileError> {
+    let mut skip_or_fail = |error: FileError| error.is_skipped.then(|| skip(error.clone())).ok_or(error);
+    for file in list_one(path)? {
+        let documents = read(&file, file == path).or_else(|error| skip_or_fail(error).map(|()| Vec::new()))?;
+        for item in items(&documents).iter().filter(|item| is_crd(item)) {
+            read_crd(item, &file).map(|crd| take(crd, item)).or_else(&mut skip_or_fail)?;
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn read_crds(paths: &[PathBuf], mut skip: impl FnMut(FileError)) -> Result<Vec<Crd>, FileError> {
     let mut crds = Vec::new();
     for path in paths {
         let before = crds.len();
-        for file in list_one(path)? {
-            for item in items(&read(&file)?).iter().filter(|item| item.value["kind"] == "CustomResourceDefinition") {
-                let crd = Crd::from_crd(item.value);
-                crds.push(crd.map_err(|error| FileError::new(&file, Some(item.line()), error))?);
-            }
-        }
+        for_each_crd(path, &mut skip, |crd, _| crds.push(crd))?;
         if crds.len() == before {
-            return Err(FileError::new(path, None, "there is no CustomResourceDefinition in it").into());
+            return Err(FileError::new(path, None, NO_CRD));
         }
     }
     Ok(crds)

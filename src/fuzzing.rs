@@ -56,7 +56,7 @@ fn engine(policies: Vec<StatusPolicy>) -> Engine {
 
 fn judge(engine: &Engine, stored: &Object<'_>, written: &Object<'_>) -> Outcome {
     let mut review = engine.review(stored, written, time::parse("2025-03-01T12:00:00Z").unwrap());
-    review.field_manager = Some("widget-controller");
+    review.writer.field_manager = Some("widget-controller");
     review.children_needed(Purpose::Mutate);
     let outcome = review.run(Purpose::Mutate);
     assert!(

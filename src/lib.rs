@@ -33,6 +33,7 @@
 // The core: no I/O, clock or async. ARCHITECTURE.md gives the order in which modules may use each other.
 mod document;
 mod guard;
+mod health;
 mod json;
 mod memory;
 mod policy;
@@ -42,6 +43,7 @@ mod rules;
 mod schema;
 mod status;
 mod text;
+mod waits;
 mod widen;
 
 // The edges.
@@ -63,6 +65,8 @@ mod output;
 mod readiness;
 #[cfg(feature = "cli")]
 mod serve;
+#[cfg(feature = "cli")]
+mod suggest;
 #[cfg(feature = "cli")]
 mod tls;
 #[cfg(feature = "cli")]

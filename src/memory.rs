@@ -10,12 +10,14 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::policy::Mode;
 use crate::review::{History, MAX_DENIALS, Outcome, Purpose, RepairId, Review};
+use crate::rule::Undoing;
 use crate::status::Object;
 
 /// A repair is left out once the writer has sent the value that it replaced this many more times.
 pub(crate) const MAX_REPEATS: u8 = 6;
 /// Writes that are further apart come from a timer, not from a controller that our repair has woken.
 const LOOP_PAUSE: SignedDuration = SignedDuration::from_secs(20);
+const IMMEDIATE: SignedDuration = SignedDuration::from_secs(1);
 /// Longer than any controller's back-off or resync period.
 const DENIAL_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
 const MAX_ENTRIES: usize = 50_000;
@@ -84,7 +86,12 @@ impl Memory {
     fn is_undone(&self, review: &Review<'_>, repair: RepairId, is_dry_run: bool) -> bool {
         let key = self.key(review.stored, (review.stored.generation, repair.place));
         let mut repairs = lock(&self.repairs);
-        let (last, repeats) = repairs.get(key, review.now, LOOP_PAUSE).unwrap_or_default();
+        let pause = match repair.undoing {
+            Undoing::Loop => LOOP_PAUSE,
+            Undoing::LoopIfImmediate => IMMEDIATE,
+            Undoing::Harmless => return false,
+        };
+        let (last, repeats) = repairs.get(key, review.now, pause).unwrap_or_default();
         let repeats = repeats.saturating_add((last == repair.sent).into());
         if !is_dry_run && let Some(entry) = repairs.entry(key, review.now, LOOP_PAUSE) {
             *entry = (repair.sent, repeats);

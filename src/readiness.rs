@@ -13,12 +13,12 @@ use crate::text::one_line;
 const MAX_PROBLEM_CHARS: usize = 1000;
 
 #[derive(Clone)]
-pub(crate) struct Health {
+pub(crate) struct Readiness {
     awaited: watch::Sender<BTreeSet<&'static str>>,
     failing: Family<[(&'static str, &'static str); 1], Gauge>,
 }
 
-impl Health {
+impl Readiness {
     pub(crate) fn new(registry: &mut Registry) -> Self {
         let failing = Family::default();
         registry.register(

@@ -1,5 +1,7 @@
 //! Makes users' text safe to put in a warning, a log line or a terminal.
 
+use std::fmt::Write;
+
 /// Escapes what could break a line or steer a terminal, and clips the result to `max_chars` characters.
 pub(crate) fn one_line(text: &str, max_chars: usize) -> String {
     if text.len() <= max_chars && text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
@@ -26,7 +28,8 @@ pub(crate) fn clip(text: &str, max_chars: usize) -> String {
 
 /// Control characters, Unicode line breaks, and the marks that reorder text on screen.
 fn is_unprintable(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// The candidate that `word` is most likely a misspelling of.
@@ -46,6 +49,20 @@ pub(crate) fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'
 /// Users' text, made safe for a terminal.
 pub(crate) fn printable(text: &str) -> String {
     one_line(text, 1000)
+}
+
+/// Escapes what JSON allows in a string but could steer a terminal. The result has the same value.
+pub(crate) fn printable_json(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        match character {
+            '\u{7f}'.. if is_unprintable(character) => {
+                write!(escaped, "\\u{:04x}", u32::from(character)).unwrap_or_default();
+            }
+            _ => escaped.push(character),
+        }
+    }
+    escaped
 }
 
 /// `1 object`, `2 objects`.

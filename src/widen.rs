@@ -1,86 +1,173 @@
-//! Changes a CRD's schema so that it can hold a projection.
+//! Changes a CRD's schema so that it can hold what a policy projects or publishes.
 
 use serde_json::{Value, json};
 
+use crate::health::Health;
 use crate::json::{Location, Step};
-use crate::policy::{PolicySet, Target};
+use crate::policy::{Policy, PolicySet, Published, Target};
+use crate::rule::derived::{self, PUBLISHED_PREFIX, READY, STALLED};
 use crate::schema::{Crd, Fit};
-use crate::status::ConditionStatus;
+use crate::status::{ConditionStatus, OBSERVED_GENERATION};
 
-/// What must fit at a projection's path.
-#[derive(Clone, Copy, PartialEq, Eq)]
+const ROOT: &str = "/schema/openAPIV3Schema";
+
+/// What a schema must be able to hold.
+#[derive(Clone, PartialEq, Eq)]
 enum Room {
-    /// One more entry, `Ready`, in a list that the controller writes.
-    ForReady,
+    /// A projection's `Ready`, in a list that the controller writes.
+    ProjectedReady(Location),
     /// A standard copy of any condition.
-    ForCopies,
+    Copies(Location),
+    PublishedReady,
+    Generation,
 }
 
-/// The JSON patch that lets every version of the CRD hold its projection.
-pub(crate) fn patch(manifest: &Value, policies: &PolicySet, namespace: &str) -> Result<Value, String> {
+impl Room {
+    fn needed_by(policy: &Policy) -> Vec<Self> {
+        let projection = |target: Location| {
+            if policy.is_source_list(&target) { Self::ProjectedReady(target) } else { Self::Copies(target) }
+        };
+        let generation = policy.publish.contains(&Published::ObservedGeneration).then_some(Self::Generation);
+        let ready = policy.publishes_ready().then_some(Self::PublishedReady);
+        policy.project_to.clone().map(projection).into_iter().chain(ready).chain(generation).collect()
+    }
+
+    fn list(&self) -> Option<Location> {
+        match self {
+            Self::ProjectedReady(list) | Self::Copies(list) => Some(list.clone()),
+            Self::PublishedReady => Some(Location::conditions()),
+            Self::Generation => None,
+        }
+    }
+}
+
+pub(crate) struct Widening {
+    /// A JSON patch for the CRD.
+    pub(crate) patch: Value,
+    /// What the patch leaves undone, and why.
+    pub(crate) warnings: Vec<String>,
+}
+
+/// Makes room in every version of the CRD.
+pub(crate) fn patch(manifest: &Value, policies: &PolicySet, namespace: &str) -> Result<Widening, String> {
     let read = |manifest: &Value| Crd::from_crd(manifest).map_err(|error| error.to_string());
     let crd = read(manifest)?;
     let namespace = if crd.namespaced { namespace } else { "" };
-    let target_of = |version: &str| {
-        let policy = policies.resolve(&Target { group: &crd.group, kind: &crd.kind, version, namespace });
-        let target = policy.project_to.clone()?;
-        Some((if policy.is_source_list(&target) { Room::ForReady } else { Room::ForCopies }, target))
-    };
-    let targets: Vec<_> = crd.versions.iter().map(|version| target_of(&version.name)).collect();
-    if targets.iter().all(Option::is_none) {
-        return Err("no profile or policy sets conditions.projectTo for it; pass yours with --policy".to_owned());
+    let needs_of =
+        |version: &str| Room::needed_by(&policies.resolve(&Target::kind(&crd.group, version, &crd.kind, namespace)));
+    let needs: Vec<_> = crd.versions.iter().map(|version| needs_of(&version.name)).collect();
+    if needs.iter().all(Vec::is_empty) {
+        return Err(
+            "no profile or policy sets publish or conditions.projectTo for it; pass yours with --policy".to_owned()
+        );
     }
 
     let mut widened = manifest.clone();
-    let mut operations = Vec::new();
-    for (index, (version, own)) in crd.versions.iter().zip(&targets).enumerate() {
+    let (mut operations, mut warnings) = (Vec::new(), Vec::new());
+    for (index, (version, own)) in crd.versions.iter().zip(&needs).enumerate() {
         let place = format!("/spec/versions/{index}");
-        let Some(schema) = widened.pointer_mut(&format!("{place}/schema/openAPIV3Schema")) else { continue };
+        let Some(schema) = widened.pointer_mut(&format!("{place}{ROOT}")) else { continue };
         let before = schema.clone();
         // The storage version holds what was written in any version.
-        for (room, target) in targets.iter().filter(|it| version.storage || *it == own).flatten() {
-            widen(schema, target, *room);
+        let rooms: Vec<_> = needs.iter().filter(|it| version.storage || *it == own).flatten().collect();
+        for room in &rooms {
+            widen(schema, room);
+        }
+        if !version.has_status && !own.is_empty() {
+            warnings.push(format!("{} has no status subresource, so the guard never sees its writes", version.name));
+        } else if let Err(why) = add_default(schema, &rooms) {
+            warnings.push(format!("in {}, a new object still reads as ready: {why}", version.name));
         }
         if *schema != before {
             // The paths are by index, so fail plainly if the versions have moved since.
             operations.push(json!({"op": "test", "path": format!("{place}/name"), "value": version.name}));
         }
     }
-    for (version, (_, target)) in crd.versions.iter().zip(&targets).filter_map(|(it, own)| Some((it, own.as_ref()?))) {
-        check_room(&read(&widened)?, &version.name, target)?;
+    let result = read(&widened)?;
+    for (version, own) in crd.versions.iter().zip(&needs) {
+        own.iter().try_for_each(|room| check_room(&result, &version.name, room))?;
     }
     operations.extend(json_patch::diff(manifest, &widened).iter().map(|operation| json!(operation)));
-    Ok(operations.into())
+    Ok(Widening { patch: operations.into(), warnings })
 }
 
-fn check_room(crd: &Crd, version: &str, target: &Location) -> Result<(), String> {
-    let ready = json!({"type": "Ready", "status": "True"});
-    let entry = crd.schema(version).ok_or_else(|| format!("it has no version {version}"))?.at(target).entry();
-    match ["type", "status"].iter().map(|field| entry.field(field).fit(&ready[field])).max() {
-        Some(Fit::Unsure) => Err(format!(
-            "in {version}, x-kubernetes-validations or another keyword that the guard does not evaluate is on or \
-             above {target}, so it would add nothing there"
-        )),
-        Some(Fit::Pruned | Fit::Refused) => {
-            Err(format!("in {version}, {target} holds something other than conditions; project to another path"))
+fn check_room(crd: &Crd, version: &str, room: &Room) -> Result<(), String> {
+    let (target, samples) = match room.list() {
+        Some(list) => (
+            list.clone(),
+            vec![(list.clone().index(0).key("type"), json!(READY)), (list.index(0).key("status"), json!("True"))],
+        ),
+        None => {
+            (Location::status().key(OBSERVED_GENERATION), vec![(Location::status().key(OBSERVED_GENERATION), json!(1))])
         }
+    };
+    let schema = crd.schema(version).ok_or_else(|| format!("it has no version {version}"))?;
+    match samples.iter().map(|(place, value)| schema.at(place).fit(value)).max() {
+        Some(Fit::Unsure) => Err(format!(
+            "in {version}, x-kubernetes-validations or another keyword that the guard does not evaluate applies to \
+             {target}, so it would add nothing there"
+        )),
+        Some(Fit::Pruned | Fit::Refused) => Err(format!(
+            "in {version}, {target} holds something other than {}",
+            match room {
+                Room::Generation => "an integer",
+                Room::PublishedReady => "conditions",
+                Room::ProjectedReady(_) | Room::Copies(_) => "conditions; project to another path",
+            }
+        )),
         Some(Fit::Stored) | None => Ok(()),
     }
 }
 
-/// Makes room at `target` in one version's `openAPIV3Schema`. Only loosens the schema. Idempotent.
-fn widen(version: &mut Value, target: &Location, room: Room) {
+/// Makes room in one version's `openAPIV3Schema`. Only loosens the schema. Idempotent.
+fn widen(version: &mut Value, room: &Room) {
+    let (target, last) = match room.list() {
+        Some(list) => (list, new_list()),
+        None => (Location::status().key(OBSERVED_GENERATION), json!({"type": "integer", "format": "int64"})),
+    };
     let keys: Vec<_> =
         target.0.iter().filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None }).collect();
     let mut schema = version;
     for (depth, key) in keys.iter().enumerate() {
-        let missing = if depth + 1 == keys.len() { new_list() } else { json!({"type": "object"}) };
+        let missing = if depth + 1 == keys.len() { last.clone() } else { json!({"type": "object"}) };
         let Some(child) = declared(schema, key, missing) else { return };
         schema = child;
     }
     if let Some(entry) = schema.get_mut("items") {
         widen_entry(entry, room);
     }
+}
+
+/// Gives `status` a default that does not read as ready, for the time until the controller's first write.
+fn add_default(version: &mut Value, rooms: &[&Room]) -> Result<(), String> {
+    let (field, value) = if rooms.contains(&&Room::PublishedReady) {
+        let (status, reason) = derived::published_as(Health::Unknown);
+        let message = format!("{PUBLISHED_PREFIX}the controller has not written a status yet");
+        let time = "1970-01-01T00:00:00Z";
+        let ready = json!({"type": READY, "status": status.as_str(), "reason": reason, "message": message, "lastTransitionTime": time});
+        ("conditions", json!([ready]))
+    } else if rooms.contains(&&Room::Generation) {
+        (OBSERVED_GENERATION, json!(-1))
+    } else {
+        return Ok(());
+    };
+    let keeps_unknown_fields = version["x-kubernetes-preserve-unknown-fields"] == true;
+    if keeps_unknown_fields && version["properties"]["status"].is_null() {
+        version["properties"]["status"] = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+    }
+    let Some(status) = version.pointer_mut("/properties/status") else { return Ok(()) };
+    let mut default = status.get("default").filter(|it| it.is_object()).cloned().unwrap_or_else(|| json!({}));
+    if default.get(field).is_none() {
+        default[field] = value;
+    }
+    // Dropping `required` is no way out: a typed client could not read a status without those fields.
+    if !crate::schema::accepts(status, &default) {
+        return Err(format!(
+            "the schema of status does not take a default with only {field}, as when it requires other fields"
+        ));
+    }
+    status["default"] = default;
+    Ok(())
 }
 
 /// The schema of the field `key`, which is added if it would be pruned. `None` if any value is kept there already.
@@ -99,24 +186,30 @@ fn new_list() -> Value {
     json!({
         "description": "Standard conditions, derived by status-guard on each status write.",
         "type": "array",
+        "x-kubernetes-list-type": "map",
+        "x-kubernetes-list-map-keys": ["type"],
         "items": {"type": "object", "required": ["type", "status"]},
     })
 }
 
-fn widen_entry(entry: &mut Value, room: Room) {
+fn widen_entry(entry: &mut Value, room: &Room) {
     let text = json!({"type": "string"});
     for field in ["type", "status", "reason", "message", "severity"] {
         declared(entry, field, text.clone());
     }
     declared(entry, "lastTransitionTime", json!({"type": "string", "format": "date-time"}));
-    if room == Room::ForCopies {
+    if !matches!(room, Room::ProjectedReady(_)) {
         declared(entry, "observedGeneration", json!({"type": "integer", "format": "int64"}));
     }
 
     allow(entry, "status", &ConditionStatus::ALL.map(ConditionStatus::as_str));
     match entry.pointer_mut("/properties/type").and_then(Value::as_object_mut) {
-        Some(type_schema) if room == Room::ForCopies => drop(type_schema.remove("enum")),
-        _ => allow(entry, "type", &["Ready"]),
+        Some(type_schema) if matches!(room, Room::Copies(_)) => drop(type_schema.remove("enum")),
+        _ => allow(entry, "type", &[READY]),
+    }
+    if *room == Room::PublishedReady {
+        allow(entry, "type", &[STALLED]);
+        allow(entry, "reason", &Health::ALL.map(|health| derived::published_as(health).1));
     }
 }
 

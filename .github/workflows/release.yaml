@@ -37,9 +37,9 @@ jobs:
     strategy:
       matrix:
         include:
-          # An older Ubuntu, so that the binaries need only an older glibc.
-          - {runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu}
-          - {runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu}
+          # The oldest supported Ubuntu, since the binaries need its glibc or a newer one.
+          - {runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu}
+          - {runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu}
           - {runner: macos-15, target: aarch64-apple-darwin}
           - {runner: macos-15, target: x86_64-apple-darwin}
     runs-on: ${{ matrix.runner }}

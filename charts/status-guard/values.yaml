@@ -64,6 +64,10 @@ reports:
   enabled: true
   interval: 10s
 
+# Events on the objects whose writes are denied, or whose conditions are changed. Only Enforce makes any.
+events:
+  enabled: true
+
 crds:
   enabled: true
   keep: true
@@ -90,7 +94,7 @@ resources:
   requests: {cpu: 50m, memory: 64Mi}
   limits: {memory: 512Mi}
 
-# Private GKE clusters let the control plane reach only 443 and 10250.
+# Private GKE clusters let the control plane reach only 443 and 10250. On EKS Fargate 10250 is the kubelet's: use 9443.
 port: 10250
 metricsPort: 8080
 hostNetwork: false

@@ -1,7 +1,6 @@
 //! Judges stored objects, together with their children.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use jiff::Timestamp;
 use kube::api::ListParams;
@@ -9,23 +8,24 @@ use kube::api::ListParams;
 use crate::cluster::installed::Cluster;
 use crate::cluster::kinds::Kind;
 use crate::findings::{FindingCount, Problem, StoredCounts, Tally};
-use crate::json::bounded::Literal;
-use crate::policy::Policy;
 use crate::review::{KnownChildren, Outcome, Purpose};
 use crate::status::{Object, ObjectRef};
+use crate::waits::{KindWaits, Waits};
 
 pub(crate) struct Inspector<'a> {
     cluster: &'a Cluster,
     namespace: Option<&'a str>,
     listed: HashSet<ObjectRef>,
     children: KnownChildren,
+    waits: KindWaits,
     /// The kinds of children that could not be read.
     pub(crate) skipped: Vec<Problem>,
 }
 
 impl<'a> Inspector<'a> {
     pub(crate) fn new(cluster: &'a Cluster, namespace: Option<&'a str>) -> Self {
-        Self { cluster, namespace, listed: HashSet::new(), children: KnownChildren::default(), skipped: Vec::new() }
+        let (listed, children, waits, skipped) = Default::default();
+        Self { cluster, namespace, listed, children, waits, skipped }
     }
 
     /// Lists each kind that this run is the first to refer to. That costs less than a request for each child.
@@ -33,10 +33,10 @@ impl<'a> Inspector<'a> {
         let Ok(run) = serde_json::from_str::<Object<'_>>(json) else { return };
         for reference in self.cluster.engine.review(&run, &run, Timestamp::now()).children_needed(Purpose::Inspect) {
             let id = ObjectRef::kind(&reference.group, &reference.kind);
-            let kind = self.cluster.kinds.iter().find(|kind| kind.id == id);
+            let kind = self.cluster.kind(&id);
             let Some(kind) = kind.filter(|_| self.listed.insert(id.clone())) else { continue };
             let add = |json: &str| {
-                if let Ok(Literal(child)) = serde_json::from_str(json) {
+                if let Ok(child) = serde_json::from_str(json) {
                     self.children.add(&child);
                 }
             };
@@ -48,11 +48,22 @@ impl<'a> Inspector<'a> {
         }
     }
 
-    pub(super) fn inspect(&self, kind: &Kind, object: &Object<'_>) -> (Outcome, Arc<Policy>) {
+    /// Judges the object, and adds it to what [`Self::take_waits`] gives.
+    pub(super) fn inspect(&mut self, kind: &Kind, object: &Object<'_>) -> (Outcome, Waits) {
         let mut review = self.cluster.engine.review(object, object, Timestamp::now());
         // Discovery tells this even to a user who may not read the CRD.
         review.has_subresource = kind.has_subresource;
-        (self.children.run(&mut review, Purpose::Inspect), review.policy)
+        let reading = review.health();
+        let waits = Waits::on(object, &reading, &review.policy, kind.has_subresource);
+        self.waits.add(object, &waits, &reading, &review.policy);
+        (self.children.run(&mut review, Purpose::Inspect), waits)
+    }
+
+    /// What the objects since the last call show of waits on their kind; `None` if there were none.
+    pub(crate) fn take_waits(&mut self, kind: &Kind) -> Option<KindWaits> {
+        let waits = Some(std::mem::take(&mut self.waits)).filter(|waits| waits.objects > 0)?;
+        let lints = self.cluster.engine.lint(&kind.id, &kind.resource.version);
+        Some(waits.finish(kind.id.clone(), lints.iter().any(|it| it.rule == "status-default-missing")))
     }
 
     /// Counts what decides whether the kind is safe to enforce, and adds the sweeps that stay to `tally`, since no

@@ -1,10 +1,10 @@
 //! Judges the objects of a live cluster, and the writes that it stores.
 
+mod denials;
 mod inspector;
 mod selection;
 mod survey;
-mod waits;
-mod watch;
+pub(crate) mod watch;
 
 use std::process::ExitCode;
 use std::time::Duration;
@@ -14,6 +14,7 @@ use futures::StreamExt;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
+use self::denials::SeenDenials;
 pub(crate) use self::inspector::Inspector;
 pub(crate) use self::selection::Selection;
 use self::survey::Survey;
@@ -36,7 +37,8 @@ pub(crate) struct Audit {
 impl Audit {
     pub(crate) async fn run(&self, watch: Option<Duration>, mut printer: Printer) -> Result<ExitCode> {
         self.cluster.skipped.iter().for_each(|problem| printer.skipped(problem.clone()));
-        let mut survey = Survey::new(self, printer);
+        let mut survey =
+            Survey::new(self, printer, SeenDenials::load(&self.cluster, self.selection.namespace.as_deref()).await);
         let mut extra = json!({});
         match watch {
             Some(duration) => extra["watch"] = watch::run(self, duration, &mut survey).await,
@@ -72,7 +74,7 @@ async fn list_all(audit: &Audit, survey: &mut Survey<'_>) {
             next = pages.next().await;
         }
         progress.suspend(|| {
-            survey.end_kind(kind, next.err().map(|error| error.to_string()));
+            survey.end_kind(kind, next.as_ref().err());
             survey.printer.flush();
         });
         progress.inc(1);

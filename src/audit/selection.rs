@@ -12,11 +12,11 @@ use crate::cluster::request::send;
 use crate::text::printable;
 
 pub(crate) struct Selection {
-    pub(super) kinds: Vec<Kind>,
+    pub(crate) kinds: Vec<Kind>,
     /// Whether the user named the kinds, so that one which cannot be read is an error.
-    pub(super) is_named: bool,
+    pub(crate) is_named: bool,
     pub(super) name: Option<String>,
-    pub(super) namespace: Option<String>,
+    pub(crate) namespace: Option<String>,
     labels: Option<String>,
 }
 
@@ -55,12 +55,13 @@ impl Selection {
                 .filter(|kind| kind.id.group != OWN_GROUP && (kind.namespaced || namespace.is_none()))
                 .collect()
         } else {
+            cluster.refuse_built_in(&words).await?;
             kinds::resolve(&words, &cluster.kinds).map_err(|error| anyhow!("{error} (one object is KIND/NAME)"))?
         };
         Ok(Self { kinds: kinds.into_iter().cloned().collect(), is_named: !words.is_empty(), name, namespace, labels })
     }
 
-    pub(super) fn list_params(&self) -> ListParams {
+    pub(crate) fn list_params(&self) -> ListParams {
         let field_selector = self.name.as_ref().map(|name| format!("metadata.name={name}"));
         ListParams { label_selector: self.labels.clone(), field_selector, ..ListParams::default() }
     }

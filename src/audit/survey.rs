@@ -6,14 +6,16 @@ use std::process::ExitCode;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::waits::Waits;
+use super::denials::SeenDenials;
 use super::{Audit, Inspector};
 use crate::cluster::kinds::Kind;
-use crate::findings::{Problem, Source};
-use crate::output::{Printer, Table, Tone, cell};
+use crate::cluster::request::RequestError;
+use crate::findings::{Example, Problem, Source};
+use crate::output::{Format, Printer, Table, Tone, cell};
 use crate::review::Finding;
 use crate::status::{Object, ObjectRef};
 use crate::text::counted;
+use crate::waits::{KindWaits, Waits};
 
 pub(super) struct Survey<'a> {
     audit: &'a Audit,
@@ -22,7 +24,11 @@ pub(super) struct Survey<'a> {
     objects: u64,
     read_kinds: usize,
     skipped: Vec<Problem>,
+    /// Kinds that the user may not read.
+    forbidden: Vec<Problem>,
+    denials: SeenDenials,
     waits: Vec<Waits>,
+    kinds: Vec<KindWaits>,
     pub(super) inspector: Inspector<'a>,
 }
 
@@ -36,10 +42,23 @@ struct KindSurvey {
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn new(audit: &'a Audit, printer: Printer) -> Self {
+    pub(super) fn new(audit: &'a Audit, printer: Printer, denials: SeenDenials) -> Self {
         let (current, inspector) =
             (KindSurvey::default(), Inspector::new(&audit.cluster, audit.selection.namespace.as_deref()));
-        Self { audit, printer, current, objects: 0, read_kinds: 0, skipped: Vec::new(), waits: Vec::new(), inspector }
+        let (skipped, forbidden, waits, kinds) = Default::default();
+        Self {
+            audit,
+            printer,
+            current,
+            objects: 0,
+            read_kinds: 0,
+            skipped,
+            forbidden,
+            denials,
+            waits,
+            kinds,
+            inspector,
+        }
     }
 
     /// Leaves out the findings of the rule `excused`.
@@ -48,7 +67,7 @@ impl<'a> Survey<'a> {
             Ok(object) => object,
             Err(error) => return self.unjudged(|| error.to_string()),
         };
-        let (outcome, policy) = self.inspector.inspect(kind, &object);
+        let (outcome, waits) = self.inspector.inspect(kind, &object);
         if let Some(reason) = &outcome.unjudged {
             self.unjudged(|| format!("{}: {}", ObjectRef::of(&object).qualified_name(), reason.explanation()));
         }
@@ -59,13 +78,16 @@ impl<'a> Survey<'a> {
                 && !self.printer.is_repeat(finding)
             {
                 is_faulty |= finding.place.is_some();
-                self.finding(finding);
+                let mut finding = finding.clone();
+                finding.message.extend(self.denials.explain(&object).filter(|_| finding.rule == "generation-behind"));
+                self.printer.example(&finding, || Example::of(None, &object, &outcome));
+                self.finding(&finding);
             }
         }
         self.current.objects += 1;
         self.current.faulty += u64::from(is_faulty);
         if self.audit.selection.name.is_some() {
-            self.waits.push(Waits::on(&object, &policy, kind.has_subresource));
+            self.waits.push(waits);
         }
     }
 
@@ -83,9 +105,10 @@ impl<'a> Survey<'a> {
     }
 
     /// Prints the kind's findings. `failure` says why it could not be read to the end.
-    pub(super) fn end_kind(&mut self, kind: &Kind, failure: Option<String>) {
+    pub(super) fn end_kind(&mut self, kind: &Kind, failure: Option<&RequestError>) {
         self.inspector.skipped.drain(..).for_each(|problem| self.printer.skipped(problem));
         let KindSurvey { objects, faulty, by_rule, unjudged } = std::mem::take(&mut self.current);
+        self.kinds.extend(self.inspector.take_waits(kind));
         self.objects += objects;
         self.read_kinds += usize::from(failure.is_none());
         if !by_rule.is_empty() {
@@ -95,13 +118,25 @@ impl<'a> Survey<'a> {
         } else if failure.is_none() {
             self.printer.clean(&kind.id, &Source::default());
         }
-        let unjudged =
-            unjudged.map(|(count, first)| format!("{} passed unjudged, such as {first}", counted(count, "object")));
-        failure.into_iter().chain(unjudged).for_each(|message| self.skip(kind, message));
+        if let Some(error) = failure {
+            self.fail(kind, "", error);
+        }
+        if let Some((count, first)) = unjudged {
+            let message = format!("{} passed unjudged, such as {first}", counted(count, "object"));
+            self.skipped.push(Problem::new(kind.id.clone(), message));
+        }
     }
 
-    pub(super) fn skip(&mut self, kind: &Kind, message: String) {
-        self.skipped.push(Problem::new(kind.id.clone(), message));
+    /// `lead` starts the message.
+    pub(super) fn fail(&mut self, kind: &Kind, lead: &str, error: &RequestError) {
+        let advice = if error.is_out_of_files() { "; name fewer kinds, or raise `ulimit -Hn`" } else { "" };
+        let problem = Problem::new(kind.id.clone(), format!("{lead}{error}{advice}"));
+        match error.code() {
+            Some(403) => self.forbidden.push(problem),
+            Some(_) => self.skipped.push(problem),
+            // The API server has not said no, so the fault is on this side.
+            None => self.printer.error(problem),
+        }
     }
 
     fn print(&mut self, by_rule: &BTreeMap<String, (usize, Vec<Finding>)>) {
@@ -124,14 +159,18 @@ impl<'a> Survey<'a> {
     }
 
     pub(super) fn finish(self, mut extra: Value) -> Result<ExitCode> {
-        let Self { audit, mut printer, objects, read_kinds, skipped, waits, .. } = self;
+        let Self { audit, mut printer, objects, read_kinds, skipped, forbidden, waits, kinds, .. } = self;
         let selection = &audit.selection;
         for waits in &waits {
-            waits.print(&mut printer);
+            printer.object_waits(waits);
+        }
+        extra["kinds"] = json!(kinds);
+        if selection.name.is_none() || printer.format() == Format::Html {
+            printer.kind_waits(kinds);
         }
         if let Some(name) = &selection.name {
             extra["waits"] = json!(waits);
-            if objects == 0 && skipped.is_empty() {
+            if objects == 0 && read_kinds > 0 {
                 let place =
                     selection.namespace.as_ref().map(|it| format!(" in the namespace {it}")).unwrap_or_default();
                 let kind = selection.kinds.first().map(|kind| kind.id.clone()).unwrap_or_default();
@@ -140,8 +179,11 @@ impl<'a> Survey<'a> {
         }
         // An audit that could not read what it was asked for must not pass as clean.
         let is_fatal = selection.is_named || read_kinds == 0;
-        if !skipped.is_empty() {
+        if !skipped.is_empty() || !forbidden.is_empty() {
             printer.gap();
+        }
+        if let Some(summary) = in_one_line(&forbidden, selection.namespace.is_none()) {
+            printer.problems(is_fatal, &summary, forbidden);
         }
         for problem in skipped {
             if is_fatal { printer.error(problem) } else { printer.skipped(problem) }
@@ -155,4 +197,15 @@ impl<'a> Survey<'a> {
         extra["objects"] = objects.into();
         printer.finish(&extra)
     }
+}
+
+fn in_one_line(forbidden: &[Problem], is_cluster_wide: bool) -> Option<Problem> {
+    let [first, others @ ..] = forbidden else { return None };
+    if others.is_empty() {
+        return Some(first.clone());
+    }
+    let hint = if is_cluster_wide { " (-n NAMESPACE asks for less)" } else { "" };
+    let message =
+        format!("{} that you may not read{hint}. The first: {}", counted(forbidden.len(), "kind"), first.message);
+    Some(Problem::new(ObjectRef::default(), message))
 }

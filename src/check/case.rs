@@ -7,6 +7,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 use serde_json::Value;
 
+use super::series::{self, Series};
 use crate::document::{self, Item};
 use crate::files::{self, FileError};
 use crate::review::request::TIME_KEY;
@@ -30,16 +31,31 @@ pub(super) enum Reading<'a> {
     BuiltIn,
     /// The webhook would not be asked.
     NotStatus,
+    /// An event that is not about a stored write.
+    NoWrite,
+    /// An audit event whose level leaves the object out.
+    NoObject,
     /// Not a Kubernetes object.
     Foreign(String),
     Broken(String),
 }
 
 impl<'a> Reading<'a> {
-    pub(super) fn of(item: &Item<'a>, stored: Option<&OldObjects>) -> Self {
-        let is_review = item.value["kind"] == "AdmissionReview";
-        let case = if is_review { from_review(item) } else { from_object(item, stored) };
+    pub(super) fn of(item: &Item<'a>, stored: Option<&OldObjects>, series: &mut Series) -> Self {
+        let case = match item.value {
+            value if value["kind"] == "AdmissionReview" => from_review(item),
+            value if series::is_watch_event(value) => series.watch_event(item),
+            value if series::is_audit_event(value) => series.audit_event(item),
+            _ => from_object(item, stored),
+        };
         case.map_or_else(|reading| reading, |case| Self::Case(Box::new(case)))
+    }
+}
+
+impl Case<'_> {
+    /// Whether it is an object by itself, and not part of a review or an event.
+    pub(super) fn is_all_of(&self, item: &Item<'_>) -> bool {
+        std::ptr::eq(self.item.value, item.value)
     }
 }
 
@@ -83,7 +99,7 @@ fn from_review<'a>(item: &Item<'a>) -> Result<Case<'a>, Reading<'a>> {
     })
 }
 
-fn custom_resource<'a>(value: &Value) -> Result<Object<'static>, Reading<'a>> {
+pub(super) fn custom_resource<'a>(value: &Value) -> Result<Object<'static>, Reading<'a>> {
     let lacks = |field: &&str| value[field].as_str().is_none_or(str::is_empty);
     let missing: Vec<_> = ["apiVersion", "kind"].into_iter().filter(lacks).collect();
     if !missing.is_empty() {
@@ -103,7 +119,11 @@ impl OldObjects {
     pub(super) fn read(path: &Path) -> Result<Self> {
         let mut objects = HashMap::new();
         for file in files::list_one(path)? {
-            for item in document::items(&files::read(&file)?) {
+            let documents = match files::read(&file, file == path) {
+                Err(error) if error.is_skipped => continue,
+                read => read?,
+            };
+            for item in document::items(&documents) {
                 let at_item = |cause: String| FileError::new(&file, Some(item.line()), cause).into();
                 match custom_resource(item.value) {
                     Ok(object) => {

@@ -2,6 +2,8 @@
 
 mod case;
 mod diff;
+mod schemas;
+mod series;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -9,43 +11,55 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use jiff::Timestamp;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use self::case::{Case, OldObjects, Reading};
+use self::series::Series;
 use crate::document::{self, Document, Item};
 use crate::files::{self, FileError};
-use crate::findings::{Problem, Source};
+use crate::findings::{Example, Problem, Source};
 use crate::output::{BOLD, FAINT, Format, Printer, Tone, paint};
+use crate::policy::{Scope, Writer};
 use crate::review::{Engine, Finding, KnownChildren, Outcome, Purpose, Review, Unjudged};
-use crate::status::ObjectRef;
+use crate::status::{Object, ObjectRef};
 use crate::text::{counted, printable};
+use crate::waits::{KindWaits, Waits};
 
-/// Judges `paths`, as writes over the objects in `old` if that is given. `has_crds` says that each kind should have one.
-pub(crate) fn run(
-    paths: &[PathBuf],
-    old: Option<&Path>,
-    engine: &Engine,
-    has_crds: bool,
-    printer: Printer,
-) -> Result<ExitCode> {
+/// What `check` is asked to judge.
+pub(crate) struct CheckInput<'a> {
+    pub(crate) paths: &'a [PathBuf],
+    /// With it, the objects are writes over these.
+    pub(crate) old: Option<&'a Path>,
+    /// Each kind should have a CRD.
+    pub(crate) has_crds: bool,
+    /// The CRDs are judged, and not the objects.
+    pub(crate) schemas: bool,
+}
+
+pub(crate) fn run(input: &CheckInput<'_>, engine: &Engine, printer: Printer) -> Result<ExitCode> {
+    let (repairs, unjudged, children, series, runs, waits) = Default::default();
     let mut checker = Checker {
         engine,
-        stored: old.map(OldObjects::read).transpose()?,
+        stored: input.old.map(OldObjects::read).transpose()?,
         printer,
-        kinds_without_schema: has_crds.then(HashSet::new),
-        repairs: Vec::new(),
+        schemas: input.schemas,
+        kinds_without_schema: input.has_crds.then(HashSet::new),
+        repairs,
         judged: 0,
         built_in: 0,
-        unjudged: BTreeMap::new(),
-        children: KnownChildren::default(),
+        without_object: 0,
+        unjudged,
+        children,
+        series,
+        runs,
+        waits,
     };
-    let mut runs = Vec::new();
-    for path in paths {
-        checker.path(path, &mut runs);
+    for path in input.paths {
+        checker.path(path);
     }
     // A run's children may come after it, or in another file.
-    for (file, documents) in &runs {
-        checker.items(file, true, documents, Pass::Runs);
+    for (file, document) in std::mem::take(&mut checker.runs) {
+        checker.items(&file, true, &document, Pass::Runs);
     }
     checker.finish()
 }
@@ -61,70 +75,94 @@ struct Checker<'a> {
     engine: &'a Engine,
     stored: Option<OldObjects>,
     printer: Printer,
+    schemas: bool,
     /// Those that have been mentioned; `None` without `--crd`.
     kinds_without_schema: Option<HashSet<ObjectRef>>,
-    repairs: Vec<Value>,
+    /// As JSON text, which takes little memory.
+    repairs: Vec<String>,
     judged: u64,
     built_in: u64,
+    /// Writes in an audit log whose objects are not in it.
+    without_object: u64,
     /// How many passed unjudged, by reason.
     unjudged: BTreeMap<&'static str, u64>,
     children: KnownChildren,
+    series: Series,
+    runs: Vec<(PathBuf, Document)>,
+    waits: BTreeMap<ObjectRef, KindWaits>,
 }
 
 impl<'a> Checker<'a> {
-    fn path(&mut self, path: &Path, runs: &mut Vec<(PathBuf, Vec<Document>)>) {
+    fn path(&mut self, path: &Path) {
+        let (judged, errors) = (self.judged, self.printer.errors());
         match files::list_one(path) {
             Ok(listed) if listed.is_empty() => {
-                self.error(FileError::new(path, None, "there is no YAML or JSON file in it"));
+                self.problem(FileError::new(path, None, "there is no YAML or JSON file in it"));
             }
-            Ok(listed) => listed.iter().for_each(|file| self.file(file, file == path, runs)),
-            Err(error) => self.error(error),
+            Ok(listed) => listed.iter().for_each(|file| self.file(file, file == path)),
+            Err(error) => self.problem(error),
+        }
+        if self.schemas && (judged, errors) == (self.judged, self.printer.errors()) {
+            self.problem(FileError::new(path, None, files::NO_CRD));
         }
     }
 
     /// A folder may hold anything, but a file that `is_named` is meant to be judged.
-    fn file(&mut self, path: &Path, is_named: bool, runs: &mut Vec<(PathBuf, Vec<Document>)>) {
-        let documents = match files::read(path) {
-            Ok(documents) => documents,
-            Err(error) => return self.error(error),
-        };
-        // With a pipe or a file of no bytes, the command that was to fill it has probably failed, and a gate must not
-        // pass on that. A file of comments is empty on purpose.
-        if documents.is_empty() && is_named && !path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) {
-            return self.error(FileError::new(path, None, "it is empty"));
+    fn file(&mut self, path: &Path, is_named: bool) {
+        let (mut is_empty, judged) = (true, self.judged);
+        let read = files::for_each_document(path, is_named, &mut |document| {
+            is_empty = false;
+            if self.schemas {
+                let documents = [document];
+                document::items(&documents).iter().filter(|it| files::is_crd(it)).for_each(|it| self.crd(it, path));
+            } else if self.items(path, is_named, &document, Pass::First) {
+                self.runs.push((path.to_owned(), document));
+            }
+        });
+        match read {
+            Err(error) => self.problem(error),
+            // With a pipe or a file of no bytes, the command that was to fill it has probably failed, and a gate must
+            // not pass on that. A file of comments is empty on purpose.
+            Ok(bytes) if is_empty => {
+                let is_meant = !is_named || (!bytes.is_empty() && path.is_file());
+                self.problem(FileError::new(path, None, "it is empty").skipped_if(is_meant));
+            }
+            Ok(_) => {}
         }
-        if documents.is_empty() {
-            return self.printer.skipped(problem(FileError::new(path, None, "it is empty")));
-        }
-        if self.items(path, is_named, &documents, Pass::First) {
-            runs.push((path.to_owned(), documents));
+        if self.without_object > 0 {
+            let writes = counted(std::mem::take(&mut self.without_object), "write");
+            let cause = format!("the audit log's level has no objects for {writes}; log them at RequestResponse");
+            self.problem(FileError::new(path, None, cause).skipped_if(self.judged > judged));
         }
     }
 
     /// Judges the items of this pass, and says whether any is for the last one.
-    fn items(&mut self, path: &Path, is_named: bool, documents: &[Document], pass: Pass) -> bool {
+    fn items(&mut self, path: &Path, is_named: bool, document: &Document, pass: Pass) -> bool {
         let mut has_runs = false;
-        for item in document::items(documents) {
+        for item in document::items(std::slice::from_ref(document)) {
             let at_item = |cause: String| FileError::new(path, Some(item.line()), cause);
-            let reading = Reading::of(&item, self.stored.as_ref());
-            // A review is judged by the children as they were then, which the reviews before it show.
+            let reading = Reading::of(&item, self.stored.as_ref(), &mut self.series);
+            // A review or an event is judged by the children as they were then, which those before it show.
             let has_children = |case| !self.review(case).children_needed(Purpose::Inspect).is_empty();
-            let is_run = item.value["kind"] != "AdmissionReview"
-                && matches!(&reading, Reading::Case(case) if has_children(case));
+            let is_run = matches!(&reading, Reading::Case(case) if case.is_all_of(&item) && has_children(case));
             has_runs |= is_run;
             if let Reading::Case(case) = &reading
                 && pass == Pass::First
             {
-                self.children.add(case.item.value);
+                self.children.add(&case.written);
             }
             match reading {
                 _ if is_run != (pass == Pass::Runs) => {}
-                Reading::Case(case) => self.case(&case, path),
+                Reading::Case(case) if case.written.group() == "kustomize.config.k8s.io" => {
+                    self.problem(at_item("Kustomize's own file, not an object".to_owned()).skipped_if(true));
+                }
+                Reading::Case(case) => self.case(&case, path, case.is_all_of(&item)),
                 Reading::BuiltIn => self.built_in += 1,
                 Reading::NotStatus => self.count_unjudged(Unjudged::NotStatus),
-                Reading::Foreign(cause) if is_named => self.error(at_item(cause)),
-                Reading::Foreign(cause) => self.printer.skipped(problem(at_item(cause))),
-                Reading::Broken(cause) => self.error(at_item(cause)),
+                Reading::NoWrite => {}
+                Reading::NoObject => self.without_object += 1,
+                Reading::Foreign(cause) => self.problem(at_item(cause).skipped_if(!is_named)),
+                Reading::Broken(cause) => self.problem(at_item(cause)),
             }
         }
         has_runs
@@ -139,12 +177,23 @@ impl<'a> Checker<'a> {
         'a: 'c,
     {
         let stored = case.stored.as_ref().unwrap_or(&case.written);
-        let mut review = self.engine.review(stored, &case.written, case.time.unwrap_or_else(Timestamp::now));
-        (review.user, review.field_manager) = (case.user, case.field_manager);
-        review
+        let writer = Writer { user: case.user, field_manager: case.field_manager };
+        self.engine.review_by(writer, stored, &case.written, case.time.unwrap_or_else(Timestamp::now))
     }
 
-    fn case(&mut self, case: &Case<'_>, path: &Path) {
+    /// The faults that only a stored object can have, and that the write brings, such as a `hidden-failure`.
+    fn left_behind(&self, stored: &Object<'_>, written: &Object<'_>) -> Vec<Finding> {
+        let [before, after] =
+            [stored, written].map(|it| self.engine.review(it, it, Timestamp::now()).run(Purpose::Inspect));
+        let is_new = |it: &&Finding| {
+            self.engine.rules.find(it.rule()).is_ok_and(|rule| rule.scope == Scope::Stored)
+                && before.findings().iter().all(|old| old.rule != it.rule)
+        };
+        after.findings().iter().filter(is_new).cloned().collect()
+    }
+
+    /// A review is judged just as the webhook judges it. One that `is_snapshot` is also judged as an object.
+    fn case(&mut self, case: &Case<'_>, path: &Path, is_snapshot: bool) {
         let mut review = self.review(case);
         // `/validate` never denies what `/mutate` returns, so it has nothing to add.
         let outcome =
@@ -168,14 +217,24 @@ impl<'a> Checker<'a> {
                 "its schema, since --crd has none for {}; every repair is taken to fit",
                 case.written.api_version
             );
-            self.printer.skipped(Problem::new(kind, message));
+            self.printer.skipped(Problem::new(kind.clone(), message));
         }
-        let findings: Vec<_> = outcome.findings().iter().filter(|it| !self.printer.is_repeat(it)).cloned().collect();
+        let mut findings: Vec<_> =
+            outcome.findings().iter().filter(|it| !self.printer.is_repeat(it)).cloned().collect();
+        if let Some(stored) = &case.stored {
+            self.printer.writes(&kind, 1, outcome.saves_write.into());
+            findings.extend(is_snapshot.then(|| self.left_behind(stored, &case.written)).into_iter().flatten());
+        } else if self.printer.format() == Format::Html {
+            let (reading, policy) = (review.health(), &review.policy);
+            let waits = Waits::on(&case.written, &reading, policy, review.has_subresource);
+            self.waits.entry(kind).or_default().add(&case.written, &waits, &reading, policy);
+        }
         if findings.is_empty() {
             return self.printer.clean(&subject, &Source::in_file(&file, None));
         }
         self.printer.gap();
         for mut finding in findings {
+            self.printer.example(&finding, || Example::of(case.stored.as_ref(), &case.written, &outcome));
             let mut place = finding.place.clone().unwrap_or_default();
             if let Some(message) = unquoted_boolean(&finding, &case.item) {
                 (finding.message, place) = (message, place.key("status"));
@@ -207,14 +266,16 @@ impl<'a> Checker<'a> {
                 let mut repair = json!({"patch": json_patch::diff(&before, &after)});
                 json_patch::merge(&mut repair, &json!(subject));
                 json_patch::merge(&mut repair, &json!(position));
-                self.repairs.push(repair);
+                self.repairs.push(repair.to_string());
             }
             _ => {}
         }
     }
 
-    fn error(&mut self, error: FileError) {
-        self.printer.error(problem(error));
+    fn problem(&mut self, error: FileError) {
+        let source = Source::in_file(&error.file, error.line);
+        let problem = Problem { subject: ObjectRef::default(), source, message: error.cause };
+        if error.is_skipped { self.printer.skipped(problem) } else { self.printer.error(problem) }
     }
 
     fn finish(mut self) -> Result<ExitCode> {
@@ -227,19 +288,20 @@ impl<'a> Checker<'a> {
                 format!("{writes} passed unjudged: {}", reasons.join("; ")),
             ));
         }
-        let mut summary =
-            format!("{} in {}.", counted(self.printer.findings(), "finding"), counted(self.judged, "object"));
+        let mut summary = format!(
+            "{} in {}.",
+            counted(self.printer.findings(), "finding"),
+            counted(self.judged, if self.schemas { "CRD" } else { "object" })
+        );
         if self.built_in > 0 {
             summary = format!("{summary} Passed over {}.", counted(self.built_in, "built-in object"));
         }
         self.printer.gap();
         self.printer.paragraph(&summary, 0);
-        self.printer.finish(&json!({"objects": self.judged, "repairs": self.repairs}))
+        self.printer.kind_waits(self.waits.into_iter().map(|(kind, waits)| waits.finish(kind, false)).collect());
+        self.printer.json_list("repairs", self.repairs);
+        self.printer.finish(&json!({"objects": self.judged}))
     }
-}
-
-fn problem(error: FileError) -> Problem {
-    Problem { subject: ObjectRef::default(), source: Source::in_file(&error.file, error.line), message: error.cause }
 }
 
 /// In YAML, a boolean status is a slip of the pen more often than a controller's habit.

@@ -68,5 +68,5 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     let cluster = Cluster::load(args.cluster.client().await?, rules, &args.judge, None).await?;
     let selection = Selection::new(&args.targets, args.namespace.clone(), args.selector.clone(), &cluster).await?;
     let audit = Audit { cluster, selection, ignored, max_rows: if args.all { usize::MAX } else { 10 } };
-    audit.run(args.watch, Printer::new(args.output)).await
+    audit.run(args.watch, Printer::new(args.output, &audit.cluster.engine.rules)).await
 }

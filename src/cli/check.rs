@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use crate::check;
+use crate::check::{self, CheckInput};
 use crate::files::{self, JudgeArgs};
 use crate::output::{OutputArgs, Printer};
 use crate::policy::Settings;
@@ -17,6 +17,7 @@ Examples:
   status-guard check widget.yaml
   kubectl get widgets -A -o yaml | status-guard check -
   status-guard check --old before.yaml after.yaml --crd config/crd
+  status-guard check --schemas config/crd
   status-guard check testdata/ --strict -o junit > status.xml
 
 Exit code: 0 when clean, 1 with findings, 2 on an error.";
@@ -31,6 +32,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     old: Option<PathBuf>,
 
+    /// Judge the CRDs in FILE: whether kubectl wait, Helm and Flux can wait for their objects
+    #[arg(long, conflicts_with = "old")]
+    schemas: bool,
+
     #[command(flatten)]
     judge: JudgeArgs,
 
@@ -44,5 +49,7 @@ pub(super) fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
         bail!("standard input (-) can be read only once");
     }
     let engine = args.judge.engine(rules, Settings::default())?;
-    check::run(&args.files, args.old.as_deref(), &engine, !args.judge.crd.is_empty(), Printer::new(args.output))
+    let (old, has_crds) = (args.old.as_deref(), !args.judge.crd.is_empty());
+    let input = CheckInput { paths: &args.files, old, has_crds, schemas: args.schemas };
+    check::run(&input, &engine, Printer::new(args.output, &engine.rules))
 }

@@ -21,7 +21,7 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: &Args, rules: &RuleSet) -> Result<ExitCode> {
-    let mut printer = Printer::new(OutputArgs::default());
+    let mut printer = Printer::new(OutputArgs::default(), rules);
     if let Some(word) = &args.rule {
         print_page(rules.find(word).map_err(anyhow::Error::msg)?.page, &mut printer);
     } else {

@@ -3,9 +3,11 @@
 mod audit;
 mod check;
 mod doctor;
+mod exempt;
 mod explain;
 mod policy;
 mod report;
+mod suggest;
 mod widen;
 
 use std::path::Path;
@@ -15,7 +17,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::output::{Stdout, note};
+use crate::output::{BOLD, Stdout, note, paint, stderr};
 use crate::rules::RuleSet;
 use crate::serve;
 use crate::text::one_line;
@@ -24,12 +26,13 @@ use crate::text::one_line;
 const PLUGIN_NAME: &str = "kubectl-status_guard";
 const ERROR: u8 = 2;
 
-const EXAMPLES: &str = "\
-Examples:
-  status-guard audit                  Judge a live cluster, read-only
-  status-guard check widget.yaml      Judge objects in files
-  status-guard serve --mode enforce   Run the webhook on loopback
-  status-guard explain                List the rules";
+/// The commands, as `--help` lists them.
+const JOBS: [(&str, &[&str]); 4] = [
+    ("Find faults, with nothing installed", &["audit", "check", "explain"]),
+    ("Write policies", &["suggest", "exempt", "policy", "widen"]),
+    ("Run the webhook", &["serve", "doctor", "report"]),
+    ("Set up a shell", &["completions"]),
+];
 
 const SERVE_EXAMPLES: &str = "\
 Examples:
@@ -46,7 +49,7 @@ Examples:
 
 /// Keeps the status of Kubernetes custom resources trustworthy
 #[derive(Debug, Parser)]
-#[command(name = "status-guard", version, after_help = EXAMPLES, max_term_width = 120)]
+#[command(name = "status-guard", version, max_term_width = 120)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -54,27 +57,27 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    /// Run the webhook
+    /// Serve the webhook
     #[command(after_help = SERVE_EXAMPLES)]
     Serve(Box<serve::ServeArgs>),
 
-    /// Prove that the API server's calls reach the webhook, or name the likely cause
+    /// Prove that the API server's calls arrive, or say why not
     #[command(after_help = doctor::EXAMPLES)]
     Doctor(doctor::Args),
 
-    /// Print the policy in force for a kind, and where each value comes from
+    /// Show what is in force for a kind or an object, and why
     #[command(after_help = policy::EXAMPLES)]
     Policy(policy::Args),
 
-    /// Judge the custom resources of a live cluster, read-only and with nothing installed
+    /// Judge a cluster's custom resources and waits, read-only
     #[command(after_help = audit::EXAMPLES)]
     Audit(audit::Args),
 
-    /// Judge objects, lists and admission reviews in files, with no cluster
+    /// Judge objects, writes and CRDs in files
     #[command(after_help = check::EXAMPLES)]
     Check(check::Args),
 
-    /// Show what the installed webhook has found, and whether each kind is safe to enforce
+    /// Show its findings, and whether each kind is safe to enforce
     #[command(after_help = report::EXAMPLES)]
     Report(report::Args),
 
@@ -82,16 +85,24 @@ enum Command {
     #[command(after_help = explain::EXAMPLES)]
     Explain(explain::Args),
 
-    /// Print a script that completes commands and flags in a shell
+    /// Print a script that completes commands and flags
     #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions {
         #[arg(value_enum, ignore_case = true)]
         shell: clap_complete::Shell,
     },
 
-    /// Print the JSON patch that lets every version of a CRD hold its projection
+    /// Print the CRD patch that a policy needs
     #[command(after_help = widen::EXAMPLES)]
     Widen(widen::Args),
+
+    /// Print policies that fit the cluster's kinds, with evidence
+    #[command(after_help = suggest::EXAMPLES)]
+    Suggest(suggest::Args),
+
+    /// Print a policy that stops enforcing for a while
+    #[command(after_help = exempt::EXAMPLES)]
+    Exempt(exempt::Args),
 }
 
 /// Runs `status-guard` on this process's arguments, with `rules`, and gives its exit code.
@@ -111,17 +122,34 @@ pub fn run(rules: RuleSet) -> ExitCode {
             return if usage.use_stderr() { ExitCode::from(ERROR) } else { ExitCode::SUCCESS };
         }
     };
-    execute(cli.command, Arc::new(rules)).unwrap_or_else(|error| {
+    let exit_code = execute(cli.command, Arc::new(rules)).unwrap_or_else(|error| {
         note(&format!("error: {}", one_line(&format!("{error:#}"), 2000)));
         ExitCode::from(ERROR)
-    })
+    });
+    stderr::flush();
+    exit_code
 }
 
 fn parse() -> Result<Cli, clap::Error> {
     let program = std::env::args_os().next().unwrap_or_default();
     let is_plugin = Path::new(&program).file_stem().is_some_and(|name| name == PLUGIN_NAME);
     let command = if is_plugin { Cli::command().bin_name("kubectl status-guard") } else { Cli::command() };
-    Cli::from_arg_matches(&command.try_get_matches()?)
+    let help = grouped_help(&command);
+    Cli::from_arg_matches(&command.help_template(help).try_get_matches()?)
+}
+
+/// clap lists subcommands under one heading only.
+fn grouped_help(command: &clap::Command) -> String {
+    let about =
+        |name: &str| command.find_subcommand(name).and_then(clap::Command::get_about).cloned().unwrap_or_default();
+    let group = |(job, names): (&str, &[&str])| {
+        let rows: Vec<_> = names.iter().map(|name| format!("  {name:12} {}\n", about(name))).collect();
+        format!("{}\n{}", paint(BOLD, &format!("{job}:")), rows.concat())
+    };
+    format!(
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{}\n`COMMAND --help` has flags and examples, and `--version` the version.",
+        JOBS.map(group).concat()
+    )
 }
 
 fn execute(command: Command, rules: Arc<RuleSet>) -> anyhow::Result<ExitCode> {
@@ -136,6 +164,8 @@ fn execute(command: Command, rules: Arc<RuleSet>) -> anyhow::Result<ExitCode> {
             Command::Report(args) => report::run(&args, rules).await,
             Command::Explain(args) => explain::run(&args, &rules),
             Command::Completions { shell } => completions(shell),
+            Command::Suggest(args) => suggest::run(&args, rules).await,
+            Command::Exempt(args) => exempt::run(&args, rules).await,
             Command::Widen(args) => widen::run(&args, rules).await,
         }
     });

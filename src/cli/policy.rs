@@ -1,4 +1,4 @@
-//! `policy`: the policy in force for a kind, and where each value comes from.
+//! `policy`: the policy in force for a kind or an object, and where each value comes from.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -10,25 +10,34 @@ use serde_json::{Value, json};
 
 use crate::cluster::connect::ClusterArgs;
 use crate::cluster::installed::Cluster;
-use crate::cluster::kinds::{Kind, resolve_one};
+use crate::cluster::kinds::Kind;
 use crate::cluster::registration::{Configuration, CrdSelection};
+use crate::cluster::request::send;
 use crate::files::JudgeArgs;
 use crate::output::{OutputArgs, Printer, Stdout, Table, cell};
-use crate::policy::{Mode, Origin, Settings, Target};
+use crate::policy::{Mode, Origin, Settings, Target, Writer};
 use crate::review::Engine;
 use crate::rules::RuleSet;
+use crate::status::Object;
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
   status-guard policy certificates.cert-manager.io -n prod
       What the installed guard applies: its values, its policies and the cluster's StatusPolicy objects.
+  status-guard policy widget/cart -n shop
+      The same for one object, with each policy that applies to it or passes it by.
   status-guard policy Widget.example.test --policy policies/ --strict
       What `serve` would apply with these flags. No cluster is asked.";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The kind as kubectl names it; with no cluster, Kind.group
+    /// The kind as kubectl names it, or one object; with no cluster, Kind.group
+    #[arg(value_name = "KIND[/NAME]")]
     kind: String,
+
+    /// As for a write by this user or field manager
+    #[arg(long, value_name = "NAME")]
+    writer: Option<String>,
 
     /// The objects' namespace
     #[arg(short, long, default_value = "default")]
@@ -84,23 +93,28 @@ enum PolicyFormat {
 }
 
 pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
+    let (word, name) = args.kind.split_once('/').map_or((args.kind.as_str(), None), |(kind, name)| (kind, Some(name)));
     if let Some(offline) = &args.offline {
-        let parts = args.kind.split_once('.').filter(|(kind, _)| kind.starts_with(char::is_uppercase));
-        let (kind, group) = parts
-            .context("with no cluster to look it up in, write the kind as Kind.group, like Widget.example.test")?;
+        let kind = Kind::from_qualified(word)?;
         let settings =
             Settings { mode: offline.mode.unwrap_or_default(), strict: offline.strict, dry_run: offline.dry_run };
         let engine = JudgeArgs { policy: offline.policy.clone(), ..JudgeArgs::default() }.engine(rules, settings)?;
+        let object = name.map(|name| json!({"metadata": {"name": name}}).to_string());
         return print(
             args,
             &engine,
-            &Kind::new(group, "v1", kind, None),
+            &kind,
+            object.as_deref(),
             vec!["From flags and files; no cluster was asked.".into()],
         );
     }
     let client = args.cluster.client().await.context("pass --local to go without a cluster")?;
     let cluster = Cluster::load(client, rules, &JudgeArgs::default(), args.configuration.as_deref()).await?;
-    let kind = resolve_one(&args.kind, &cluster.kinds)?;
+    let kind = cluster.resolve_one(word).await?;
+    let object = match name {
+        Some(name) => Some(send(kind.api(&cluster.client, Some(&args.namespace)).get(name)).await?.json),
+        None => None,
+    };
     let crd = cluster.engine.crds.current(&kind.id.group, &kind.id.kind);
     if let Some((crd, version)) = crd.as_ref().zip(args.api_version.as_ref()) {
         ensure!(crd.schema(version).is_some(), "{} has no such version", crd.kind);
@@ -115,31 +129,45 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
         notes.push("The guard's rules do not list this kind, so none of this applies now.".into());
     }
     notes.extend(cluster.skipped.iter().map(|problem| format!("Skipped: {}.", problem.message)));
-    print(args, &cluster.engine, kind, notes)
+    print(args, &cluster.engine, kind, object.as_deref(), notes)
 }
 
-fn print(args: &Args, engine: &Engine, kind: &Kind, mut notes: Vec<String>) -> Result<ExitCode> {
+fn print(args: &Args, engine: &Engine, kind: &Kind, object: Option<&str>, mut notes: Vec<String>) -> Result<ExitCode> {
     let version = args.api_version.as_ref().unwrap_or(&kind.resource.version);
     let namespace = if kind.namespaced { &args.namespace } else { "" };
     let place = if namespace.is_empty() { String::new() } else { format!(" in the namespace {namespace}") };
-    notes.insert(0, format!("{} of {}/{version}{place}.", kind.id.kind, kind.id.group));
-    let target = Target { group: &kind.id.group, version, kind: &kind.id.kind, namespace };
-    let origins = engine.policies().set.explain(&target, engine.rules.catalog());
+    let object = object.map(serde_json::from_str::<Object<'_>>).transpose()?;
+    let name = object.as_ref().map(|it| format!(" {}", it.name)).unwrap_or_default();
+    notes.insert(0, format!("{}{name} of {}/{version}{place}.", kind.id.kind, kind.id.group));
+    let target = Target {
+        object: object.as_ref(),
+        writer: Writer { user: args.writer.as_deref().unwrap_or_default(), field_manager: None },
+        now: jiff::Timestamp::now(),
+        ..Target::kind(&kind.id.group, version, &kind.id.kind, namespace)
+    };
+    let policies = engine.policies();
+    let (origins, standings) = (policies.set.explain(&target, engine.rules.catalog()), policies.set.standings(&target));
 
     if let PolicyFormat::Json = args.output {
-        let fields = origins.iter().map(|it| (&it.field, json!({"value": it.value, "source": it.source})));
-        return Stdout::print(format_args!(
-            "{:#}\n",
-            json!({"notes": notes, "fields": fields.collect::<BTreeMap<_, _>>()})
-        ));
+        let fields: BTreeMap<_, _> =
+            origins.iter().map(|it| (&it.field, json!({"value": it.value, "source": it.source}))).collect();
+        let standings: Vec<_> =
+            standings.iter().map(|(name, standing)| json!({"name": name, "standing": standing})).collect();
+        return Stdout::json(&json!({"notes": notes, "fields": fields, "policies": standings}));
+    }
+    let mut order = Table::new(&["POLICY, STRONGEST FIRST", "HERE"]);
+    for (name, standing) in &standings {
+        order.row([cell(name), cell(standing)]);
     }
     let mut table = Table::new(&["FIELD", "FROM", "VALUE"]);
     for Origin { field, value, source } in &origins {
         table.row([cell(field), cell(source), value.as_str().map_or_else(|| cell(value), cell)]);
     }
-    let mut printer = Printer::new(OutputArgs::default());
+    let mut printer = Printer::new(OutputArgs::default(), &engine.rules);
     printer.paragraph(&notes.join(" "), 0);
-    printer.gap();
-    printer.table(table);
+    for table in [order, table].into_iter().filter(|table| !table.is_empty()) {
+        printer.gap();
+        printer.table(table);
+    }
     printer.finish(&Value::Null)
 }

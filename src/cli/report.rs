@@ -16,7 +16,7 @@ use crate::cluster::reports::StatusReport;
 use crate::cluster::request::send;
 use crate::files::JudgeArgs;
 use crate::findings::{Source, StoredCounts, Verdict};
-use crate::output::{OutputArgs, Printer, Table, Tone, age, cell};
+use crate::output::{Format, OutputArgs, Printer, Table, Tone, age, cell};
 use crate::rules::RuleSet;
 use crate::status::ObjectRef;
 use crate::text::{counted, printable, suggestion};
@@ -60,7 +60,7 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     };
     let cluster = Cluster::load(client, rules, &JudgeArgs::default(), None).await?;
     select(&mut reports, &args.kinds, &cluster)?;
-    let mut printer = Printer::new(args.output);
+    let mut printer = Printer::new(args.output, &cluster.engine.rules);
     if args.reset {
         for name in reports.iter().map(ResourceExt::name_any) {
             send(api.delete(&name, &DeleteParams::default()))
@@ -71,12 +71,14 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
         return printer.finish(&Value::Null);
     }
     cluster.skipped.iter().for_each(|problem| printer.skipped(problem.clone()));
-    let (mut inspector, mut rows) = (Inspector::new(&cluster, None), Vec::new());
+    let (mut inspector, mut rows, mut waits) = (Inspector::new(&cluster, None), Vec::new(), Vec::new());
     for mut report in reports {
-        let stored = match cluster.kinds.iter().find(|kind| kind.id == report.subject()) {
+        let kind = cluster.kind(&report.subject());
+        let stored = match kind {
             Some(kind) => inspector.count(kind, &mut report.tally).await,
             None => StoredCounts::default(),
         };
+        waits.extend(kind.and_then(|kind| inspector.take_waits(kind)));
         // Without the chart's values, the latest review is all that tells the mode.
         let is_known = !cluster.guards.is_empty() && !stored.modes.is_empty();
         let modes: Vec<_> = if is_known { stored.modes.iter().collect() } else { report.tally.mode.iter().collect() };
@@ -86,6 +88,9 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     }
     rows.sort_by_key(|row| (row.verdict, row.report.subject()));
     print(&rows, &mut printer);
+    if printer.format() == Format::Html {
+        printer.kind_waits(waits);
+    }
     printer.finish(&json!({"kinds": rows.iter().map(summary).collect::<Vec<_>>()}))
 }
 
@@ -99,14 +104,7 @@ struct Row {
 
 fn select(reports: &mut Vec<StatusReport>, names: &[String], cluster: &Cluster) -> Result<()> {
     // A report outlives its CRD.
-    let kind = |id: ObjectRef| {
-        cluster
-            .kinds
-            .iter()
-            .find(|kind| kind.id == id)
-            .cloned()
-            .unwrap_or_else(|| Kind::new(&id.group, "", &id.kind, None))
-    };
+    let kind = |id: ObjectRef| cluster.kind(&id).cloned().unwrap_or_else(|| Kind::new(&id.group, "", &id.kind, None));
     let kinds: Vec<_> = reports.iter().map(|report| kind(report.subject())).collect();
     if let Some(name) = names.iter().find(|name| resolve(&[name], &kinds).is_err()) {
         bail!(

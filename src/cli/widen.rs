@@ -1,22 +1,20 @@
-//! `widen`: the JSON patch that lets every version of a CRD hold its projection.
+//! `widen`: the JSON patch that lets a CRD hold what a policy publishes or projects.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
 
 use crate::cluster::connect::ClusterArgs;
 use crate::cluster::installed::Cluster;
 use crate::cluster::kinds::{Kind, resolve_one};
 use crate::cluster::request::send;
-use crate::document;
 use crate::files::{self, JudgeArgs};
 use crate::output::{Stdout, note};
 use crate::policy::Settings;
 use crate::rules::RuleSet;
-use crate::schema::Crd;
 use crate::text::printable;
 
 pub(super) const EXAMPLES: &str = "\
@@ -55,28 +53,28 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
         let client = args.cluster.client().await.context("pass --crd to read the CRD from a file")?;
         let cluster = Cluster::load(client, rules, &policies, None).await?;
         cluster.skipped.iter().for_each(|problem| note(&format!("skipped: {}", printable(&problem.message))));
-        let resource = &resolve_one(&args.name, &cluster.kinds)?.resource;
+        let resource = &cluster.resolve_one(&args.name).await?.resource;
         // Untyped, so that the patch is made against exactly what is stored.
         let crds = Kind::new("apiextensions.k8s.io", "v1", "CustomResourceDefinition", None).api(&cluster.client, None);
-        (
-            serde_json::to_value(send(crds.get(&format!("{}.{}", resource.plural, resource.group))).await?)?,
-            cluster.engine,
-        )
+        let crd = send(crds.get(&format!("{}.{}", resource.plural, resource.group))).await?;
+        (serde_json::from_str(&crd.json)?, cluster.engine)
     } else {
         (from_files(&args.crd, &args.name)?, policies.engine(rules, Settings::default())?)
     };
-    let patch = crate::widen::patch(&manifest, &engine.policies().set, &args.namespace);
-    Stdout::print(format_args!("{:#}\n", patch.map_err(|error| anyhow!("cannot widen {}: {error}", args.name))?))
+    let widening = crate::widen::patch(&manifest, &engine.policies().set, &args.namespace);
+    let widening = widening.map_err(|error| anyhow!("cannot widen {}: {error}", args.name))?;
+    widening.warnings.iter().for_each(|warning| note(&format!("warning: {}", printable(warning))));
+    Stdout::json(&widening.patch)
 }
 
 fn from_files(paths: &[PathBuf], name: &str) -> Result<Value> {
-    for file in files::list(paths)? {
-        let is_wanted = |it: &Value| {
-            Crd::from_crd(it).ok().and_then(|crd| Kind::of(&crd)).is_some_and(|kind| resolve_one(name, &[kind]).is_ok())
-        };
-        if let Some(item) = document::items(&files::read(&file)?).iter().find(|item| is_wanted(item.value)) {
-            return Ok(item.value.clone());
-        }
+    let mut found = None;
+    for path in paths {
+        files::for_each_crd(path, drop, |crd, item| {
+            if Kind::of(&crd).is_some_and(|kind| resolve_one(name, &[kind]).is_ok()) {
+                found.get_or_insert_with(|| item.value.clone());
+            }
+        })?;
     }
-    bail!("the files of --crd hold no CustomResourceDefinition named {name}")
+    found.with_context(|| format!("the files of --crd hold no CustomResourceDefinition named {name}"))
 }

@@ -18,7 +18,7 @@ use tokio::sync::watch;
 use super::follow::{Change, Follower};
 use super::registration::{DesiredConfig, ObservedConfig};
 use super::request::{MANAGER, as_manager, ignore_conflict, set_fields};
-use crate::readiness::{Health, Hold};
+use crate::readiness::{Hold, Readiness};
 use crate::tls::{Acceptor, Anchor, Keyring, Lifetimes};
 
 /// Time for a `caBundle` that we have seen to reach every API server.
@@ -64,9 +64,9 @@ impl CaState {
 
 impl CaSecret {
     /// Never returns. Releases `certified` once the API server trusts the leaf.
-    pub(crate) async fn run(self, observed: watch::Receiver<ObservedConfig>, certified: Hold, health: Health) {
+    pub(crate) async fn run(self, observed: watch::Receiver<ObservedConfig>, certified: Hold, readiness: Readiness) {
         let (sender, stored) = watch::channel(WatchedSecret::default());
-        let follow = Follower::named(self.api.clone(), &self.name, health.task("watch-ca-secret")).run(|change| {
+        let follow = Follower::named(self.api.clone(), &self.name, readiness.task("watch-ca-secret")).run(|change| {
             sender.send_modify(|stored| match change {
                 Change::Applied(secret) => stored.secret = Some(secret),
                 Change::Removed(_) => stored.secret = None,
@@ -74,7 +74,7 @@ impl CaSecret {
                 Change::Interrupted => stored.is_synced = false,
             });
         });
-        tokio::join!(follow, self.keep(stored, observed, certified, &health));
+        tokio::join!(follow, self.keep(stored, observed, certified, &readiness));
     }
 
     async fn keep(
@@ -82,9 +82,9 @@ impl CaSecret {
         mut stored: watch::Receiver<WatchedSecret>,
         observed: watch::Receiver<ObservedConfig>,
         certified: Hold,
-        health: &Health,
+        readiness: &Readiness,
     ) {
-        let (mut secret_task, mut leaf_task) = (health.task("ca-secret"), health.task("certificate"));
+        let (mut secret_task, mut leaf_task) = (readiness.task("ca-secret"), readiness.task("certificate"));
         let (mut state, mut certified) = (CaState::default(), Some(certified));
         loop {
             let since = |anchor| {

@@ -1,5 +1,6 @@
-//! Makes sure that a repair was judged by the CRD that the API server has, which may be ahead of our watch.
+//! Keeps a repair from being judged by an old CRD while our watch is behind.
 
+use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -15,6 +16,8 @@ use crate::review::{CachedCrd, Engine, Revision};
 
 /// A check gets a quarter of the request's time, and at most this.
 const MAX_CHECK_TIME: Duration = Duration::from_millis(500);
+/// The watch is rarely behind, and a question for every repair would double what the guard costs a write.
+const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 /// An API server that is too busy to answer should get fewer questions, and not every write should wait for it.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 
@@ -41,6 +44,8 @@ pub(crate) struct CrdChecker {
     api: Api<CrdObject>,
     /// Across all reviews, so that a burst of repairs does not flood the API server.
     checks: Semaphore,
+    /// The CRDs that were checked in the last interval, by name.
+    checked: Mutex<HashMap<String, Instant>>,
     last_failure: Mutex<Option<Instant>>,
     /// A CRD can be over a megabyte, so one review reads it while the others wait.
     reading: tokio::sync::Mutex<()>,
@@ -51,6 +56,7 @@ impl CrdChecker {
         Self {
             api: Api::all(client),
             checks: Semaphore::new(32),
+            checked: Mutex::default(),
             last_failure: Mutex::default(),
             reading: tokio::sync::Mutex::default(),
         }
@@ -59,7 +65,8 @@ impl CrdChecker {
     /// `timeout` is how long the API server waits for the whole review.
     pub(crate) async fn check(&self, engine: &Engine, known: &CachedCrd, timeout: Option<Duration>) -> CrdCheck {
         let last_failure = || self.last_failure.lock().unwrap_or_else(PoisonError::into_inner);
-        if known.revision.is_none() || last_failure().is_some_and(|failure| failure.elapsed() < PAUSE_AFTER_FAILURE) {
+        let has_just_failed = last_failure().is_some_and(|failure| failure.elapsed() < PAUSE_AFTER_FAILURE);
+        if known.revision.is_none() || has_just_failed || !self.take_turn(known.current.name()) {
             return CrdCheck::Skipped;
         }
         let allowance = timeout.map_or(MAX_CHECK_TIME, |timeout| MAX_CHECK_TIME.min(timeout / 4));
@@ -71,6 +78,17 @@ impl CrdChecker {
                 CrdCheck::Failed(cause.to_string())
             }
         }
+    }
+
+    /// Whether it is time to ask about this CRD again.
+    fn take_turn(&self, name: String) -> bool {
+        let mut checked = self.checked.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_due = checked.get(&name).is_none_or(|last| last.elapsed() >= CHECK_INTERVAL);
+        if is_due {
+            checked.retain(|_, last| last.elapsed() < CHECK_INTERVAL);
+            checked.insert(name, Instant::now());
+        }
+        is_due
     }
 
     /// `None` also if the CRD is gone: the write then cannot land, whatever we answer.

@@ -81,6 +81,29 @@ impl Cluster {
         Ok(cluster)
     }
 
+    pub(crate) fn kind(&self, id: &ObjectRef) -> Option<&Kind> {
+        self.kinds.iter().find(|kind| kind.id == *id)
+    }
+
+    /// Fails with the reason if one of `names` is a built-in kind, and no custom one.
+    pub(crate) async fn refuse_built_in(&self, names: &[&str]) -> Result<()> {
+        for name in names.iter().filter(|name| kinds::resolve(&[name], &self.kinds).is_err()) {
+            if let Some(kind) = kinds::built_in(&self.client, name).await {
+                bail!(
+                    "{} is built into Kubernetes, and status-guard judges only custom resources: built-in kinds have \
+                     their own conventions for status, which kubectl, Helm and Flux already know",
+                    kind.id.qualified_kind()
+                );
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn resolve_one(&self, name: &str) -> Result<&Kind> {
+        self.refuse_built_in(&[name]).await?;
+        kinds::resolve_one(name, &self.kinds)
+    }
+
     async fn load_kinds(&mut self) -> Result<()> {
         match crds::list(&self.client).await {
             Ok(crds) => {

@@ -2,10 +2,11 @@
 
 use anyhow::{Result, bail};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIResource, APIResourceList};
-use kube::api::{ApiResource, DynamicObject, GroupVersionKind, ListParams, TypeMeta};
+use kube::api::{ApiResource, GroupVersionKind, ListParams};
 use kube::{Api, Client};
 
 use super::pages::Pages;
+use super::raw::RawObject;
 use super::request::{RequestError, send};
 use crate::findings::Problem;
 use crate::schema::{Crd, is_built_in};
@@ -50,8 +51,16 @@ impl Kind {
         }
     }
 
+    /// `Kind.group`, for where there is no cluster to look a name up in.
+    pub(crate) fn from_qualified(text: &str) -> Result<Self> {
+        match text.split_once('.') {
+            Some((kind, group)) if kind.starts_with(char::is_uppercase) => Ok(Self::new(group, "v1", kind, None)),
+            _ => bail!("with no cluster to look it up in, write the kind as Kind.group, like Widget.example.test"),
+        }
+    }
+
     /// Its objects in `namespace`, or in all.
-    pub(crate) fn api(&self, client: &Client, namespace: Option<&str>) -> Api<DynamicObject> {
+    pub(crate) fn api(&self, client: &Client, namespace: Option<&str>) -> Api<RawObject> {
         match namespace.filter(|_| self.namespaced) {
             Some(namespace) => Api::namespaced_with(client.clone(), namespace, &self.resource),
             None => Api::all_with(client.clone(), &self.resource),
@@ -60,13 +69,6 @@ impl Kind {
 
     pub(crate) fn pages(&self, client: &Client, namespace: Option<&str>, params: ListParams) -> Pages {
         Pages::new(client, self.api(client, namespace).resource_url().to_owned(), params)
-    }
-
-    /// A watched object as JSON. One from a list may lack its type.
-    pub(crate) fn to_json(&self, mut object: DynamicObject) -> String {
-        object.types =
-            Some(TypeMeta { api_version: self.resource.api_version.clone(), kind: self.resource.kind.clone() });
-        serde_json::to_string(&object).unwrap_or_default()
     }
 
     /// As kubectl takes it: any of its names, alone or followed by a dot and the start of `GROUP` or `VERSION.GROUP`.
@@ -102,6 +104,17 @@ pub(crate) fn resolve_one<'a>(name: &str, kinds: &'a [Kind]) -> Result<&'a Kind>
             found.iter().map(|it| it.id.qualified_kind()).collect::<Vec<_>>().join(" or ")
         ),
     }
+}
+
+/// The kind of Kubernetes' own that is called `name`.
+pub(super) async fn built_in(client: &Client, name: &str) -> Option<Kind> {
+    let mut kinds = served_kinds("", "v1", &send(client.list_core_api_resources("v1")).await.ok()?);
+    for group in send(client.list_api_groups()).await.ok()?.groups.iter().filter(|group| is_built_in(&group.name)) {
+        let version = group.versions.first()?;
+        let served = send(client.list_api_group_resources(&version.group_version)).await.unwrap_or_default();
+        kinds.extend(served_kinds(&group.name, &version.version, &served));
+    }
+    kinds.into_iter().find(|kind| kind.is_called(name))
 }
 
 /// For a user who may not list CRDs. Every user may read discovery.

@@ -24,6 +24,14 @@ pub(crate) enum RequestError {
 }
 
 impl RequestError {
+    /// Whether this process has reached its limit of open files.
+    pub(crate) fn is_out_of_files(&self) -> bool {
+        let Self::Failed(error) = self else { return false };
+        let causes = std::iter::successors(Some(error as &dyn std::error::Error), |it| it.source());
+        let mut codes = causes.filter_map(|it| it.downcast_ref::<std::io::Error>()?.raw_os_error());
+        codes.any(|code| code == rustix::io::Errno::MFILE.raw_os_error())
+    }
+
     /// The HTTP status, if the API server answered.
     pub(crate) fn code(&self) -> Option<u16> {
         if let Self::Failed(kube::Error::Api(status)) = self { Some(status.code) } else { None }

@@ -18,7 +18,10 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, SyntaxError> {
     });
     let (mut text, malformed) = encoding.decode_without_bom_handling(&bytes[mark..]);
     if text.contains('\r') {
-        text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+        text = text.replace("\r\n", "\n").into();
+    }
+    if text.contains('\r') {
+        text = text.replace('\r', "\n").into();
     }
     let line_of = |character: char| 1 + count_newlines(text.split(character).next().unwrap_or_default());
     if malformed {

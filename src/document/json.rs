@@ -28,7 +28,7 @@ fn skip_blank(mut text: &str) -> &str {
     }
 }
 
-pub(super) fn read(mut text: &str, mut line: usize, documents: &mut Vec<Document>) -> Result<(), SyntaxError> {
+pub(super) fn read(mut text: &str, mut line: usize, take: &mut dyn FnMut(Document)) -> Result<(), SyntaxError> {
     loop {
         let rest = skip_blank(text);
         line += count_newlines(&text[..text.len() - rest.len()]);
@@ -37,7 +37,7 @@ pub(super) fn read(mut text: &str, mut line: usize, documents: &mut Vec<Document
         let Literal(mut value) = value.map_err(|error| describe(&error, line))?;
         make_whole(&mut value);
         let (own, after) = rest.split_at(values.byte_offset());
-        documents.push(Document { value, line, syntax: Syntax::Json(own.into(), OnceLock::new()) });
+        take(Document { value, line, syntax: Syntax::Json(own.into(), OnceLock::new()) });
         line += count_newlines(own);
         text = after;
     }

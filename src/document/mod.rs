@@ -64,14 +64,30 @@ impl Document {
 
 /// Reads every document in a file. Empty documents are left out.
 pub(crate) fn parse(bytes: &[u8]) -> Result<Vec<Document>, SyntaxError> {
-    let text = encoding::decode(bytes)?;
     let mut documents = Vec::new();
+    for_each(bytes, &mut |document| documents.push(document)).map(|()| documents)
+}
+
+/// Hands over each document as it is read, since a parsed one takes many times the memory of its text.
+pub(crate) fn for_each(bytes: &[u8], take: &mut dyn FnMut(Document)) -> Result<(), SyntaxError> {
+    let text = encoding::decode(bytes)?;
+    let mut unless_empty = |document: Document| {
+        if !document.value.is_null() {
+            take(document);
+        }
+    };
     for (line, section) in sections(&text) {
         let read = if json::opens(section) { json::read } else { yaml::read };
-        read(section, line, &mut documents).map_err(|error| with_likely_cause(error, &text))?;
+        read(section, line, &mut unless_empty).map_err(|error| with_likely_cause(error, &text))?;
     }
-    documents.retain(|document| !document.value.is_null());
-    Ok(documents)
+    Ok(())
+}
+
+/// Whether a file that cannot be parsed was meant as a Kubernetes manifest, which a `tsconfig.json` was not.
+pub(crate) fn looks_like_a_manifest(bytes: &[u8]) -> bool {
+    // Without its zero bytes, UTF-16 reads well enough for this.
+    let text = String::from_utf8_lossy(bytes).replace(['\0', '"', ' '], "");
+    text.contains("apiVersion:") || text.contains("kind:")
 }
 
 /// A parser trips over what was pasted from elsewhere only a line or two later, and blames something else.

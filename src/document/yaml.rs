@@ -15,7 +15,7 @@ const MAX_EXPANSION: usize = 100;
 /// What a value costs besides its text.
 const NODE_WEIGHT: usize = 8;
 
-pub(super) fn read(text: &str, first_line: usize, documents: &mut Vec<Document>) -> Result<(), SyntaxError> {
+pub(super) fn read(text: &str, first_line: usize, take: &mut dyn FnMut(Document)) -> Result<(), SyntaxError> {
     let mut reader = YamlReader {
         parser: Parser::new_from_str(text),
         lines_before: first_line - 1,
@@ -29,7 +29,7 @@ pub(super) fn read(text: &str, first_line: usize, documents: &mut Vec<Document>)
             (Event::StreamEnd, _) => return Ok(()),
             (event, line) if event.is_node() => {
                 let Parsed { value, lines } = reader.node(event, line, 0)?;
-                documents.push(Document { value, line, syntax: Syntax::Yaml(lines) });
+                take(Document { value, line, syntax: Syntax::Yaml(lines) });
             }
             _ => {}
         }

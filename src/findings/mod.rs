@@ -6,10 +6,12 @@ mod verdict;
 
 use jiff::Timestamp;
 use serde::Serialize;
+use serde_json::Value;
 
 pub(crate) use self::tally::{FindingCount, MAX_KINDS, Tallies, Tally};
 pub(crate) use self::verdict::{StoredCounts, Verdict};
-use crate::status::ObjectRef;
+use crate::review::Outcome;
+use crate::status::{Object, ObjectRef};
 
 /// Where a finding or a problem was seen: at a line of a file, or in a cluster over some time.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -25,6 +27,30 @@ pub(crate) struct Source {
     pub(crate) last_seen: Option<Timestamp>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) examples: Vec<String>,
+}
+
+/// The statuses behind a finding, to show in a bug report.
+#[derive(Clone, Debug)]
+pub(crate) struct Example {
+    pub(crate) object: ObjectRef,
+    pub(crate) generation: Option<i64>,
+    /// `None` if the object is judged as it stands.
+    pub(crate) before: Option<Value>,
+    pub(crate) after: Value,
+    pub(crate) repaired: Option<Value>,
+}
+
+impl Example {
+    pub(crate) fn of(stored: Option<&Object<'_>>, written: &Object<'_>, outcome: &Outcome) -> Self {
+        let status = |object: &Object<'_>| object.status().cloned().unwrap_or_default();
+        Self {
+            object: ObjectRef::of(written),
+            generation: stored.unwrap_or(written).generation,
+            before: stored.map(status),
+            after: status(written),
+            repaired: outcome.repaired.clone(),
+        }
+    }
 }
 
 /// Something that could not be judged: a file, or a kind.
@@ -46,6 +72,11 @@ impl Problem {
 impl Source {
     pub(crate) fn in_file(file: &str, line: Option<usize>) -> Self {
         Self { file: Some(file.to_owned()), line, ..Self::default() }
+    }
+
+    /// The file, as a repository would name it. Standard input has no name.
+    pub(crate) fn path(&self) -> Option<&str> {
+        self.file.as_deref().filter(|file| *file != "<stdin>").map(|file| file.trim_start_matches("./"))
     }
 
     /// The file, or else the kind.

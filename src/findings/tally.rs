@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use super::Source;
 use crate::policy::{Action, Mode};
@@ -46,6 +47,10 @@ pub(crate) struct Tally {
     pub(crate) mode: Option<Mode>,
     /// The findings, by rule and writer.
     pub(crate) findings: Vec<FindingCount>,
+    /// Fields of a later release, kept for its replicas.
+    #[serde(flatten)]
+    #[schemars(skip)]
+    pub(crate) unknown: Map<String, Value>,
 }
 
 /// The findings of one rule for one writer.
@@ -71,6 +76,10 @@ pub(crate) struct FindingCount {
     /// A few of the latest objects, as namespace/name.
     #[serde(default)]
     pub(crate) examples: Vec<String>,
+    /// Fields of a later release, kept for its replicas.
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: Map<String, Value>,
 }
 
 impl FindingCount {
@@ -85,6 +94,7 @@ impl FindingCount {
             last_seen: now,
             message: one_line(&finding.message, 256),
             examples: vec![one_line(&finding.object.qualified_name(), 320)],
+            unknown: Map::new(),
         }
     }
 
@@ -112,6 +122,7 @@ impl FindingCount {
             note: None,
             count: self.count,
             is_churn: false,
+            change: None,
         };
         let (first_seen, last_seen) = (Some(self.first_seen), Some(self.last_seen));
         (finding, Source { first_seen, last_seen, examples: self.examples.clone(), ..Source::default() })
@@ -194,6 +205,7 @@ mod tests {
             last_seen: seen,
             message,
             examples,
+            unknown: Map::new(),
         };
         let (finding, _) = count.total(&ObjectRef { name: name.to_owned(), ..ObjectRef::default() });
         FindingCount::once(&finding, seen)

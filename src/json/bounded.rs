@@ -1,8 +1,10 @@
 //! Builds JSON values from a tenant's text, within bounds on the stack and the heap.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::raw::string_length;
@@ -17,6 +19,15 @@ pub(crate) fn parse(text: &str) -> Option<Value> {
     // The parser has a depth limit of its own, a little above ours.
     let Literal(value) = is_small_enough(text).then(|| serde_json::from_str(text).ok())??;
     nests_within(&value, MAX_DEPTH).then_some(value)
+}
+
+/// A whole object or review. A part that nests too deep to parse, as a spec can, becomes a string of its text.
+pub(crate) fn parse_outer_levels(text: &str, levels: usize) -> Value {
+    let by_field = || {
+        let fields: BTreeMap<String, &RawValue> = serde_json::from_str(text).ok().filter(|_| levels > 0)?;
+        Some(fields.into_iter().map(|(key, raw)| (key, parse_outer_levels(raw.get(), levels - 1))).collect())
+    };
+    serde_json::from_str(text).ok().map(|Literal(value)| value).or_else(by_field).unwrap_or_else(|| text.into())
 }
 
 /// A value that is read as it was written. `Value` itself gives keys that start with `$serde_json::` a private meaning.

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde_json::{Map, Value};
 
+use super::path::{Path, Segment, write_key};
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Step {
     Key(String),
@@ -19,6 +21,11 @@ impl Location {
         Self(vec![Step::Key("status".to_owned())])
     }
 
+    /// Where `kubectl wait` and kstatus look for conditions.
+    pub(crate) fn conditions() -> Self {
+        Self::status().key("conditions")
+    }
+
     pub(crate) fn key(mut self, key: &str) -> Self {
         self.0.push(Step::Key(key.to_owned()));
         self
@@ -27,6 +34,13 @@ impl Location {
     pub(crate) fn index(mut self, index: usize) -> Self {
         self.0.push(Step::Index(index));
         self
+    }
+
+    /// The path to this place in every entry of each list on the way.
+    pub(crate) fn any_entry(&self) -> Path {
+        let segment =
+            |step: &Step| if let Step::Key(key) = step { Segment::Key(key.clone()) } else { Segment::Entries };
+        Path(self.0.iter().map(segment).collect())
     }
 
     /// The steps after the leading `status`. The core holds statuses, not whole objects.
@@ -103,8 +117,7 @@ impl fmt::Display for Location {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (position, step) in self.0.iter().enumerate() {
             match step {
-                Step::Key(key) if position == 0 => formatter.write_str(key)?,
-                Step::Key(key) => write!(formatter, ".{key}")?,
+                Step::Key(key) => write_key(formatter, key, position == 0)?,
                 Step::Index(index) => write!(formatter, "[{index}]")?,
             }
         }

@@ -9,17 +9,41 @@ use super::{Location, Step};
 
 const MAX_SEGMENTS: usize = 32;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Segment {
     Key(String),
     /// `[]`: every entry of a list.
     Entries,
+    /// `[2]`: one entry of a list.
+    Index(usize),
+    /// `[Ready]`: the entries with this `type`.
+    Typed(String),
     /// `*`: every value of a map.
     Values,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Path(Vec<Segment>);
+impl Segment {
+    /// `[TYPE]`, or `[]` for a type that cannot be written so.
+    pub(crate) fn of_type(name: &str) -> Self {
+        if is_type_name(name) { Self::Typed(name.to_owned()) } else { Self::Entries }
+    }
+
+    fn selects(&self, index: usize, entry: &Value) -> bool {
+        match self {
+            Self::Entries => true,
+            Self::Index(wanted) => index == *wanted,
+            Self::Typed(name) => entry["type"] == name.as_str(),
+            Self::Key(_) | Self::Values => false,
+        }
+    }
+
+    pub(crate) fn is_in_a_list(&self) -> bool {
+        !matches!(self, Self::Key(_) | Self::Values)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Path(pub(crate) Vec<Segment>);
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum PathError {
@@ -54,7 +78,7 @@ impl Path {
     }
 
     pub(crate) fn crosses_a_list(&self) -> bool {
-        self.0.contains(&Segment::Entries)
+        self.0.iter().any(Segment::is_in_a_list)
     }
 
     pub(crate) fn ends_in_a_field(&self) -> bool {
@@ -65,9 +89,24 @@ impl Path {
     pub(crate) fn exact(&self) -> Option<Location> {
         let step = |segment: &Segment| match segment {
             Segment::Key(key) => Some(Step::Key(key.clone())),
-            Segment::Entries | Segment::Values => None,
+            _ => None,
         };
         self.0.iter().map(step).collect::<Option<_>>().map(Location)
+    }
+
+    pub(crate) fn then(&self, segment: Segment) -> Self {
+        Self([&self.0[..], &[segment]].concat())
+    }
+
+    /// Whether `location` can be one of the places that it names.
+    pub(crate) fn names(&self, location: &Location) -> bool {
+        let agree = |pair: (&Segment, &Step)| match pair {
+            (Segment::Key(name), Step::Key(key)) => name == key,
+            (segment, step) => {
+                !matches!(segment, Segment::Key(_)) && segment.is_in_a_list() == matches!(step, Step::Index(_))
+            }
+        };
+        self.0.len() == location.0.len() && self.0.iter().zip(&location.0).all(agree)
     }
 
     /// Copies what this path names in `object` to the same place in `copy`, and nothing beside it.
@@ -94,8 +133,9 @@ pub(crate) fn find<'a>(segments: &[Segment], root: &'a Value) -> Vec<Found<'a>> 
         let mut children = Vec::new();
         for Found { location, value, owners } in found {
             match (segment, value) {
-                (Segment::Entries, Some(Value::Array(entries))) => {
-                    children.extend(entries.iter().enumerate().map(|(index, entry)| Found {
+                (_, Some(Value::Array(entries))) => {
+                    let selected = entries.iter().enumerate().filter(|(index, entry)| segment.selects(*index, entry));
+                    children.extend(selected.map(|(index, entry)| Found {
                         location: location.clone().index(index),
                         value: Some(entry),
                         owners: owners.iter().copied().chain([entry]).collect(),
@@ -119,9 +159,16 @@ pub(crate) fn find<'a>(segments: &[Segment], root: &'a Value) -> Vec<Found<'a>> 
 fn copy_at(segments: &[Segment], from: &Value, to: &mut Value) {
     match (segments, from) {
         ([], _) => to.clone_from(from),
-        ([Segment::Entries, rest @ ..], Value::Array(entries)) => {
+        ([segment, rest @ ..], Value::Array(entries)) if segment.is_in_a_list() => {
             let mut copies = to.as_array().cloned().unwrap_or_else(|| vec![Value::Null; entries.len()]);
-            entries.iter().zip(&mut copies).for_each(|(entry, copy)| copy_at(rest, entry, copy));
+            for (index, (entry, copy)) in entries.iter().zip(&mut copies).enumerate() {
+                if segment.selects(index, entry) {
+                    if let Segment::Typed(name) = segment {
+                        copy["type"] = name.as_str().into();
+                    }
+                    copy_at(rest, entry, copy);
+                }
+            }
             *to = copies.into();
         }
         ([segment, rest @ ..], Value::Object(fields)) => {
@@ -130,6 +177,21 @@ fn copy_at(segments: &[Segment], from: &Value, to: &mut Value) {
             fields.iter().filter(|(key, _)| is_named(key)).for_each(|(key, field)| copy_at(rest, field, &mut to[key]));
         }
         _ => {}
+    }
+}
+
+fn is_type_name(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_alphabetic())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte))
+}
+
+/// Writes a field's name so that [`Path`] reads it back.
+pub(super) fn write_key(formatter: &mut fmt::Formatter<'_>, key: &str, is_first: bool) -> fmt::Result {
+    match key {
+        _ if key.contains("\"]") => formatter.write_str(".*"),
+        _ if key.is_empty() || key.contains(is_reserved) => write!(formatter, "[\"{key}\"]"),
+        _ if is_first => formatter.write_str(key),
+        _ => write!(formatter, ".{key}"),
     }
 }
 
@@ -150,6 +212,13 @@ impl FromStr for Path {
             } else if let Some(after) = rest.strip_prefix("[\"") {
                 let (key, after) = after.split_once("\"]").ok_or(PathError::UnclosedQuote)?;
                 segments.push(Segment::Key(key.to_owned()));
+                after
+            } else if let Some((inside, after)) = rest.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+                segments.push(match inside.parse() {
+                    Ok(index) => Segment::Index(index),
+                    Err(_) if is_type_name(inside) => Segment::Typed(inside.to_owned()),
+                    Err(_) => return Err(PathError::BadCharacter('[')),
+                });
                 after
             } else if let Some(after) = rest.strip_prefix(".*") {
                 segments.push(Segment::Values);
@@ -180,9 +249,9 @@ impl fmt::Display for Path {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (position, segment) in self.0.iter().enumerate() {
             match segment {
-                Segment::Key(key) if key.is_empty() || key.contains(is_reserved) => write!(formatter, "[\"{key}\"]")?,
-                Segment::Key(key) if position == 0 => formatter.write_str(key)?,
-                Segment::Key(key) => write!(formatter, ".{key}")?,
+                Segment::Key(key) => write_key(formatter, key, position == 0)?,
+                Segment::Index(index) => write!(formatter, "[{index}]")?,
+                Segment::Typed(name) => write!(formatter, "[{name}]")?,
                 Segment::Entries => formatter.write_str("[]")?,
                 Segment::Values => formatter.write_str(".*")?,
             }
@@ -199,7 +268,13 @@ mod tests {
 
     #[test]
     fn paths_print_as_they_were_written() {
-        for text in ["status.a[].b", "status.runs.*.status", r#"metadata.labels["a.b/c"]"#, "status.grid[][]"] {
+        for text in [
+            "status.a[].b",
+            "status.runs.*.status",
+            r#"metadata.labels["a.b/c"]"#,
+            "status.grid[][]",
+            "status.a[0].b[x.io/Ready]",
+        ] {
             assert_eq!(text.parse::<Path>().unwrap().to_string(), text);
         }
     }
@@ -210,13 +285,23 @@ mod tests {
             ("", PathError::EmptyName),
             (".status", PathError::EmptyName),
             ("status..a", PathError::EmptyName),
-            ("status.a[0]", PathError::BadCharacter('[')),
+            ("status.a[*]", PathError::BadCharacter('[')),
             ("status.a b", PathError::BadCharacter(' ')),
             ("status.*x", PathError::BadCharacter('x')),
             ("status[\"a", PathError::UnclosedQuote),
             (&"a.".repeat(40), PathError::TooLong),
         ] {
             assert_eq!(text.parse::<Path>(), Err(error), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_place_prints_as_a_path_to_it() {
+        let status = json!({"a.b": [{"type": "X", "c d": 1}, {"type": "Y", "c d": 2}]});
+        let place = Location::status().key("a.b").index(1).key("c d");
+        for text in [place.to_string(), r#"status["a.b"][Y]["c d"]"#.to_owned()] {
+            let found: Vec<_> = text.parse::<Path>().unwrap().find(&status).into_iter().map(|it| it.location).collect();
+            assert_eq!(found, std::slice::from_ref(&place), "{text}");
         }
     }
 

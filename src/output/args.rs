@@ -14,6 +14,15 @@ pub(crate) enum Format {
     Json,
     /// XML for a CI server's test report
     Junit,
+    /// SARIF 2.1, for code scanning
+    Sarif,
+    /// Annotations for a GitHub Actions job
+    Github,
+    /// A bug report for an operator's maintainers
+    #[value(alias = "md")]
+    Markdown,
+    /// One page with charts, which needs nothing else
+    Html,
 }
 
 /// The mildest action that fails a run.

@@ -3,10 +3,12 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Stdout;
 use crate::findings::Source;
 use crate::policy::Action;
 use crate::review::Finding;
 use crate::status::ObjectRef;
+use crate::text::printable_json;
 
 /// Keys that do not apply are left out.
 #[derive(Serialize)]
@@ -30,12 +32,26 @@ pub(super) fn finding(finding: &Finding, source: &Source, is_first: bool) -> Str
     let path = place.as_ref().map(ToString::to_string);
     let json = FindingJson { rule, action: *action, object, writer, message, count: *count, path, source };
     let lead = if is_first { "{\n  \"findings\": [" } else { "," };
-    format!("{lead}\n    {}", serde_json::to_string(&json).unwrap_or_default())
+    format!("{lead}\n    {}", printable_json(&serde_json::to_string(&json).unwrap_or_default()))
 }
 
-/// Closes the list of findings, and adds the other keys.
-pub(super) fn end<'a>(has_findings: bool, fields: impl Iterator<Item = (&'a String, &'a Value)>) -> String {
-    let start = if has_findings { "\n  ]" } else { "{\n  \"findings\": []" };
-    let fields = fields.map(|(key, value)| format!(",\n  \"{key}\": {}", format!("{value:#}").replace('\n', "\n  ")));
-    format!("{start}{}\n}}\n", fields.collect::<Vec<_>>().concat())
+/// Closes the list of findings, and adds the other keys. The entries of `lists` are JSON already.
+pub(super) fn end<'a>(
+    out: &mut Stdout,
+    has_findings: bool,
+    fields: impl Iterator<Item = (&'a String, &'a Value)>,
+    lists: &[(&str, Vec<String>)],
+) {
+    out.write(if has_findings { "\n  ]" } else { "{\n  \"findings\": []" });
+    for (key, value) in fields {
+        out.write(format_args!(",\n  \"{key}\": {}", printable_json(&format!("{value:#}")).replace('\n', "\n  ")));
+    }
+    for (key, entries) in lists {
+        out.write(format_args!(",\n  \"{key}\": ["));
+        for (position, entry) in entries.iter().enumerate() {
+            out.write(format_args!("{}\n    {}", if position == 0 { "" } else { "," }, printable_json(entry)));
+        }
+        out.write(if entries.is_empty() { "]" } else { "\n  ]" });
+    }
+    out.write("\n}\n");
 }

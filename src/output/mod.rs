@@ -1,10 +1,17 @@
-//! Prints findings as tables, JSON or a test report, and turns them into an exit code.
+//! Prints findings in each format, and turns them into an exit code.
 
 mod args;
+mod digest;
+mod github;
+mod html;
 mod json;
 mod junit;
+mod markdown;
+mod sarif;
+pub(crate) mod stderr;
 mod stdout;
 mod text;
+mod waits;
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -16,13 +23,15 @@ use quick_junit::{NonSuccessKind, TestCaseStatus};
 use serde_json::{Value, json};
 
 pub(crate) use self::args::{FailOn, Format, OutputArgs, parse_duration};
-pub(crate) use self::stdout::{Stdout, note};
+pub(crate) use self::stderr::note;
+pub(crate) use self::stdout::Stdout;
 pub(crate) use self::text::{BOLD, FAINT, Table, Tone, age, cell, paint};
-use crate::findings::{Problem, Source, Tally};
-use crate::policy::Action;
+use crate::findings::{Example, Problem, Source, Tally};
+use crate::policy::{Action, RuleInfo};
 use crate::review::Finding;
+use crate::rules::RuleSet;
 use crate::status::ObjectRef;
-use crate::text::printable;
+use crate::text::{printable, printable_json};
 
 /// Takes a command's results in every format, and prints those of the chosen one.
 pub(crate) struct Printer {
@@ -36,10 +45,15 @@ pub(crate) struct Printer {
     skipped: Vec<Problem>,
     shown: HashSet<(Cow<'static, str>, Arc<ObjectRef>)>,
     suites: junit::Suites,
+    sarif: sarif::SarifLog,
+    digest: digest::Digest,
+    json_lists: Vec<(&'static str, Vec<String>)>,
+    /// For the rules' pages.
+    catalog: Vec<RuleInfo>,
 }
 
 impl Printer {
-    pub(crate) fn new(args: OutputArgs) -> Self {
+    pub(crate) fn new(args: OutputArgs, rules: &RuleSet) -> Self {
         Self {
             args,
             out: if args.output == Format::Table { Stdout::styled() } else { Stdout::plain() },
@@ -51,6 +65,10 @@ impl Printer {
             skipped: Vec::new(),
             shown: HashSet::new(),
             suites: junit::Suites::default(),
+            sarif: sarif::SarifLog::default(),
+            digest: digest::Digest::default(),
+            json_lists: Vec::new(),
+            catalog: rules.catalog().to_vec(),
         }
     }
 
@@ -73,9 +91,36 @@ impl Printer {
             Format::Table => {}
             Format::Json => self.out.write(json::finding(finding, source, self.findings == 0)),
             Format::Junit => self.suites.finding(finding, source, fails),
+            Format::Sarif => self.sarif.finding(finding, source, fails),
+            Format::Github => self.out.write(github::finding(finding, source, fails)),
+            Format::Markdown | Format::Html => self.digest.finding(finding, source),
         }
         self.findings += 1;
         self.fails |= fails;
+    }
+
+    pub(crate) fn errors(&self) -> usize {
+        self.errors.len()
+    }
+
+    /// Keeps the first example of each rule in each kind, for a bug report.
+    pub(crate) fn example(&mut self, finding: &Finding, example: impl FnOnce() -> Example) {
+        if self.args.output == Format::Markdown {
+            self.digest.examples.entry(digest::Digest::key(finding)).or_insert_with(example);
+        }
+    }
+
+    /// Counts writes to a kind, and those of them that Enforce saves.
+    pub(crate) fn writes(&mut self, kind: &ObjectRef, writes: u64, saved: u64) {
+        if self.args.output == Format::Html {
+            let totals = self.digest.writes.entry(kind.clone()).or_default();
+            *totals = (totals.0.saturating_add(writes), totals.1.saturating_add(saved));
+        }
+    }
+
+    /// Adds a list to the JSON output, from entries that are JSON text.
+    pub(crate) fn json_list(&mut self, key: &'static str, entries: Vec<String>) {
+        self.json_lists.push((key, entries));
     }
 
     /// Whether this is a fault of a CRD that has been shown for another object. If not, it counts as shown.
@@ -85,6 +130,7 @@ impl Printer {
 
     /// Prints a kind's totals under a heading, the gravest and commonest first.
     pub(crate) fn tally(&mut self, kind: &ObjectRef, tally: &Tally) {
+        self.writes(kind, tally.reviews, tally.writes_saved);
         let mut counts: Vec<_> = tally.findings.iter().collect();
         counts.sort_by_key(|it| (it.action != Action::Deny, std::cmp::Reverse(it.count), &it.rule, &it.writer));
         let mut table = Table::new(&["RULE", "ACTION", "WRITER", "COUNT", "LAST SEEN", "LATEST"]);
@@ -118,31 +164,37 @@ impl Printer {
 
     /// Something that should have been judged and was not. The exit code will be 2.
     pub(crate) fn error(&mut self, problem: Problem) {
-        self.announce(&Tone::Bad.paint("error:"), &problem);
-        self.suites.problem(&problem, TestCaseStatus::non_success(NonSuccessKind::Error));
-        self.errors.push(problem);
+        self.problems(true, &problem.clone(), vec![problem]);
     }
 
     /// Something that was passed over, which does not change the exit code.
     pub(crate) fn skipped(&mut self, problem: Problem) {
-        if self.args.output == Format::Table {
-            self.line(&describe(&Tone::Caution.paint("skipped:"), &problem));
-        } else {
-            self.announce(&Tone::Caution.paint("skipped:"), &problem);
-        }
-        self.suites.problem(&problem, TestCaseStatus::skipped());
-        self.skipped.push(problem);
+        self.problems(false, &problem.clone(), vec![problem]);
     }
 
-    fn announce(&mut self, label: &str, problem: &Problem) {
-        self.out.flush();
-        note(&describe(label, problem));
+    /// People read only `summary`. Programs get each of `problems`.
+    pub(crate) fn problems(&mut self, are_errors: bool, summary: &Problem, problems: Vec<Problem>) {
+        let label = if are_errors { Tone::Bad.paint("error:") } else { Tone::Caution.paint("skipped:") };
+        match self.args.output {
+            Format::Github => self.out.write(github::problem(if are_errors { "error" } else { "notice" }, summary)),
+            Format::Table if !are_errors => self.line(&describe(&label, summary)),
+            _ => {
+                self.out.flush();
+                note(&describe(&label, summary));
+            }
+        }
+        for problem in &problems {
+            let status =
+                if are_errors { TestCaseStatus::non_success(NonSuccessKind::Error) } else { TestCaseStatus::skipped() };
+            self.suites.problem(problem, status);
+        }
+        if are_errors { &mut self.errors } else { &mut self.skipped }.extend(problems);
     }
 
     /// A line for people. Users' text in it must have passed [`printable`] or [`paint`].
     pub(crate) fn line(&mut self, line: &str) {
         if self.args.output == Format::Table {
-            self.out.write(format_args!("{line}\n"));
+            self.out.write(format_args!("{}\n", text::without_commands(line)));
             self.has_text = true;
         }
     }
@@ -173,14 +225,22 @@ impl Printer {
 
     /// Ends the output. `extra` holds the command's own JSON keys.
     pub(crate) fn finish(mut self, extra: &Value) -> Result<ExitCode> {
+        let problems = self.errors.iter().chain(&self.skipped);
         match self.args.output {
-            Format::Table => {}
+            Format::Table | Format::Github => {}
             Format::Json => {
                 let problems = json!({"errors": self.errors, "skipped": self.skipped});
                 let problems = problems.as_object().into_iter().flatten().filter(|(_, list)| !list[0].is_null());
-                self.out.write(json::end(self.findings > 0, extra.as_object().into_iter().flatten().chain(problems)));
+                let fields = extra.as_object().into_iter().flatten().chain(problems);
+                json::end(&mut self.out, self.findings > 0, fields, &self.json_lists);
             }
             Format::Junit => self.out.write(self.suites.render()?),
+            Format::Sarif => {
+                let log = self.sarif.render(&self.catalog, &self.errors, &self.skipped);
+                self.out.write(printable_json(&format!("{log:#}\n")));
+            }
+            Format::Markdown => self.out.write(markdown::render(&self.digest, &self.catalog, problems)),
+            Format::Html => self.out.write(html::render(&self.digest, problems, jiff::Timestamp::now())),
         }
         self.out.finish()?;
         Ok(ExitCode::from(if self.errors.is_empty() { u8::from(self.fails) } else { 2 }))

@@ -1,14 +1,9 @@
-//! Standard output and standard error, which never panic on a closed pipe.
+//! Standard output, which never panics on a closed pipe.
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-
-/// A line on standard error. Unlike `eprintln!`, it cannot panic.
-pub(crate) fn note(line: &str) {
-    writeln!(anstream::stderr(), "{line}").ok();
-}
 
 /// Standard output. A reader that leaves early, as `head` does, is no error.
 pub(crate) struct Stdout {
@@ -27,6 +22,10 @@ impl Stdout {
         let mut out = Self::plain();
         out.write(text);
         out.finish().map(|()| ExitCode::SUCCESS)
+    }
+
+    pub(crate) fn json(value: &serde_json::Value) -> Result<ExitCode> {
+        Self::print(crate::text::printable_json(&format!("{value:#}\n")))
     }
 
     pub(super) fn plain() -> Self {

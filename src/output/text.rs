@@ -58,6 +58,13 @@ pub(crate) fn cell(text: impl std::fmt::Display) -> Cell {
     Cell::new(printable(&text.to_string()))
 }
 
+/// CI servers take a line that starts with `::`, or has `##[`, for a command, and users' text can be there.
+pub(super) fn without_commands(text: &str) -> String {
+    let line =
+        |line: &str| if line.trim_start().starts_with("::") { line.replacen("::", r"\::", 1) } else { line.to_owned() };
+    text.split('\n').map(line).collect::<Vec<_>>().join("\n").replace("##[", r"##\[")
+}
+
 /// `COLUMNS`, or the terminal's width. Output to a pipe has none, and keeps one row on one line.
 pub(crate) fn terminal_width() -> Option<u16> {
     let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());

@@ -1,5 +1,6 @@
 //! The policy of a kind, at a cost that does not grow with the number of policies.
 
+use std::fmt::Write;
 use std::sync::Arc;
 
 use quick_cache::sync::Cache;
@@ -27,7 +28,11 @@ impl PolicyCache {
 
     pub(crate) fn get(&self, target: &Target<'_>) -> Arc<Policy> {
         let namespace = if self.by_namespace { target.namespace } else { "" };
-        let key = [target.group, target.version, target.kind, namespace].join("\n");
+        let mut key = [target.group, target.version, target.kind, namespace].join("\n");
+        // Objects share a merge as long as the same policies single them out.
+        for position in self.set.singling_out(target) {
+            write!(key, "\n{position}").unwrap_or_default();
+        }
         self.merged.get(&key).unwrap_or_else(|| {
             let policy = Arc::new(self.set.resolve(target));
             if key.len() <= MAX_CACHE_KEY_BYTES {

@@ -20,8 +20,12 @@ pub struct RuleInfo {
     pub(crate) needs_original_write: bool,
     /// It finds nothing in a status that has no conditions.
     pub(crate) needs_conditions: bool,
+    /// It finds nothing without a `completion` block.
+    pub(crate) needs_completion: bool,
     /// It judges conditions against a raised `status.observedGeneration`.
     pub(crate) acts_on_bumps: bool,
+    /// It also judges a CRD by itself, with no object.
+    pub(crate) judges_schemas: bool,
     /// How its denial behaves while neither a policy nor `--strict` has chosen it.
     pub(crate) default_denial: Denial,
 }
@@ -37,6 +41,8 @@ pub(crate) enum Scope {
     Kind,
     /// Only a series of writes, as `audit --watch` sees them.
     Watch,
+    /// Only a CRD, for `check --schemas`.
+    Schema,
 }
 
 /// When a denial gives way, and the write lands.
@@ -65,7 +71,9 @@ impl RuleInfo {
             is_churn: false,
             needs_original_write: false,
             needs_conditions: true,
+            needs_completion: false,
             acts_on_bumps: false,
+            judges_schemas: false,
             default_denial: Denial::Firm,
         }
     }
@@ -82,6 +90,12 @@ impl RuleInfo {
         paragraph.trim().replace('\n', " ").split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned()
     }
 
+    /// The text under a heading of its page.
+    pub(crate) fn section(&self, heading: &str) -> Option<&'static str> {
+        let (_, rest) = self.page.split_once(&format!("\n## {heading}\n"))?;
+        rest.split("\n## ").next().map(str::trim)
+    }
+
     pub(crate) const fn without_repair(self) -> Self {
         Self { actions: &[Action::Ignore, Action::Warn, Action::Deny], ..self }
     }
@@ -92,7 +106,12 @@ impl RuleInfo {
 
     /// With no write, there is nothing to repair or deny.
     pub(crate) const fn only_for(self, scope: Scope) -> Self {
-        Self { scope, actions: &[Action::Ignore, Action::Warn], ..self.without_conditions() }
+        let judges_schemas = matches!(scope, Scope::Schema);
+        Self { scope, judges_schemas, actions: &[Action::Ignore, Action::Warn], ..self.without_conditions() }
+    }
+
+    pub(crate) const fn and_for_schemas(self) -> Self {
+        Self { judges_schemas: true, ..self }
     }
 
     pub(crate) const fn without_conditions(self) -> Self {
@@ -105,6 +124,10 @@ impl RuleInfo {
 
     pub(crate) const fn denied_when_strict(self) -> Self {
         Self { strict: Action::Deny, ..self }
+    }
+
+    pub(crate) const fn for_runs(self) -> Self {
+        Self { needs_completion: true, ..self }
     }
 
     pub(crate) const fn on_bumps(self) -> Self {

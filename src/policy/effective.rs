@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex_lite::{Regex, RegexBuilder};
 
 use super::matching::matches_any;
-use super::{Action, Denial, Mode, PolicyError, RuleInfo, Spec, TimeOn, TransitionField, Vocabulary, spec};
+use super::{Action, Denial, Mode, PolicyError, Published, RuleInfo, Spec, TimeOn, TransitionField, Vocabulary, spec};
 use crate::json::{Location, Path};
 use crate::status::Object;
 
@@ -35,6 +35,8 @@ pub(crate) struct Policy {
     pub(crate) optional: Vec<String>,
     suspended_when: Option<Path>,
     pub(crate) mark_and_sweep: bool,
+    pub(crate) health: HealthPolicy,
+    pub(crate) publish: Vec<Published>,
     pub(crate) volatile: Volatile,
     pub(crate) completion: Option<Completion>,
     pub(crate) deprecation: Option<Deprecation>,
@@ -44,6 +46,20 @@ pub(crate) struct Policy {
 pub(crate) struct ListPath {
     pub(crate) path: Path,
     pub(crate) keys: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct HealthPolicy {
+    pub(crate) fields: Vec<Path>,
+    pub(crate) ignore_fields: Vec<Path>,
+    /// The rest needs no parsing.
+    pub(crate) spec: spec::HealthSpec,
+}
+
+impl HealthPolicy {
+    pub(crate) fn ignores(&self, type_name: &str) -> bool {
+        matches_any(self.spec.ignore_conditions.as_deref().unwrap_or_default(), type_name)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -118,6 +134,16 @@ impl Policy {
         self.summary.iter().any(|summary| summary == type_name || summary == "*")
     }
 
+    /// Whether `publish` adds a `Ready`. A projection into the same list has its own.
+    pub(crate) fn publishes_ready(&self) -> bool {
+        self.publish.contains(&Published::Ready) && self.project_to != Some(Location::conditions())
+    }
+
+    /// Whether the list at `location` is judged, or is the guard's own.
+    pub(crate) fn covers_list(&self, location: &Location) -> bool {
+        self.lists.iter().any(|list| list.path.names(location)) || self.project_to.as_ref() == Some(location)
+    }
+
     /// Whether `location` is one of the lists that the controller writes.
     pub(crate) fn is_source_list(&self, location: &Location) -> bool {
         self.lists.iter().any(|list| list.path.exact().as_ref() == Some(location))
@@ -126,7 +152,10 @@ impl Policy {
     /// Each field is checked by itself, so specs that compile also compile when merged.
     pub(super) fn compile(spec: Spec) -> Result<Self, PolicyError> {
         let place = |block: &str| Location::default().key("spec").key(block);
-        let conditions = spec.conditions.unwrap_or_default();
+        let (conditions, health) = (spec.conditions.unwrap_or_default(), spec.health.unwrap_or_default());
+        let health_paths = |paths: &Option<Vec<String>>, field| {
+            each(paths.clone(), &place("health").key(field), |text, place| status_path(&text, place))
+        };
         Ok(Self {
             mode: spec.mode.unwrap_or_default(),
             strict: false,
@@ -136,7 +165,7 @@ impl Policy {
             summary: conditions.summary.unwrap_or_default(),
             transition_on: conditions.transition_on.unwrap_or_default(),
             repeatable: conditions.repeatable.unwrap_or_default(),
-            vocabulary: Vocabulary::new(&conditions.statuses.unwrap_or_default()),
+            vocabulary: Vocabulary::new(&conditions.statuses.unwrap_or_default(), &health),
             project_to: conditions.project_to.map(|it| exact(&it, place("conditions").key("projectTo"))).transpose()?,
             optional: conditions.optional.unwrap_or_default(),
             suspended_when: conditions
@@ -144,6 +173,12 @@ impl Policy {
                 .map(|it| any_path(&it, place("conditions").key("suspendedWhen")))
                 .transpose()?,
             mark_and_sweep: conditions.mark_and_sweep.unwrap_or_default(),
+            health: HealthPolicy {
+                fields: health_paths(&health.fields, "fields")?,
+                ignore_fields: health_paths(&health.ignore_fields, "ignoreFields")?,
+                spec: health.clone(),
+            },
+            publish: spec.publish.unwrap_or_default(),
             volatile: volatile(spec.volatile.unwrap_or_default(), &place("volatile"))?,
             completion: spec.completion.map(|it| completion(it, &place("completion"))).transpose()?,
             deprecation: deprecation(spec.deprecation.unwrap_or_default(), place("deprecation"))?,

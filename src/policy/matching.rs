@@ -2,46 +2,104 @@
 
 use std::cmp::Reverse;
 
+use jiff::Timestamp;
+
 use super::spec::Match;
 use crate::status::Object;
 
+/// Who makes a write. A stored object has nobody.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Writer<'a> {
+    pub(crate) user: &'a str,
+    pub(crate) field_manager: Option<&'a str>,
+}
+
+impl<'a> Writer<'a> {
+    /// The field manager, else the user.
+    pub(crate) fn name(self) -> &'a str {
+        self.field_manager.unwrap_or(self.user)
+    }
+}
+
 /// What a policy is chosen by. `namespace` is empty for a cluster-scoped object.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Target<'a> {
     pub(crate) group: &'a str,
     pub(crate) version: &'a str,
     pub(crate) kind: &'a str,
     pub(crate) namespace: &'a str,
+    /// Without one, no policy for names or labels applies.
+    pub(crate) object: Option<&'a Object<'a>>,
+    pub(crate) writer: Writer<'a>,
+    pub(crate) now: Timestamp,
 }
 
 impl<'a> Target<'a> {
-    pub(crate) fn of(object: &'a Object<'_>) -> Self {
-        Self { group: object.group(), version: object.version(), kind: &object.kind, namespace: &object.namespace }
+    /// A kind as a whole, for good: no policy that expires applies.
+    pub(crate) const fn kind(group: &'a str, version: &'a str, kind: &'a str, namespace: &'a str) -> Self {
+        Self {
+            group,
+            version,
+            kind,
+            namespace,
+            object: None,
+            writer: Writer { user: "", field_manager: None },
+            now: Timestamp::MAX,
+        }
+    }
+
+    pub(crate) fn of(object: &'a Object<'a>) -> Self {
+        Self { object: Some(object), ..Self::kind(object.group(), object.version(), &object.kind, &object.namespace) }
     }
 }
 
 impl Match {
-    pub(super) fn fields(&self) -> [(&'static str, Option<&[String]>); 4] {
+    pub(super) fn fields(&self) -> [(&'static str, Option<&[String]>); 6] {
         [
             ("groups", self.groups.as_deref()),
             ("versions", self.versions.as_deref()),
             ("kinds", self.kinds.as_deref()),
             ("namespaces", self.namespaces.as_deref()),
+            ("names", self.names.as_deref()),
+            ("writers", self.writers.as_deref()),
         ]
     }
 
-    pub(super) fn covers(&self, target: &Target<'_>) -> bool {
-        let values = [target.group, target.version, target.kind, target.namespace];
-        self.fields().into_iter().zip(values).all(|((_, patterns), value)| {
-            patterns.is_none_or(|patterns| !value.is_empty() && matches_any(patterns, value))
-        })
+    /// Whether it matches some object of this kind.
+    pub(super) fn covers_kind(&self, group: &str, kind: &str) -> bool {
+        allows(self.groups.as_deref(), group) && allows(self.kinds.as_deref(), kind)
+    }
+
+    /// The first field that keeps it from matching `target`.
+    pub(super) fn mismatch(&self, target: &Target<'_>) -> Option<&'static str> {
+        let (name, writer) = (target.object.map_or("", |it| &it.name), target.writer);
+        let values = [target.group, target.version, target.kind, target.namespace, name, writer.user];
+        let fails = |((field, patterns), value): &((&str, _), &str)| {
+            let as_manager = || *field == "writers" && writer.field_manager.is_some_and(|it| allows(*patterns, it));
+            !allows(*patterns, value) && !as_manager()
+        };
+        let has_label = |(key, wanted): (&String, &String)| {
+            target.object.and_then(|object| object.label(key)).is_some_and(|value| matches(wanted, &value))
+        };
+        let failed = self.fields().into_iter().zip(values).find(fails).map(|((field, _), _)| field);
+        failed.or_else(|| (!self.labels.iter().flatten().all(has_label)).then_some("labels"))
+    }
+
+    /// Whether it can tell apart two writes to one kind in one namespace.
+    pub(super) fn tells_objects_apart(&self) -> bool {
+        self.names.is_some() || self.labels.is_some() || self.writers.is_some()
     }
 
     /// Greater is narrower: more fields, then fewer wildcards.
     pub(super) fn narrowness(&self) -> (usize, Reverse<usize>) {
         let set = self.fields().into_iter().filter_map(|(_, patterns)| patterns);
-        (set.clone().count(), Reverse(set.flatten().map(|pattern| pattern.matches('*').count()).sum()))
+        let count = set.clone().count() + usize::from(self.labels.is_some());
+        (count, Reverse(set.flatten().map(|pattern| pattern.matches('*').count()).sum()))
     }
+}
+
+pub(super) fn allows(patterns: Option<&[String]>, value: &str) -> bool {
+    patterns.is_none_or(|patterns| !value.is_empty() && matches_any(patterns, value))
 }
 
 pub(crate) fn matches_any(patterns: &[String], text: &str) -> bool {

@@ -2,6 +2,9 @@
 
 mod cache;
 mod catalog;
+mod checked;
+mod coverage;
+mod denials;
 mod effective;
 mod error;
 mod matching;
@@ -13,10 +16,13 @@ mod vocabulary;
 pub(crate) use cache::PolicyCache;
 pub use catalog::RuleInfo;
 pub(crate) use catalog::{Denial, Scope};
+pub(crate) use checked::{API_VERSION, KIND, StatusPolicy};
+pub(crate) use coverage::Coverage;
+pub(crate) use denials::{Deniable, WATCHED_LISTS};
 pub(crate) use effective::{Completion, ListPath, Policy};
 pub(crate) use error::PolicyError;
-pub(crate) use matching::{Target, matches_any};
-pub(crate) use set::{Origin, PolicySet, Settings, StatusPolicy};
+pub(crate) use matching::{Target, Writer, matches_any};
+pub(crate) use set::{Origin, PolicySet, Settings};
 pub use spec::{Action, Mode};
-pub(crate) use spec::{Spec, TimeOn, TransitionField};
+pub(crate) use spec::{Published, Spec, TimeOn, TransitionField};
 pub(crate) use vocabulary::{Meaning, Vocabulary};

@@ -1,4 +1,4 @@
-//! Checked policies, and how they are layered into the one in force.
+//! How policies are layered into the one in force.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -8,17 +8,25 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::effective::{DEFAULT_COMPLETION_TIME, DEFAULT_RESULT_TYPE};
-use super::spec::Match;
-use super::{Mode, Policy, PolicyError, RuleInfo, Spec, Target, TimeOn, Vocabulary, structure};
-use crate::json::Location;
-
-const API_VERSION: &str = "status-guard.dev/v1alpha1";
-const KIND: &str = "StatusPolicy";
+use super::{Mode, Policy, RuleInfo, Spec, StatusPolicy, Target, TimeOn};
 
 /// A test checks every profile against the rules, so none is dropped here.
-static PROFILES: LazyLock<Vec<StatusPolicy>> = LazyLock::new(|| {
+pub(super) static PROFILES: LazyLock<Vec<StatusPolicy>> = LazyLock::new(|| {
     let documents = PROFILE_FILES.iter().filter_map(|text| crate::document::parse(text.as_bytes()).ok()).flatten();
     sorted(documents.filter_map(|document| StatusPolicy::read(&document.value).ok()).collect())
+});
+
+static DEFAULTS: LazyLock<Value> = LazyLock::new(|| {
+    json!({"conditions": {
+        "lists": [
+            {"path": "status.conditions"},
+            // Gateway API's shapes, which its implementations use in their own groups too.
+            {"path": "status.parents[].conditions", "keys": ["parentRef", "controllerName"]},
+            {"path": "status.ancestors[].conditions", "keys": ["ancestorRef", "controllerName"]},
+        ],
+        "summary": ["Ready", "Succeeded", "Available"],
+        "transitionOn": ["status", "reason"],
+    }})
 });
 
 const PROFILE_FILES: &[&str] = &[
@@ -50,81 +58,6 @@ pub(crate) struct Settings {
     pub(crate) dry_run: bool,
 }
 
-/// A policy that has passed every check.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct StatusPolicy {
-    name: String,
-    scope: Match,
-    /// The spec without `match`, as JSON, so that one merge serves every field.
-    values: Value,
-}
-
-impl StatusPolicy {
-    pub(crate) fn from_value(object: &Value, catalog: &[RuleInfo]) -> Result<Self, PolicyError> {
-        let policy = Self::read(object)?;
-        for (name, action) in policy.values["rules"].as_object().into_iter().flatten() {
-            let place = Location::default().key("spec").key("rules").key(name);
-            let Some(rule) = catalog.iter().find(|rule| rule.name == name) else {
-                return Err(PolicyError::unknown(place, "rule", name, catalog.iter().map(|rule| rule.name)));
-            };
-            let allowed: Vec<_> = rule.actions.iter().map(|action| action.as_str()).collect();
-            if let Some(action) = action.as_str().filter(|action| !allowed.contains(action)) {
-                return Err(PolicyError::new(place, format!("this rule takes {}, not {action}", allowed.join(", "))));
-            }
-        }
-        Ok(policy)
-    }
-
-    pub(crate) fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn read(object: &Value) -> Result<Self, PolicyError> {
-        let name = read_envelope(object)?;
-        let place = Location::default().key("spec");
-        let mut values = json!({});
-        if !object["spec"].is_null() {
-            structure::check_spec(&object["spec"])?;
-            // A merge patch onto nothing drops the nulls, which would otherwise erase lower layers.
-            merge(&mut values, &object["spec"]);
-        }
-        let spec = Spec::deserialize(&values).map_err(|error| PolicyError::new(place.clone(), error.to_string()))?;
-        let scope = spec.r#match.clone().unwrap_or_default();
-        if let Some((field, _)) = scope.fields().iter().find(|(_, patterns)| patterns.is_some_and(<[_]>::is_empty)) {
-            let message = "an empty list would match nothing; leave the field out to match everything";
-            return Err(PolicyError::new(place.key("match").key(field), message));
-        }
-        if let Some(statuses) = spec.conditions.as_ref().and_then(|conditions| conditions.statuses.as_ref()) {
-            Vocabulary::check(statuses, &place.key("conditions").key("statuses"))?;
-        }
-        if Policy::compile(spec)?.mark_and_sweep && values["rules"]["unconfirmed-condition"].is_null() {
-            merge(&mut values, &json!({"rules": {"unconfirmed-condition": "Repair"}}));
-        }
-        if let Some(fields) = values.as_object_mut() {
-            fields.remove("match");
-        }
-        Ok(Self { name: name.to_owned(), scope, values })
-    }
-}
-
-/// Checks all but the spec, and gives the name.
-fn read_envelope(object: &Value) -> Result<&str, PolicyError> {
-    const FIELDS: [&str; 5] = ["apiVersion", "kind", "metadata", "spec", "status"];
-    let place = |field: &str| Location::default().key(field);
-    for (field, wanted) in [("kind", KIND), ("apiVersion", API_VERSION)] {
-        if object[field] != wanted {
-            let found = object.get(field).map_or_else(|| "none".to_owned(), Value::to_string);
-            return Err(PolicyError::new(place(field), format!("expected {wanted}, found {found}")));
-        }
-    }
-    let mut fields = object.as_object().into_iter().flat_map(|fields| fields.keys());
-    if let Some(field) = fields.find(|field| !FIELDS.contains(&field.as_str())) {
-        return Err(PolicyError::unknown(place(field), "field", field, FIELDS.into_iter()));
-    }
-    let name = object["metadata"]["name"].as_str().filter(|name| !name.is_empty());
-    name.ok_or_else(|| PolicyError::new(place("metadata").key("name"), "a policy needs a name, as text"))
-}
-
 /// One value of the policy in force, and where it came from.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Origin {
@@ -136,14 +69,47 @@ pub(crate) struct Origin {
 /// The defaults, the built-in profiles and the user's policies.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PolicySet {
-    settings: Settings,
+    pub(crate) settings: Settings,
     policies: Vec<StatusPolicy>,
+    /// The positions of those that depend on the object, the writer or the time.
+    particular: Vec<usize>,
 }
 
 impl PolicySet {
     pub(crate) fn new(settings: Settings, policies: Vec<StatusPolicy>) -> Self {
         LazyLock::force(&PROFILES);
-        Self { settings, policies: sorted(policies) }
+        let policies = sorted(policies);
+        let is_particular = |it: &StatusPolicy| it.scope.tells_objects_apart() || it.expires_at.is_some();
+        let particular = policies.iter().enumerate().filter(|(_, it)| is_particular(it)).map(|(at, _)| at).collect();
+        Self { settings, policies, particular }
+    }
+
+    /// The user's, from the weakest to the strongest.
+    pub(crate) fn policies(&self) -> &[StatusPolicy] {
+        &self.policies
+    }
+
+    /// The positions of the policies that apply to `target`, and not to all of its kind and namespace.
+    pub(super) fn singling_out(&self, target: &Target<'_>) -> impl Iterator<Item = usize> {
+        self.particular.iter().copied().filter(|position| self.policies[*position].applies_to(target))
+    }
+
+    /// The profiles and policies that apply to some object of a kind.
+    pub(super) fn for_kind(&self, group: &str, kind: &str) -> impl Iterator<Item = &StatusPolicy> {
+        PROFILES.iter().chain(&self.policies).filter(move |policy| policy.scope.covers_kind(group, kind))
+    }
+
+    /// Each of the user's policies for the target's kind, the strongest first, and whether it applies.
+    pub(crate) fn standings(&self, target: &Target<'_>) -> Vec<(&str, String)> {
+        let standing = |policy: &StatusPolicy| match (policy.scope.mismatch(target), policy.expires_at) {
+            (_, Some(end)) if policy.has_expired(target.now) => format!("expired at {end}"),
+            (Some("writers"), _) => format!("only for the writers {}", json!(policy.scope.writers)),
+            (Some(field), _) => format!("does not apply: match.{field}"),
+            (None, Some(end)) => format!("applies until {end}"),
+            (None, None) => "applies".to_owned(),
+        };
+        let of_the_kind = self.policies.iter().rev().filter(|it| it.scope.covers_kind(target.group, target.kind));
+        of_the_kind.map(|policy| (policy.name(), standing(policy))).collect()
     }
 
     /// Whether two objects of one kind can have different policies.
@@ -179,20 +145,15 @@ impl PolicySet {
 
     /// Visits the layers that apply to `target`. Later ones win.
     fn for_each_layer(&self, target: &Target<'_>, mut visit: impl FnMut(&str, &Value)) {
-        let conditions = json!({
-            "lists": [{"path": "status.conditions"}],
-            "summary": ["Ready", "Succeeded", "Available"],
-            "transitionOn": ["status", "reason"],
-        });
-        visit("default", &json!({"conditions": conditions}));
+        visit("default", &DEFAULTS);
         let mode_source = if self.settings.mode == Mode::default() { "default" } else { "--mode" };
         visit(mode_source, &json!({"mode": self.settings.mode}));
         if self.settings.strict {
             visit("--strict", &json!({"conditions": {"transitionOn": ["status"]}}));
         }
         for (origin, policies) in [("profile", &*PROFILES), ("policy", &self.policies)] {
-            for policy in policies.iter().filter(|policy| policy.scope.covers(target)) {
-                visit(&format!("{origin} {}", policy.name), &policy.values);
+            for policy in policies.iter().filter(|policy| policy.applies_to(target)) {
+                visit(&format!("{origin} {}", policy.name()), &policy.values);
             }
         }
         if self.settings.dry_run {
@@ -202,7 +163,7 @@ impl PolicySet {
 }
 
 fn sorted(mut policies: Vec<StatusPolicy>) -> Vec<StatusPolicy> {
-    policies.sort_by_cached_key(|policy| (policy.scope.narrowness(), policy.name.clone()));
+    policies.sort_by(|left, right| left.order().cmp(&right.order()));
     policies
 }
 

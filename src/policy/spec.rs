@@ -104,6 +104,14 @@ words! {
     }
 }
 
+words! {
+    /// What the guard can add to a status.
+    pub(crate) Published {
+        Ready = "Ready",
+        ObservedGeneration = "observedGeneration",
+    }
+}
+
 /// Every field is optional, and an absent one is not written back.
 macro_rules! block {
     ($(#[$meta:meta])* $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty,)+ }) => {
@@ -125,6 +133,11 @@ block! {
     Spec {
         /// Which objects the policy applies to; all, if absent. `*` stands for any text.
         r#match: Match,
+        /// A higher one wins over any lower one, however narrow that is. 0 by default.
+        priority: i32,
+        /// When the policy ends, in RFC 3339, such as 2026-01-31T18:00:00Z.
+        #[schemars(extend("format" = "date-time"))]
+        expires_at: String,
         /// Audit only records, Warn also warns the writer, Enforce also repairs and denies.
         mode: Mode,
         /// Users whose writes pass unjudged. `*` stands for any text.
@@ -133,6 +146,10 @@ block! {
         rules: BTreeMap<String, Action>,
         /// Where the conditions are and what they mean.
         conditions: Conditions,
+        /// Corrects how the status is read as ready, working, failed or suspended.
+        health: HealthSpec,
+        /// What to add in Enforce so that waits work: Ready (with Stalled for a failure), and observedGeneration.
+        publish: Vec<Published>,
         /// Changes that are not worth storing by themselves.
         volatile: VolatileSpec,
         /// Turns on the completion rules, for kinds that run to an end.
@@ -152,6 +169,12 @@ block! {
         versions: Vec<String>,
         /// Namespaces. A cluster-scoped object matches none.
         namespaces: Vec<String>,
+        /// Names of objects.
+        names: Vec<String>,
+        /// Labels that the stored object must all have, with these values.
+        labels: BTreeMap<String, String>,
+        /// Writers: the user, or the field manager that the request names.
+        writers: Vec<String>,
     }
 }
 
@@ -199,6 +222,29 @@ block! {
         warning_when: Vec<String>,
         /// Values that mean Unknown.
         unknown_when: Vec<String>,
+    }
+}
+
+block! {
+    HealthSpec {
+        /// Paths of the only fields to read. Text there is a state, whatever the field's name.
+        fields: Vec<String>,
+        /// Paths of fields that say nothing about the object's health.
+        ignore_fields: Vec<String>,
+        /// Condition types that say nothing about it.
+        ignore_conditions: Vec<String>,
+        /// Condition types that report a failure when True.
+        bad_when_true: Vec<String>,
+        /// Condition types that report a failure when False.
+        bad_when_false: Vec<String>,
+        /// States that mean ready.
+        ready_when: Vec<String>,
+        /// States and reasons that mean that the controller is at work.
+        working_when: Vec<String>,
+        /// States and reasons that mean failed.
+        failed_when: Vec<String>,
+        /// States and reasons that mean suspended.
+        suspended_when: Vec<String>,
     }
 }
 

@@ -65,6 +65,8 @@ fn check(value: &Value, schema: &Value, place: &Location) -> Result<(), PolicyEr
             fail(format!("expected text, found {}; put it in quotes", describe(value)))
         }
         ("string", _) => fail(format!("expected text, found {}", describe(value))),
+        ("integer", _) if value.as_i64().is_some_and(|it| i32::try_from(it).is_ok()) => Ok(()),
+        ("integer", _) => fail(format!("expected a whole number of at most {}, found {}", i32::MAX, describe(value))),
         ("boolean", Value::Bool(_)) => Ok(()),
         ("boolean", _) => fail(format!("expected true or false, found {}", describe(value))),
         ("array", _) => fail(format!("expected a list, found {}", describe(value))),

@@ -1,10 +1,11 @@
-//! What the values in a condition's `status` mean.
+//! What a condition's type, and the value in its `status`, mean.
 
 use serde_json::Value;
 
-use super::PolicyError;
-use super::spec::Statuses;
+use super::spec::{HealthSpec, Statuses};
+use super::{PolicyError, matches_any};
 use crate::json::Location;
+use crate::status::words::WORDS;
 use crate::status::{ConditionStatus, Entry, Polarity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,18 +35,36 @@ const COMMON_WORDS: [(Meaning, &[&str]); 4] = [
     (Meaning::Unknown, &["unknown", "pending", "none", ""]),
 ];
 
-/// A policy's own words, in lower case.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Vocabulary(Vec<(String, Meaning)>);
+pub(crate) struct Vocabulary {
+    /// A policy's own values of `status`, in lower case.
+    statuses: Vec<(String, Meaning)>,
+    bad_when_true: Vec<String>,
+    bad_when_false: Vec<String>,
+}
 
 impl Vocabulary {
     /// Where a word has two meanings, the first holds; [`Self::check`] refuses that within one policy.
-    pub(super) fn new(statuses: &Statuses) -> Self {
-        Self(entries(statuses).map(|(_, _, word, meaning)| (word, meaning)).collect())
+    pub(super) fn new(statuses: &Statuses, health: &HealthSpec) -> Self {
+        Self {
+            statuses: entries(statuses).map(|(_, _, word, meaning)| (word, meaning)).collect(),
+            bad_when_true: health.bad_when_true.clone().unwrap_or_default(),
+            bad_when_false: health.bad_when_false.clone().unwrap_or_default(),
+        }
+    }
+
+    pub(crate) fn polarity(&self, type_name: &str) -> Polarity {
+        self.own_polarity(type_name).unwrap_or_else(|| Polarity::of(type_name, &WORDS))
+    }
+
+    /// What the policy says of this type, if anything.
+    pub(crate) fn own_polarity(&self, type_name: &str) -> Option<Polarity> {
+        let lists = [(&self.bad_when_true, Polarity::BadWhenTrue), (&self.bad_when_false, Polarity::GoodWhenTrue)];
+        lists.into_iter().find(|(types, _)| matches_any(types, type_name)).map(|(_, polarity)| polarity)
     }
 
     pub(super) fn check(statuses: &Statuses, place: &Location) -> Result<(), PolicyError> {
-        let vocabulary = Self::new(statuses);
+        let vocabulary = Self::new(statuses, &HealthSpec::default());
         match entries(statuses).find(|(_, _, word, meaning)| vocabulary.own_meaning(word) != Some(*meaning)) {
             Some((field, index, word, _)) => Err(PolicyError::new(
                 place.clone().key(field).index(index),
@@ -56,7 +75,7 @@ impl Vocabulary {
     }
 
     fn own_meaning(&self, word: &str) -> Option<Meaning> {
-        self.0.iter().find(|(known, _)| known == word).map(|(_, meaning)| *meaning)
+        self.statuses.iter().find(|(known, _)| known == word).map(|(_, meaning)| *meaning)
     }
 
     /// `None` for a word that nobody has explained. The three standard words always mean themselves.
@@ -89,8 +108,8 @@ impl Vocabulary {
             ["true", "false", "unknown"].iter().any(|it| it.eq_ignore_ascii_case(word.trim()))
                 || self.own_meaning(&fold(word)).is_some()
         };
-        let applies =
-            condition.raw_status.as_str().is_none_or(is_literal) || condition.polarity() == Polarity::GoodWhenTrue;
+        let applies = condition.raw_status.as_str().is_none_or(is_literal)
+            || self.polarity(condition.type_name) == Polarity::GoodWhenTrue;
         self.meaning(condition.raw_status).filter(|_| applies)
     }
 

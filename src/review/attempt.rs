@@ -9,11 +9,11 @@ use serde_json::Value;
 use super::baseline::Baseline;
 use super::finding::{Finding, Note};
 use super::safety::{AppliedEdits, RepairFilter};
-use super::{History, MAX_DENIALS, Purpose, RepairId, Review, lossless};
+use super::{History, MAX_DENIALS, Purpose, RepairId, Review, lossless, safety};
 use crate::json::Location;
 use crate::policy::{Action, Denial, RuleInfo, Scope};
 use crate::rule::sweep::is_swept;
-use crate::rule::{Context, Facts, Fault, Operation, Rule, Treatment};
+use crate::rule::{Context, Facts, Fault, Operation, Rule, Treatment, Undoing};
 use crate::status::ObjectRef;
 
 #[derive(Default)]
@@ -94,7 +94,8 @@ impl Runner<'_> {
         let applies = match self.job.purpose {
             Purpose::Mutate => matches!(info.scope, Scope::Writes | Scope::Watch),
             Purpose::Validate => action == Action::Deny && !info.needs_original_write,
-            Purpose::Inspect => true,
+            Purpose::Inspect => info.scope != Scope::Schema,
+            Purpose::Lint => info.judges_schemas,
         };
         if action == Action::Ignore || !applies {
             return;
@@ -114,12 +115,12 @@ impl Runner<'_> {
                 self.attempt.repairs.extend(id);
                 self.report(&info, fault, Action::Repair, None);
             } else if context.conditions().next().is_some()
-                || (!info.needs_conditions && (info.is_churn || self.job.purpose == Purpose::Inspect))
+                || (!info.needs_conditions && (info.is_churn || !self.job.purpose.is_about_a_write()))
             {
                 unrepaired.push(fault);
             }
         }
-        if self.job.purpose != Purpose::Inspect {
+        if self.job.purpose.is_about_a_write() {
             self.baseline.keep_new(rule, &mut unrepaired);
         }
         let gives_way =
@@ -130,9 +131,11 @@ impl Runner<'_> {
                 Action::Deny if info.default_denial == Denial::Lossless && self.repair(&mut fault, &info, context) => {
                     (Action::Repair, None)
                 }
-                Action::Deny => (Action::Warn, gives_way),
-                Action::Repair if fault.repairs.is_empty() && fault.advice_if_blocked.is_none() => (Action::Warn, None),
-                Action::Repair => (Action::Warn, Some(Note::Blocked(fault.advice_if_blocked))),
+                Action::Deny => (Action::Warn, gives_way.clone()),
+                Action::Repair => {
+                    let obstacle = || fault.repairs.last().map(|edit| safety::obstacle(edit, context));
+                    (Action::Warn, fault.advice_if_blocked.map(str::to_owned).or_else(obstacle).map(Note::Blocked))
+                }
                 _ if info.strict != Action::Deny => (Action::Warn, None),
                 _ if policy.chooses_action_of(&info) => (Action::Warn, Some(Note::CanBeDeniedByPolicy)),
                 _ => (Action::Warn, Some(Note::CanBeDenied)),
@@ -148,18 +151,21 @@ impl Runner<'_> {
         let Some(chosen) = fault.repairs.iter().position(admit) else { return false };
         self.operations.extend(fault.repairs.swap_remove(chosen).0);
         let is_routine = fault.treatment == Treatment::Housekeeping;
-        self.attempt.changes_meaning |= fault.changes_meaning && !is_routine;
-        self.attempt.marks_and_sweeps |= fault.changes_meaning && is_routine;
+        self.attempt.changes_meaning |= fault.change.is_some() && !is_routine;
+        self.attempt.marks_and_sweeps |= fault.change.is_some() && is_routine;
         true
     }
 
     fn report(&mut self, info: &RuleInfo, fault: Fault, action: Action, note: Option<Note>) {
-        if fault.treatment == Treatment::Housekeeping {
+        let misleads_waits = note == Some(Note::Undone) && fault.undoing != Undoing::Loop;
+        if fault.treatment == Treatment::Housekeeping && !misleads_waits {
             return;
         }
         let (object, writer) = self.job.review.origin().clone();
         let (object, place) = match info.scope {
-            Scope::Kind => (Arc::new(ObjectRef::kind(&object.group, &object.kind)), None),
+            Scope::Kind if self.job.purpose != Purpose::Lint => {
+                (Arc::new(ObjectRef::kind(&object.group, &object.kind)), None)
+            }
             _ => (object, Some(fault.place.unwrap_or_else(Location::status))),
         };
         let (rule, message) = (info.name.into(), fault.message);
@@ -173,6 +179,7 @@ impl Runner<'_> {
             note,
             count: 1,
             is_churn: info.is_churn,
+            change: fault.change.filter(|_| action == Action::Repair),
         });
     }
 
@@ -197,7 +204,7 @@ impl Runner<'_> {
                 context.brings_bad_news().then_some(Note::BadNews).or_else(|| self.reason_never_to_deny())
         {
             for finding in self.attempt.findings.iter_mut().filter(|finding| finding.action == Action::Deny) {
-                (finding.action, finding.note) = (Action::Warn, Some(note));
+                (finding.action, finding.note) = (Action::Warn, Some(note.clone()));
             }
         }
 
@@ -233,6 +240,6 @@ impl RepairId {
             None => (rule.name, location).hash(&mut place),
         }
         location.get(status).hash(&mut sent);
-        Some(Self { place: place.finish(), sent: sent.finish() })
+        Some(Self { place: place.finish(), sent: sent.finish(), undoing: fault.undoing })
     }
 }

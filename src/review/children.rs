@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Outcome, Purpose, Review};
 use crate::json::bounded;
@@ -14,14 +14,11 @@ use crate::status::{Object, ObjectRef};
 pub(crate) struct KnownChildren(HashMap<ObjectRef, Box<str>>);
 
 impl KnownChildren {
-    pub(crate) fn add(&mut self, object: &Value) {
-        let owners = &object["metadata"]["ownerReferences"];
-        if owners.is_array()
-            && let Ok(read) = Object::from_value(object)
-        {
-            let status = json!({"conditions": object["status"]["conditions"]});
+    pub(crate) fn add(&mut self, object: &Object<'_>) {
+        if let Some(owners) = object.owner_references() {
+            let status = json!({"conditions": object.status().map(|status| &status["conditions"])});
             let child = json!({"metadata": {"ownerReferences": owners}, "status": status});
-            self.0.insert(ObjectRef::of(&read), child.to_string().into());
+            self.0.insert(ObjectRef::of(object), child.to_string().into());
         }
     }
 

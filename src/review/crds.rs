@@ -45,6 +45,7 @@ struct CrdsByKind {
     by_group_and_kind: HashMap<String, HashMap<String, CachedCrd>>,
     /// The oldest is first.
     replaced: VecDeque<Replaced>,
+    serial: u64,
 }
 
 struct Replaced {
@@ -71,6 +72,20 @@ impl CrdCache {
         state.find(group, kind).map(|known| Arc::clone(&known.current))
     }
 
+    /// In the order of their names.
+    pub(crate) fn all(&self) -> Vec<Arc<Crd>> {
+        let state = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        let mut all: Vec<_> =
+            state.by_group_and_kind.values().flat_map(HashMap::values).map(|it| Arc::clone(&it.current)).collect();
+        all.sort_by(|left, right| (&left.group, &left.kind).cmp(&(&right.group, &right.kind)));
+        all
+    }
+
+    /// It rises when any CRD comes, changes or goes.
+    pub(crate) fn serial(&self) -> u64 {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).serial
+    }
+
     /// By the CRD's own name, `PLURAL.GROUP`.
     pub(crate) fn named(&self, name: &str) -> Option<Arc<Crd>> {
         let (plural, group) = name.split_once('.')?;
@@ -94,7 +109,8 @@ impl CrdCache {
     }
 
     pub(crate) fn remove(&self, group: &str, kind: &str) {
-        self.change(|CrdsByKind { by_group_and_kind: known, .. }| {
+        self.change(|CrdsByKind { by_group_and_kind: known, serial, .. }| {
+            *serial += 1;
             if known.get_mut(group).is_some_and(|kinds| kinds.remove(kind).is_some() && kinds.is_empty()) {
                 known.remove(group);
             }
@@ -125,6 +141,7 @@ impl CrdsByKind {
 
     fn put(&mut self, crd: Crd, revision: Option<Revision>, now: Timestamp) {
         self.forget_settled(now);
+        self.serial += 1;
         let kinds = self.by_group_and_kind.entry(crd.group.clone()).or_default();
         let known = CachedCrd { current: crd.into(), revision: revision.map(Arc::new), former: Vec::new() };
         let old = kinds.insert(known.current.kind.clone(), known.clone()).filter(|old| old.revision != known.revision);

@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use jiff::Timestamp;
 
-use super::Review;
 use super::crds::CrdCache;
-use crate::policy::{PolicyCache, Settings, StatusPolicy, Target};
+use super::{Finding, Purpose, Review};
+use crate::policy::{PolicyCache, Settings, StatusPolicy, Target, Writer};
 use crate::rules::RuleSet;
-use crate::status::Object;
+use crate::status::{Object, ObjectRef};
 
 /// The rules, the policies and the CRDs in force. The last two can change while it is in use.
 pub(crate) struct Engine {
@@ -41,9 +41,27 @@ impl Engine {
         names.extend(is_backfilled.then(|| crd_name.to_owned()));
     }
 
+    /// The faults in one version of a CRD that the engine has. Each finding's object is named after the version.
+    pub(crate) fn lint(&self, kind: &ObjectRef, version: &str) -> Vec<Finding> {
+        let mut object = Object::default();
+        object.api_version = format!("{}/{version}", kind.group).into();
+        (object.kind, object.name) = (kind.kind.as_str().into(), version.into());
+        self.review(&object, &object, Timestamp::UNIX_EPOCH).run(Purpose::Lint).findings().to_vec()
+    }
+
     /// The review of the write that turns `stored` into `written` at `now`.
     pub(crate) fn review<'a>(&'a self, stored: &'a Object<'a>, written: &'a Object<'a>, now: Timestamp) -> Review<'a> {
-        let target = Target::of(stored);
+        self.review_by(Writer::default(), stored, written, now)
+    }
+
+    pub(crate) fn review_by<'a>(
+        &'a self,
+        writer: Writer<'a>,
+        stored: &'a Object<'a>,
+        written: &'a Object<'a>,
+        now: Timestamp,
+    ) -> Review<'a> {
+        let target = Target { writer, now, ..Target::of(stored) };
         let crd = self.crds.get(target.group, target.kind, now);
         let version = crd.iter().flat_map(|crd| &crd.current.versions).find(|it| it.name == target.version);
         let backfilled = self.backfilled.read().unwrap_or_else(PoisonError::into_inner);
@@ -57,8 +75,7 @@ impl Engine {
             stored,
             written,
             now,
-            user: "",
-            field_manager: None,
+            writer,
             children: Vec::new(),
             reversals: Vec::new(),
             origin: OnceLock::new(),

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::MAX_DENIALS;
 use crate::json::Location;
 use crate::policy::Action;
+use crate::rule::StatusChange;
 use crate::status::ObjectRef;
 use crate::text::one_line;
 
@@ -31,6 +32,8 @@ pub struct Finding {
     /// How many faults it stands for. The message and the place are those of the first.
     pub(crate) count: u64,
     pub(crate) is_churn: bool,
+    /// What its repair does to a condition's `status`, if anything.
+    pub(crate) change: Option<StatusChange>,
 }
 
 impl Finding {
@@ -75,9 +78,10 @@ impl fmt::Display for Finding {
 }
 
 /// Why a fault is only warned of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Note {
-    Blocked(Option<&'static str>),
+    /// With what withheld the repair.
+    Blocked(String),
     CanBeDenied,
     /// A profile or a policy chose Warn.
     CanBeDeniedByPolicy,
@@ -92,9 +96,7 @@ pub(crate) enum Note {
 impl fmt::Display for Note {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Blocked(advice) => {
-                write!(formatter, "not repaired: {}", advice.unwrap_or("the CRD's schema does not make it safe"))
-            }
+            Self::Blocked(cause) => write!(formatter, "not repaired: {cause}"),
             Self::CanBeDenied => formatter.write_str("--strict, or Deny in a policy, denies this"),
             Self::CanBeDeniedByPolicy => formatter.write_str("Deny in a policy denies this"),
             Self::BadNews => formatter.write_str("allowed, since the write reports a failure"),

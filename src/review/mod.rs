@@ -28,9 +28,12 @@ pub(crate) use outcome::Unjudged;
 use safety::{RepairFilter, UnsafeScopes};
 use serde_json::Value;
 
-use crate::policy::{Action, Denial, Mode, Policy};
+use crate::health::HealthReading;
+use crate::policy::{Action, Denial, Mode, Policy, Writer};
+pub(crate) use crate::rule::Purpose;
+use crate::rule::derived;
 use crate::rule::run::{self, ChildReference};
-use crate::rule::{Context, Facts, Reversal};
+use crate::rule::{Context, Facts, Reversal, Undoing};
 use crate::rules::RuleSet;
 use crate::schema::{self, Schema};
 use crate::status::{Object, ObjectRef};
@@ -45,8 +48,7 @@ pub(crate) struct Review<'a> {
     pub(crate) stored: &'a Object<'a>,
     pub(crate) written: &'a Object<'a>,
     pub(crate) now: Timestamp,
-    pub(crate) user: &'a str,
-    pub(crate) field_manager: Option<&'a str>,
+    pub(crate) writer: Writer<'a>,
     /// The objects that [`Self::children_needed`] named, as far as they could be read.
     pub(crate) children: Vec<Value>,
     pub(crate) reversals: Vec<Reversal>,
@@ -78,17 +80,7 @@ pub(crate) struct RepairId {
     pub(crate) place: u64,
     /// A digest of the value that the writer sent there.
     pub(crate) sent: u64,
-}
-
-/// What is asked of the rules.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
-    /// Judge and repair a write.
-    Mutate,
-    /// Deny what a later mutator has broken.
-    Validate,
-    /// List the faults of the object that is both `stored` and `written`, however long it has had them.
-    Inspect,
+    pub(crate) undoing: Undoing,
 }
 
 impl Review<'_> {
@@ -124,20 +116,20 @@ impl Review<'_> {
         self.crd.as_ref()?.current.schema(self.stored.version())
     }
 
-    /// The field manager, else the user.
-    pub(crate) fn writer(&self) -> &str {
-        self.field_manager.unwrap_or(self.user)
+    /// The health of the stored object.
+    pub(crate) fn health(&self) -> HealthReading {
+        derived::health_of(self.stored.status().unwrap_or(&Value::Null), self.stored, &self.policy)
     }
 
     fn origin(&self) -> &(Arc<ObjectRef>, Arc<str>) {
-        self.origin.get_or_init(|| (ObjectRef::of(self.stored).into(), self.writer().into()))
+        self.origin.get_or_init(|| (ObjectRef::of(self.stored).into(), self.writer.name().into()))
     }
 
     fn facts(&self, purpose: Purpose) -> Result<Facts<'_>, Unjudged> {
         let version = &self.written.resource_version;
         if schema::is_built_in(self.stored.group()) {
             return Err(Unjudged::BuiltIn);
-        } else if self.policy.exempts(self.user) {
+        } else if self.policy.exempts(self.writer.user) {
             return Err(Unjudged::ExemptUser);
         } else if !version.is_empty() && *version != self.stored.resource_version {
             return Err(Unjudged::Conflict);
@@ -158,7 +150,7 @@ impl Review<'_> {
             children: &self.children,
             is_backfilled: self.is_backfilled,
             has_subresource: self.has_subresource,
-            is_inspection: purpose == Purpose::Inspect,
+            purpose,
             reversals: &self.reversals,
             now: self.now,
         })

@@ -44,7 +44,7 @@ pub(super) fn as_stored(review: &Review<'_>) -> Option<Value> {
 
 /// What an applier owns decides what its next apply removes, so a change in that must be stored.
 pub(super) fn changes_for_the_applier(review: &Review<'_>) -> bool {
-    let Some(((stored, written), manager)) = differing(review).zip(review.field_manager) else { return false };
+    let Some(((stored, written), manager)) = differing(review).zip(review.writer.field_manager) else { return false };
     let is_applier = |text| appliers(text).is_none_or(|all| all.iter().any(|name| name == manager));
     let ownership = |text| {
         let mut owners = owners(text)?;
@@ -69,7 +69,7 @@ pub(super) fn given_back(review: &Review<'_>, facts: Facts<'_>, result: &Value) 
         let kept = position.map_or(&Value::Null, |position| &after[position].fields_v1);
         // What the writer itself no longer applies, it has given up.
         let lost = field_set::lost_unchanged(&applier.fields_v1, kept, &old, &new)
-            .filter(|_| review.field_manager != Some(&applier.manager));
+            .filter(|_| review.writer.field_manager != Some(&applier.manager));
         let Some(lost) = lost else { continue };
         match position {
             Some(position) => json_patch::merge(&mut after[position].fields_v1, &lost),

@@ -3,7 +3,7 @@
 //! Whether one repair is safe can depend on the others. So the rules are run with every repair allowed, the result is
 //! checked against the schema, and on any doubt they are run again with fewer. Nearly every write takes one attempt.
 //!
-//! Take a CRD with a CEL rule on its conditions, which we do not evaluate. The stored `Ready` has the time 10:00, and
+//! Take a CRD with a CEL rule that reads its conditions, which we do not evaluate. The stored `Ready` has the time 10:00, and
 //! the controller sends it again with 10:05.
 //!
 //! - If that is all, the first attempt puts 10:00 back. The result equals the stored status, which the API server has
@@ -19,6 +19,7 @@ use serde_json::Value;
 use crate::json::{Location, Step};
 use crate::rule::{Context, Edit, Facts, Operation};
 use crate::schema::{Fit, Schema, Shape};
+use crate::text::one_line;
 
 /// Which edits an attempt may make.
 pub(super) struct RepairFilter {
@@ -104,6 +105,30 @@ impl RepairFilter {
     }
 }
 
+/// What kept `edit` from being made.
+pub(super) fn obstacle(edit: &Edit, context: &Context<'_>) -> String {
+    let (facts, status) = (context.facts, context.status());
+    let worst = edit.0.iter().max_by_key(|operation| fit(operation, status, facts.schema));
+    let Some((operation, location)) = worst.and_then(|it| Some((it, it.location()?))) else {
+        return "another repair of this write is not safe".to_owned();
+    };
+    let field = one_line(&location.any_entry().to_string(), 60);
+    let (list, _) = scope(location);
+    // From the field itself up to the status.
+    let mut above =
+        (0..=location.below_status().len()).rev().map(|end| facts.schema.request.at(&location.below_status()[..end]));
+    match (fit(operation, status, facts.schema), above.find_map(Shape::unevaluated)) {
+        (Fit::Pruned, _) => format!("the CRD would drop {field}"),
+        (Fit::Refused, _) => format!("the CRD would refuse the new {field}"),
+        _ if worst_fit(&edit.0, status, facts) > fit(operation, status, facts.schema) => {
+            "the CRD has only just changed".to_owned()
+        }
+        (_, Some(keyword)) => format!("{keyword} might refuse it"),
+        (Fit::Unsure, None) => format!("the CRD's type or pattern for {field} leaves it in doubt"),
+        (Fit::Stored, None) => format!("the CRD might refuse another value in {}", one_line(&list.to_string(), 60)),
+    }
+}
+
 fn worst_fit(operations: &[Operation], status: &Value, facts: Facts<'_>) -> Fit {
     let worst = |operation| {
         let others = facts.former_schemas.iter().map(|schema| validity(operation, status, *schema));
@@ -169,18 +194,18 @@ pub(super) fn risk(facts: Facts<'_>, repaired: &Value, mut edits: AppliedEdits) 
 /// for every object above it and for the whole of its list.
 fn is_sound(facts: Facts<'_>, repaired: &Value, scope: &Location, is_nested: bool) -> bool {
     let mut shape = facts.schema.request;
-    let mut value = Some(repaired);
+    let (mut value, mut written, mut stored) = (Some(repaired), Some(facts.written), Some(facts.stored));
     for step in scope.below_status() {
         let Step::Key(field) = step else { return false };
-        if value.is_some_and(|parent| shape.fit_outside(parent) == Fit::Refused) {
+        // A CEL rule about other fields may be broken already, and excused only because the writer changes nothing.
+        let may_be_excused = shape.is_opaque() && written == stored && value != stored;
+        if may_be_excused || value.is_some_and(|parent| shape.fit_outside(parent) == Fit::Refused) {
             return false;
         }
-        (shape, value) = (shape.field(field), value.and_then(|parent| parent.get(field)));
+        shape = shape.field(field);
+        [value, written, stored] = [value, written, stored].map(|parent| parent?.get(field));
     }
-    let stored = scope.get(facts.stored);
-    value.is_none_or(|value| {
-        Some(value) == stored || is_valid(shape, value, is_nested, scope.get(facts.written) == stored)
-    })
+    value.is_none_or(|value| Some(value) == stored || is_valid(shape, value, is_nested, written == stored))
 }
 
 fn is_valid(shape: Shape<'_>, value: &Value, is_nested: bool, was_unchanged: bool) -> bool {

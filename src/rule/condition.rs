@@ -162,7 +162,11 @@ impl<'a> Condition<'a> {
 
     /// Whether it is True, and its type names a failure, as in `Degraded=True`.
     pub(crate) fn is_true_and_bad(&self) -> bool {
-        self.status == Some(ConditionStatus::True) && self.entry.polarity() == Polarity::BadWhenTrue
+        self.status == Some(ConditionStatus::True) && self.polarity() == Polarity::BadWhenTrue
+    }
+
+    pub(crate) fn polarity(&self) -> Polarity {
+        self.list.policy.vocabulary.polarity(self.type_name())
     }
 
     /// Whether this write changes its status, reason or message.

@@ -3,7 +3,8 @@
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::{Condition, List, pairing};
+use super::{Condition, List, derived, pairing};
+use crate::health::{Health, HealthReading};
 use crate::policy::Policy;
 use crate::schema::Schema;
 use crate::status::{ConditionStatus, Object, generation_of};
@@ -27,13 +28,31 @@ pub(crate) struct Facts<'a> {
     pub(crate) is_backfilled: bool,
     /// Whether the CRD has a status subresource; true if that is not known.
     pub(crate) has_subresource: bool,
-    /// There is no write: the stored object is judged as it stands.
-    pub(crate) is_inspection: bool,
+    pub(crate) purpose: Purpose,
     pub(crate) reversals: &'a [Reversal],
     pub(crate) now: Timestamp,
 }
 
-/// A write has put a condition back to what another writer had just changed.
+/// What is asked of the rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// Judge and repair a write.
+    Mutate,
+    /// Deny what a later mutator has broken.
+    Validate,
+    /// List the faults of the object that is both `stored` and `written`, however long it has had them.
+    Inspect,
+    /// List the faults of the CRD. The object only names the kind and the version.
+    Lint,
+}
+
+impl Purpose {
+    pub(crate) fn is_about_a_write(self) -> bool {
+        matches!(self, Self::Mutate | Self::Validate)
+    }
+}
+
+/// A write has put a condition back to what it was before its last change, which `rival` made.
 #[derive(Clone, Debug)]
 pub(crate) struct Reversal {
     pub(crate) condition: String,
@@ -108,7 +127,21 @@ impl<'a> Context<'a> {
         self.conditions().any(|it| is_paused(it) && is_current(it)) || self.facts.policy.is_suspended(self.facts.object)
     }
 
+    /// The health that the controller reports in this write.
+    pub(crate) fn health(&self) -> HealthReading {
+        derived::health_of(self.status, self.facts.object, self.facts.policy)
+    }
+
+    /// Whether this write reports a failure, or rewords one.
     pub(crate) fn brings_bad_news(&self) -> bool {
+        let is_new_failure = || {
+            let [sent, stored] = [self.facts.written, self.facts.stored]
+                .map(|status| derived::health_of(status, self.facts.object, self.facts.policy));
+            let now = self.health();
+            // Our own rewording is no news.
+            now.health == Health::Failed && [now, sent].iter().all(|it| it.quote != stored.quote)
+        };
         self.lists.iter().any(|list| list.conditions.iter().any(|condition| list.is_bad_news(condition)))
+            || is_new_failure()
     }
 }

@@ -1,25 +1,98 @@
-//! The entries that the guard adds: projected copies, `Ready` and `Deprecated`.
+//! The entries that the guard adds: projected copies, `Ready`, `Stalled` and `Deprecated`.
+
+use std::borrow::Cow;
 
 use serde_json::{Map, Value};
 
 use super::sweep::is_swept;
 use super::wording::{UNSPECIFIED, camel_case};
-use super::{Condition, Context, Edit};
+use super::{Condition, Context, Edit, Fault, Undoing};
+use crate::health::{self, Health, HealthReading};
 use crate::json::Location;
 use crate::policy::{Policy, TransitionField};
 use crate::schema::Schema;
 use crate::status::{
-    ConditionStatus, Entry, LAST_TRANSITION_TIME, MESSAGE, OBSERVED_GENERATION, REASON, SEVERITY, STATUS, TYPE, time,
+    ConditionStatus, Entry, LAST_TRANSITION_TIME, MESSAGE, OBSERVED_GENERATION, Object, REASON, SEVERITY, STATUS, TYPE,
+    time,
 };
 use crate::text::clip;
 
 pub(crate) const READY: &str = "Ready";
+pub(crate) const STALLED: &str = "Stalled";
+/// Starts the message of a published condition.
+pub(crate) const PUBLISHED_PREFIX: &str = "Derived by status-guard: ";
+pub(crate) const WIDEN: &str = "the CRD cannot hold it; run status-guard widen on the CRD";
 pub(crate) const DEPRECATED: &str = "Deprecated";
 pub(crate) const DEPRECATED_REASON: &str = "DeprecatedModel";
 
 /// Whether `entry` of the list at `list` is derived, and so neither judged nor used as a source.
 pub(crate) fn is_ours(policy: &Policy, list: &Location, entry: Entry<'_>) -> bool {
-    (entry.type_name == READY && policy.project_to.as_ref() == Some(list)) || is_our_deprecation(policy, entry)
+    (entry.type_name == READY && policy.project_to.as_ref() == Some(list))
+        || is_our_deprecation(policy, entry)
+        || is_published(entry)
+}
+
+/// The status and the reason of a published `Ready`.
+pub(crate) fn published_as(health: Health) -> (ConditionStatus, &'static str) {
+    match health {
+        Health::Ready => (ConditionStatus::True, "Healthy"),
+        Health::Working => (ConditionStatus::False, "Progressing"),
+        Health::Failed => (ConditionStatus::False, "Failed"),
+        Health::Suspended => (ConditionStatus::False, "Suspended"),
+        Health::Unknown => (ConditionStatus::Unknown, "HealthUnknown"),
+    }
+}
+
+/// Whether `publish` added it. Once a controller has changed its status, it is the controller's.
+pub(crate) fn is_published(entry: Entry<'_>) -> bool {
+    let says =
+        |(status, reason): (ConditionStatus, &str)| entry.raw_status == status.as_str() && entry.text(REASON) == reason;
+    entry.text(MESSAGE).starts_with(PUBLISHED_PREFIX)
+        && match entry.type_name {
+            READY => Health::ALL.into_iter().map(published_as).any(says),
+            STALLED => entry.raw_status == ConditionStatus::True.as_str(),
+            _ => false,
+        }
+}
+
+/// The health that the controller reports in `status`. What the guard derived is no evidence.
+pub(crate) fn health_of(status: &Value, object: &Object<'_>, policy: &Policy) -> HealthReading {
+    health::read(&controllers_own(status, policy), &object.kind, policy)
+}
+
+/// `status` without the conditions that the guard derived.
+fn controllers_own<'a>(status: &'a Value, policy: &Policy) -> Cow<'a, Value> {
+    let mut status = Cow::Borrowed(status);
+    for list in policy.project_to.iter().chain([&Location::conditions()]) {
+        let holds_copies = policy.project_to.as_ref() == Some(list) && !policy.is_source_list(list);
+        let is_derived = |entry: Entry<'_>| holds_copies || is_ours(policy, list, entry);
+        if Entry::all(list.get(&status)).any(is_derived)
+            && let Some(Value::Array(entries)) = list.get_mut(status.to_mut())
+        {
+            entries.retain(|entry| !Entry::read(entry).is_some_and(is_derived));
+            if entries.is_empty() {
+                list.remove(status.to_mut());
+            }
+        }
+    }
+    status
+}
+
+/// Marks the fault of a missing `Ready`. A typed client drops it with every write, and waits would be misled if the
+/// guard took a busy one for a loop and stopped adding it.
+pub(crate) fn needed_by_waits(fault: Fault, context: &Context<'_>) -> Fault {
+    let [written, stored] = [context.facts.written, context.facts.stored]
+        .map(|status| without_times(&controllers_own(status, context.facts.policy)));
+    Fault { undoing: if written == stored { Undoing::LoopIfImmediate } else { Undoing::Harmless }, ..fault }
+}
+
+fn without_times(value: &Value) -> Value {
+    match value {
+        Value::Array(entries) => entries.iter().map(without_times).collect(),
+        Value::Object(fields) => fields.iter().map(|(key, it)| (key, without_times(it))).collect(),
+        _ if time::is_time(value) => Value::Null,
+        _ => value.clone(),
+    }
 }
 
 pub(crate) fn is_our_deprecation(policy: &Policy, entry: Entry<'_>) -> bool {

@@ -21,9 +21,30 @@ pub struct Fault {
     pub(crate) advice_if_blocked: Option<&'static str>,
     pub(crate) treatment: Treatment,
     /// The repair replaces a status that the controller may read back.
-    pub(crate) changes_meaning: bool,
+    pub(crate) change: Option<StatusChange>,
     /// The writer only resent the condition, and a repair has since changed its reason or message.
     pub(crate) follows_a_repair: bool,
+    pub(crate) undoing: Undoing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StatusChange {
+    /// To Unknown.
+    Sweep,
+    /// From a legacy value to a standard one.
+    Rewrite,
+}
+
+/// What it shows when a writer keeps sending a status without the repair.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Undoing {
+    /// The repair wakes it, so the repair must stop.
+    #[default]
+    Loop,
+    /// The same, but only if the writes follow each other at once. Otherwise they are a heartbeat.
+    LoopIfImmediate,
+    /// Nothing: it has news each time, and its types have no room for what we add.
+    Harmless,
 }
 
 /// What a rule knows of a fault beyond the rule's action.
@@ -93,8 +114,8 @@ impl Fault {
         Self { treatment, ..self }
     }
 
-    pub(crate) fn changing_meaning(self) -> Self {
-        Self { changes_meaning: true, ..self }
+    pub(crate) fn changing_status(self, change: StatusChange) -> Self {
+        Self { change: Some(change), ..self }
     }
 
     pub(crate) fn if_blocked(self, advice: &'static str) -> Self {

@@ -14,11 +14,11 @@ pub(crate) mod wording;
 
 pub use condition::Condition;
 pub use context::Context;
-pub(crate) use context::{Facts, Reversal};
+pub(crate) use context::{Facts, Purpose, Reversal};
 pub use edit::Edit;
 pub(crate) use edit::Operation;
 pub use fault::Fault;
-pub(crate) use fault::{ConditionKey, Treatment};
+pub(crate) use fault::{ConditionKey, StatusChange, Treatment, Undoing};
 pub(crate) use pairing::List;
 pub(crate) use traits::BuiltIn;
 pub use traits::{Phase, Rule};

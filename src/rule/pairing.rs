@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::condition::ListHead;
 use super::{Condition, Facts, derived};
-use crate::json::{Found, Location, Step};
+use crate::json::{Found, Location, Segment, Step};
 use crate::policy::ListPath;
 use crate::status::{ConditionStatus, Entry};
 
@@ -44,6 +44,10 @@ impl List<'_> {
 pub(super) fn lists<'a>(facts: Facts<'a>, status: &'a Value) -> Vec<List<'a>> {
     let mut lists = Vec::new();
     for (position, spec) in facts.policy.lists.iter().enumerate() {
+        // Most kinds lack most of the lists, and finding one costs more than this.
+        if matches!(spec.path.segments().get(1), Some(Segment::Key(key)) if status.get(key).is_none()) {
+            continue;
+        }
         let written = identified(position, spec, status);
         let by_owner =
             spec.path.crosses_a_list().then(|| by_identity(&written, identified(position, spec, facts.stored)));

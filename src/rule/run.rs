@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{Condition, Context};
+use super::{Condition, Context, Purpose};
 use crate::policy::Completion;
 use crate::status::{ConditionStatus, Entry};
 
@@ -87,7 +87,8 @@ pub(crate) struct ChildReference {
 /// The children that must be read before this write can be judged.
 pub(crate) fn children_needed(context: &Context<'_>) -> Vec<ChildReference> {
     let Some(run) = Run::of(context) else { return Vec::new() };
-    let is_undecided = run.result() != run.stored_result() || run.stored_time.is_none() || context.facts.is_inspection;
+    let is_undecided =
+        run.result() != run.stored_result() || run.stored_time.is_none() || context.facts.purpose == Purpose::Inspect;
     if run.result().is_none() || !is_undecided || !is_valid_name(&context.facts.object.namespace) {
         return Vec::new();
     }

@@ -16,5 +16,5 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
             [&it.condition, &it.to, &it.from, &it.writer, &it.rival].map(|it| one_line(it, 40));
         Fault::new(format!("{writer} keeps setting {name} to {to}, and {rival} to {from}. Give it one owner."))
     };
-    context.facts.reversals.iter().filter(|it| it.count >= MIN_REVERSALS).map(fault).collect()
+    context.facts.reversals.iter().filter(|it| it.writer != it.rival && it.count >= MIN_REVERSALS).map(fault).collect()
 }

@@ -1,7 +1,7 @@
 //! An object of an old model is marked, so that its owner sees it and it can drain.
 
 use crate::rule::derived::{self, DEPRECATED, DEPRECATED_REASON, Draft};
-use crate::rule::{BuiltIn, Context, Fault, Phase, Treatment};
+use crate::rule::{BuiltIn, Context, Fault, Phase, Purpose, Treatment};
 use crate::status::{ConditionStatus, Entry, REASON};
 use crate::text::one_line;
 
@@ -14,8 +14,8 @@ pub(super) const RULE: BuiltIn = BuiltIn {
 fn check(context: &Context<'_>) -> Vec<Fault> {
     let fault = fault(context);
     // An object that has its mark, or no status to hold one, is still on the old model.
-    let is_unreported =
-        context.facts.is_inspection && fault.as_ref().is_none_or(|it| it.treatment == Treatment::Housekeeping);
+    let is_unreported = context.facts.purpose == Purpose::Inspect
+        && fault.as_ref().is_none_or(|it| it.treatment == Treatment::Housekeeping);
     let left =
         context.facts.policy.deprecation.as_ref().filter(|it| is_unreported && context.facts.object.has(&it.when));
     fault.into_iter().chain(left.map(|it| Fault::new(format!("Still has {}. {}", it.when, it.message)))).collect()

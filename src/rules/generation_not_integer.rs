@@ -2,21 +2,27 @@
 
 use crate::json::Location;
 use crate::policy::Scope;
-use crate::rule::{BuiltIn, Context, Fault, Phase};
+use crate::rule::{BuiltIn, Context, Fault, Phase, Purpose};
 use crate::status::OBSERVED_GENERATION;
 use crate::text::one_line;
 
-pub(super) const RULE: BuiltIn =
-    BuiltIn { info: info!("generation-not-integer", Warn).only_for(Scope::Stored), phase: Phase::Normalize, check };
+pub(super) const RULE: BuiltIn = BuiltIn {
+    info: info!("generation-not-integer", Warn).only_for(Scope::Stored).and_for_schemas(),
+    phase: Phase::Normalize,
+    check,
+};
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
-    let value = &context.status()[OBSERVED_GENERATION];
-    if value.is_null() || value.is_i64() {
-        return Vec::new();
-    }
-    let value = one_line(&value.to_string(), 40);
-    let message = format!(
-        "status.observedGeneration is {value}, not an integer: kubectl wait ignores it, and kstatus fails on it."
-    );
-    vec![Fault::new(message).at(Location::status().key(OBSERVED_GENERATION))]
+    let (place, value) = (Location::status().key(OBSERVED_GENERATION), &context.status()[OBSERVED_GENERATION]);
+    let found = if context.facts.purpose == Purpose::Lint {
+        let declared = context.facts.schema.at(&place).request.type_name().filter(|name| *name != "integer");
+        declared.map(|name| format!("declared as {name}"))
+    } else {
+        (!value.is_null() && !value.is_i64()).then(|| one_line(&value.to_string(), 40))
+    };
+    let fault = |found| {
+        let harm = "kubectl wait ignores it, and kstatus fails on it";
+        Fault::new(format!("status.observedGeneration is {found}, not an integer: {harm}.")).at(place)
+    };
+    found.map(fault).into_iter().collect()
 }

@@ -3,7 +3,7 @@
 use crate::json::{bounded, field_set};
 use crate::policy::Action;
 use crate::rule::wording::{quote, word_as_reason};
-use crate::rule::{BuiltIn, Condition, Context, Fault, Phase};
+use crate::rule::{BuiltIn, Condition, Context, Fault, Phase, StatusChange};
 use crate::status::{ConditionStatus, Polarity, REASON, STATUS};
 
 pub(super) const RULE: BuiltIn = BuiltIn { info: info!("legacy-status", Repair), phase: Phase::Normalize, check };
@@ -44,7 +44,7 @@ fn fault(context: &Context<'_>, condition: &Condition<'_>) -> Fault {
     let without_ours = leftover(context, condition).map(|_| condition.set(STATUS, status).and(condition.clear(REASON)));
     let fault = unknown(&format!("\"{status}\""))
         .repairs(with_reason.or(without_ours.filter(|_| word_as_reason(condition.entry.raw_status).is_none())));
-    fault.repair(condition.set(STATUS, status)).changing_meaning()
+    fault.repair(condition.set(STATUS, status)).changing_status(StatusChange::Rewrite)
 }
 
 /// Takes back the reason that we added, once the condition has a standard status.
@@ -76,7 +76,7 @@ fn has_our_reason(context: &Context<'_>, condition: &Condition<'_>) -> bool {
 /// What the reason would mean as a legacy status, if it is one that we could have put there.
 fn reason_as_status(condition: &Condition<'_>) -> Option<ConditionStatus> {
     let reason = condition.field(REASON).filter(|reason| word_as_reason(reason).is_some())?;
-    condition.list.policy.vocabulary.status(reason).filter(|_| condition.entry.polarity() == Polarity::GoodWhenTrue)
+    condition.list.policy.vocabulary.status(reason).filter(|_| condition.polarity() == Polarity::GoodWhenTrue)
 }
 
 /// A field that a webhook adds has no owner in `managedFields`. `None` where those cannot tell: there are none, or an

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::Value;
 
 use super::legacy_status::{self, is_legacy, is_projecting};
+use crate::health::Health;
 use crate::json::Location;
 use crate::policy::{Action, Meaning, RuleInfo};
 use crate::rule::derived::{self, DEPRECATED, Draft, READY};
@@ -50,13 +51,15 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
     let has_room = !is_crowded_out && context.facts.schema.at(target).may_hold(&projection);
     let withdrawal = || place(context, target, Vec::new()).map(Fault::housekeeping).into_iter();
     if entries.is_empty() || !has_room {
-        return withdrawal().chain((!entries.is_empty()).then(|| fault(context, target))).collect();
+        return withdrawal()
+            .chain((!entries.is_empty()).then(|| fault(context, target).if_blocked(derived::WIDEN)))
+            .collect();
     }
     let Some(edit) = place(context, target, entries) else { return Vec::new() };
     if context.facts.former_schemas.iter().any(|it| it.at(target).request.validity(&projection) == Fit::Refused) {
         return withdrawal().chain([fault(context, target).if_blocked(JUST_CHANGED)]).collect();
     }
-    vec![fault(context, target).repair(edit)]
+    vec![derived::needed_by_waits(fault(context, target).repair(edit), context)]
 }
 
 fn fault(context: &Context<'_>, target: &Location) -> Fault {
@@ -66,12 +69,7 @@ fn fault(context: &Context<'_>, target: &Location) -> Fault {
         }
         None => format!("{target} needs a Ready that sums up the other conditions"),
     };
-    let fault = context.conditions().fold(Fault::new(message).at(target.clone()), Fault::concerning);
-    fault.if_blocked(if context.facts.schema.at(target).entry().request.is_opaque() {
-        "a CRD rule might refuse it, so a stored Ready is not kept current"
-    } else {
-        "the CRD cannot hold it; run status-guard widen on the CRD"
-    })
+    context.conditions().fold(Fault::new(message).at(target.clone()), Fault::concerning)
 }
 
 /// The entries that belong at `target`, with `Ready` last.
@@ -85,7 +83,7 @@ fn derive(context: &Context<'_>, target: &Location) -> Vec<Value> {
     let takes_copies = !policy.is_source_list(target);
     let originals = sources.iter().filter(|(type_name, _)| takes_copies && **type_name != READY);
     let copies = originals.map(|(_, (meaning, source))| fitted(copy(*meaning, source)));
-    copies.chain(ready(&sources, &policy.optional, fitted)).collect()
+    copies.chain(ready(context, &sources, fitted)).collect()
 }
 
 /// The edit that leaves `entries` as the projection, unless they are there already.
@@ -146,16 +144,18 @@ fn copy<'a>(meaning: Meaning, source: &Condition<'a>) -> Draft<'a> {
     }
 }
 
-fn ready(sources: &Sources<'_, '_>, optional: &[String], fitted: impl Fn(Draft<'_>) -> Value) -> Option<Value> {
+fn ready(context: &Context<'_>, sources: &Sources<'_, '_>, fitted: impl Fn(Draft<'_>) -> Value) -> Option<Value> {
+    let policy = context.facts.policy;
     let counted = sources.iter().map(|(type_name, (meaning, source))| {
-        let meaning = match (source.entry.polarity(), source.status()) {
+        let meaning = match (source.polarity(), source.status()) {
             (Polarity::BadWhenTrue, Some(ConditionStatus::True)) => Meaning::False,
             (Polarity::BadWhenTrue, Some(ConditionStatus::False)) => Meaning::True,
             // `Failed=Failed` has no standard status, but it says well enough how things are.
             (_, None) => source.list.policy.vocabulary.meaning(source.entry.raw_status).unwrap_or(*meaning),
             _ => *meaning,
         };
-        let is_excused = meaning == Meaning::Unknown && optional.iter().any(|name| name == type_name);
+        let is_excused = policy.health.ignores(type_name)
+            || (meaning == Meaning::Unknown && policy.optional.iter().any(|name| name == type_name));
         (*type_name, if is_excused { Meaning::True } else { meaning })
     });
     let worst = counted.clone().map(|(_, meaning)| meaning).max()?;
@@ -163,7 +163,11 @@ fn ready(sources: &Sources<'_, '_>, optional: &[String], fitted: impl Fn(Draft<'
         let types = counted.clone().filter(|(_, meaning)| meaning.status() == worst.status()).map(|(name, _)| name);
         clip(&types.collect::<Vec<_>>().join(", "), 512)
     };
+    // A failure may be in another field, such as `phase`.
+    let elsewhere = (worst < Meaning::Warning).then(|| context.health()).filter(|it| it.health == Health::Failed);
+    let worst = if elsewhere.is_some() { Meaning::False } else { worst };
     let (reason, message) = match worst {
+        _ if let Some(failure) = &elsewhere => (SOME_FAILED, format!("Failing: {}", failure.quote)),
         Meaning::True => (ALL_MET, String::new()),
         Meaning::Unknown => (SOME_PENDING, format!("Waiting for {}", blamed())),
         Meaning::Warning | Meaning::False => (SOME_FAILED, format!("Failing: {}", blamed())),

@@ -26,7 +26,8 @@ macro_rules! built_in {
 }
 
 /// These tidy what the guard itself wrote. They report nothing, and no policy can name them.
-const HOUSEKEEPING: [BuiltIn; 2] = [sweep::CLEAR_LEFTOVERS, legacy_status_projection::WITHDRAW];
+const HOUSEKEEPING: [BuiltIn; 3] =
+    [sweep::CLEAR_LEFTOVERS, legacy_status_projection::WITHDRAW, status_not_published::WITHDRAW];
 
 // Within a phase, rules run in this order.
 built_in! {
@@ -39,6 +40,7 @@ built_in! {
     unconfirmed_condition,
     generation_ahead,
     generation_regressed,
+    transition_time_regressed,
     transition_time_churn,
     transition_time_stuck,
     transition_time_invalid,
@@ -47,12 +49,19 @@ built_in! {
     completion_time_missing,
     run_reopened,
     legacy_status_projection,
+    status_not_published,
     deprecated_model,
     condition_order_churn,
     volatile_field_churn,
+    hidden_failure,
     not_reassessed,
     generation_behind,
     generation_not_integer,
     status_not_subresource,
     contested_condition,
+    flapping_condition,
+    generation_missing,
+    true_not_allowed,
+    conditions_not_keyed,
+    status_default_missing,
 }

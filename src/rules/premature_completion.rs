@@ -7,7 +7,7 @@ use crate::rule::{BuiltIn, Context, Edit, Fault, Phase, Treatment};
 use crate::status::ConditionStatus;
 
 pub(super) const RULE: BuiltIn = BuiltIn {
-    info: info!("premature-completion", Deny).with_default_denial(Denial::Limited),
+    info: info!("premature-completion", Deny).for_runs().with_default_denial(Denial::Limited),
     phase: Phase::Pin,
     check,
 };

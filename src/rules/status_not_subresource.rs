@@ -3,13 +3,20 @@
 use serde_json::Map;
 
 use crate::policy::Scope;
-use crate::rule::{BuiltIn, Context, Fault, Phase};
+use crate::rule::{BuiltIn, Context, Fault, Phase, Purpose};
 
-pub(super) const RULE: BuiltIn =
-    BuiltIn { info: info!("status-not-subresource", Warn).only_for(Scope::Kind), phase: Phase::Normalize, check };
+pub(super) const RULE: BuiltIn = BuiltIn {
+    info: info!("status-not-subresource", Warn).only_for(Scope::Kind).and_for_schemas(),
+    phase: Phase::Normalize,
+    check,
+};
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
-    if context.facts.has_subresource || context.status().as_object().is_none_or(Map::is_empty) {
+    let has_status = match context.facts.purpose {
+        Purpose::Lint => context.facts.schema.request.type_name().is_some(),
+        _ => !context.status().as_object().is_none_or(Map::is_empty),
+    };
+    if context.facts.has_subresource || !has_status {
         return Vec::new();
     }
     let advice = format!("Add `subresources: {{status: {{}}}}` to {}.", context.facts.object.version());

@@ -4,13 +4,10 @@ use jiff::Timestamp;
 
 use crate::rule::{BuiltIn, Condition, Context, Fault, Phase};
 use crate::status::LAST_TRANSITION_TIME;
-use crate::status::time::CLOCK_SKEW;
+use crate::status::time::{CLOCK_SKEW, START_OF_1971};
 
 pub(super) const RULE: BuiltIn =
     BuiltIn { info: info!("transition-time-churn", Repair).churn(), phase: Phase::Pin, check };
-
-/// A time in 1970 is a zero value or a CRD's default.
-const START_OF_1971: Timestamp = Timestamp::constant(31_536_000, 0);
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
     context.conditions().filter_map(|condition| fault(condition, context.facts.now)).collect()

@@ -1,12 +1,15 @@
 //! All that a write changes is what the policy calls noise.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::condition_order_churn;
-use crate::json::{Location, Path};
+use crate::json::{Location, Path, Step};
 use crate::policy::{Action, Policy};
+use crate::rule::derived::is_published;
 use crate::rule::{BuiltIn, Context, Edit, Fault, Phase};
-use crate::status::{MESSAGE, TYPE};
+use crate::status::{Entry, MESSAGE, TYPE};
 
 pub(super) const RULE: BuiltIn =
     BuiltIn { info: info!("volatile-field-churn", Repair).churn(), phase: Phase::Collapse, check };
@@ -25,9 +28,18 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
 /// The status without what the policy calls noise.
 fn essence(status: &Value, policy: &Policy) -> Value {
     let mut status = status.clone();
-    for location in locate(policy.volatile.fields.iter(), &status) {
+    // From the last place to the first, since taking an entry out of a list moves those after it.
+    for mut location in BTreeSet::from_iter(locate(policy.volatile.fields.iter(), &status)).into_iter().rev() {
         location.remove(&mut status);
+        if let Some(Step::Index(index)) = location.0.pop()
+            && let Some(Value::Array(entries)) = location.get_mut(&mut status)
+        {
+            entries.remove(index);
+        }
     }
+    // A published condition quotes a field, which may be volatile.
+    let conditions = status.get_mut("conditions").and_then(Value::as_array_mut).into_iter().flatten();
+    conditions.filter(|it| Entry::read(it).is_some_and(is_published)).for_each(|it| it[MESSAGE] = Value::Null);
 
     let mut condition_lists = locate(policy.lists.iter().map(|list| &list.path), &status);
     // Projected copies repeat their sources' messages.

@@ -5,7 +5,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::node::Node;
-use super::{Schema, Shape};
+use super::{Schema, Shape, cel};
 
 /// Reads from a CRD's `spec`. Of each version's schema, only `status` is built.
 #[derive(Clone, Debug, Deserialize)]
@@ -22,7 +22,6 @@ pub(crate) struct Crd {
 }
 
 #[derive(Clone, Debug)]
-#[expect(clippy::struct_excessive_bools, reason = "the CRD has these flags")]
 pub(crate) struct Version {
     pub(crate) name: String,
     pub(crate) served: bool,
@@ -30,7 +29,6 @@ pub(crate) struct Version {
     /// Whether `status` is a subresource.
     pub(crate) has_status: bool,
     status: Option<Node>,
-    root_rule_reads_status: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -64,7 +62,7 @@ impl Crd {
 
 impl Version {
     fn shape(&self) -> Shape<'_> {
-        Shape::of(self.status.as_ref(), self.root_rule_reads_status)
+        Shape::of(self.status.as_ref())
     }
 }
 
@@ -135,16 +133,22 @@ struct RuleJson {
 }
 
 impl RootJson {
-    fn reads_status(&self) -> bool {
-        let rules = self.rules.iter().flatten().map(|it| it.rule.clone());
-        let junctions =
-            [&self.all_of, &self.any_of, &self.one_of, &self.not].into_iter().flatten().map(Value::to_string);
-        rules.chain(junctions).any(|text| text.contains("status"))
-    }
-
     fn status(&self) -> Option<Node> {
         let declared = self.properties.as_ref().and_then(|properties| properties.status.as_ref());
-        declared.map(Node::read).or_else(|| (self.keeps_unknown_fields == Some(true)).then(Node::free))
+        let mut status =
+            declared.map(Node::read).or_else(|| (self.keeps_unknown_fields == Some(true)).then(Node::free))?;
+        for RuleJson { rule } in self.rules.iter().flatten().filter(|it| it.rule.contains("status")) {
+            for path in cel::fields_read(rule) {
+                if let [] | ["status", ..] = path.as_slice() {
+                    status.mark_as_read(path.get(1..).unwrap_or_default(), rule);
+                }
+            }
+        }
+        let mut junctions = [&self.all_of, &self.any_of, &self.one_of, &self.not].into_iter().flatten();
+        if junctions.any(|it| it.to_string().contains("status")) {
+            status.opaque = Some("an allOf, anyOf, oneOf or not at the CRD's root".into());
+        }
+        Some(status)
     }
 }
 
@@ -157,7 +161,6 @@ impl From<VersionJson> for Version {
             storage: version.storage,
             has_status: version.subresources.is_some_and(|subresources| subresources.status.is_some()),
             status: root.as_ref().map_or_else(|| Some(Node::free()), RootJson::status),
-            root_rule_reads_status: root.as_ref().is_some_and(RootJson::reads_status),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Says what a CRD can store under `status`.
 
+mod cel;
 mod crd;
 mod node;
+mod pattern;
 mod shape;
 mod versions;
 
@@ -37,4 +39,11 @@ const BUILT_IN_GROUPS: [&str; 21] = [
 /// Whether `group` belongs to Kubernetes itself. A CRD's group must have a dot.
 pub(crate) fn is_built_in(group: &str) -> bool {
     !group.contains('.') || BUILT_IN_GROUPS.contains(&group)
+}
+
+/// Whether a part of a CRD's schema is sure to take `value`.
+pub(crate) fn accepts(schema: &serde_json::Value, value: &serde_json::Value) -> bool {
+    let node = node::Node::read(schema);
+    let shape = Shape::of(Some(&node));
+    shape.fit(value) == Fit::Stored
 }

@@ -1,9 +1,14 @@
 //! A structural schema, cut down to the keywords that decide whether a value is stored.
 
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-use regex_lite::{Regex, RegexBuilder};
 use serde_json::{Map, Value};
+
+use super::cel;
+use super::pattern::Pattern;
+use crate::text::one_line;
+
+const RULES: &str = "x-kubernetes-validations";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Type {
@@ -23,8 +28,10 @@ pub(super) struct Node {
     pub(super) value_type: Type,
     pub(super) nullable: bool,
     pub(super) keeps_unknown_fields: bool,
-    /// It has a keyword that we do not evaluate, such as a CEL rule.
-    pub(super) opaque: bool,
+    /// Names a keyword or a CEL rule that we do not evaluate, and that has a say in all of the value.
+    pub(super) opaque: Option<Arc<str>>,
+    /// Names a CEL rule that reads only some of the value's fields.
+    pub(super) partly_read: Option<Arc<str>>,
     /// Sorted by name.
     pub(super) properties: Box<[(Box<str>, Node)]>,
     /// The schema of a list's entries or a map's values.
@@ -48,32 +55,6 @@ pub(super) enum Constraint {
     UniqueBy(Box<[Box<str>]>),
 }
 
-/// Compiled on first use: most patterns in a cluster's CRDs are never needed.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Pattern {
-    source: Box<str>,
-    compiled: OnceLock<Option<Regex>>,
-    /// The first few texts that matched. A kind uses the same types and reasons over and over.
-    matched: [OnceLock<Box<str>>; 8],
-}
-
-impl Pattern {
-    /// `None` if the pattern uses syntax that we lack, such as Unicode classes.
-    pub(super) fn matches(&self, text: &str) -> Option<bool> {
-        if self.matched.iter().map_while(OnceLock::get).any(|known| **known == *text) {
-            return Some(true);
-        }
-        let compile = || RegexBuilder::new(&self.source).size_limit(256 << 10).build().ok();
-        let matches = self.compiled.get_or_init(compile).as_ref()?.is_match(text);
-        if let Some(slot) =
-            self.matched.iter().find(|slot| slot.get().is_none()).filter(|_| matches && text.len() <= 64)
-        {
-            slot.get_or_init(|| text.into());
-        }
-        Some(matches)
-    }
-}
-
 impl Node {
     /// A schema that stores anything.
     pub(super) fn free() -> Self {
@@ -81,16 +62,49 @@ impl Node {
     }
 
     pub(super) fn read(schema: &Value) -> Self {
-        let Some(keywords) = schema.as_object() else { return Self { opaque: true, ..Self::free() } };
+        let Some(keywords) = schema.as_object() else {
+            return Self { opaque: Some("a schema that is no object".into()), ..Self::free() };
+        };
         let mut node = Self::default();
         let mut constraints = Vec::new();
-        for (keyword, value) in keywords {
+        for (keyword, value) in keywords.iter().filter(|(keyword, _)| *keyword != RULES) {
             let understood = node.read_structure(keyword, value)
                 || read_constraint(keyword, value, keywords).map(|found| constraints.extend(found)).is_some();
-            node.opaque |= !understood;
+            if !understood {
+                node.opaque = Some(format!("the CRD's keyword `{}`", one_line(keyword, 40)).into());
+            }
+        }
+        for rule in schema[RULES].as_array().into_iter().flatten() {
+            let rule = rule["rule"].as_str().unwrap_or_default();
+            let mut paths = cel::fields_read(rule);
+            // A rule that seems to read nothing is one that we have not understood.
+            paths.extend(paths.is_empty().then(Vec::new));
+            for path in &paths {
+                node.mark_as_read(path, rule);
+            }
         }
         node.constraints = constraints.into();
         node
+    }
+
+    /// Notes that the CEL rule `rule` reads what is at `path` below this value.
+    pub(super) fn mark_as_read(&mut self, path: &[&str], rule: &str) {
+        let name = Some(format!("the CRD's CEL rule `{}`", one_line(rule, 48)).into());
+        let field = path.first().and_then(|first| self.properties.iter_mut().find(|(name, _)| **name == **first));
+        match field {
+            Some((_, field)) => {
+                field.mark_as_read(&path[1..], rule);
+                self.partly_read = name;
+            }
+            None => self.opaque = name,
+        }
+    }
+
+    /// The API server excuses an entry that breaks a rule only while all of it is unchanged, so the whole entry counts.
+    fn into_entry(mut self) -> Self {
+        self.opaque = self.opaque.or_else(|| self.partly_read.clone());
+        self.properties.iter_mut().for_each(|(_, field)| *field = std::mem::take(field).into_entry());
+        self
     }
 
     fn read_structure(&mut self, keyword: &str, value: &Value) -> bool {
@@ -107,7 +121,9 @@ impl Node {
             ("x-kubernetes-int-or-string", Value::Bool(true)) => self.value_type = Type::IntegerOrString,
             ("nullable", Value::Bool(nullable)) => self.nullable = *nullable,
             ("x-kubernetes-preserve-unknown-fields", Value::Bool(keeps)) => self.keeps_unknown_fields = *keeps,
-            ("items" | "additionalProperties", Value::Object(_)) => self.members = Some(Box::new(Self::read(value))),
+            ("items" | "additionalProperties", Value::Object(_)) => {
+                self.members = Some(Box::new(Self::read(value).into_entry()));
+            }
             ("properties", Value::Object(properties)) => {
                 self.properties = properties.iter().map(|(name, it)| (name.as_str().into(), Self::read(it))).collect();
                 self.properties.sort_by(|(left, _), (right, _)| left.cmp(right));
@@ -134,9 +150,7 @@ fn read_constraint(keyword: &str, value: &Value, siblings: &Map<String, Value>) 
         ("maxLength" | "maxItems" | "maxProperties", _) => Constraint::MaxSize(value.as_u64()?),
         ("minimum", _) => Constraint::Minimum(value.as_f64()?),
         ("maximum", _) => Constraint::Maximum(value.as_f64()?),
-        ("pattern", Some(source)) => {
-            Constraint::Pattern(Box::new(Pattern { source: source.into(), ..Pattern::default() }))
-        }
+        ("pattern", Some(source)) => Constraint::Pattern(Box::new(Pattern::new(source))),
         ("format", Some("date-time")) => Constraint::DateTime,
         ("format", Some("int32")) => {
             return Some(vec![Constraint::Minimum(i32::MIN.into()), Constraint::Maximum(i32::MAX.into())]);
@@ -154,7 +168,6 @@ fn has_no_effect(keyword: &str, value: &Value, siblings: &Map<String, Value>) ->
             true
         }
         "format" => matches!(value.as_str(), Some("" | "int64" | "double")),
-        "x-kubernetes-validations" => value.as_array().is_some_and(Vec::is_empty),
         // Generators spell out int-or-string beside its extension.
         "anyOf" => {
             siblings.get("x-kubernetes-int-or-string") == Some(&Value::Bool(true))

@@ -22,8 +22,8 @@ pub(crate) enum Fit {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shape<'a> {
     place: Place<'a>,
-    /// A keyword that we do not evaluate is above this place.
-    under_unevaluated_keyword: bool,
+    /// Names a keyword that we do not evaluate, and that is above this place.
+    opaque_above: Option<&'a str>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -38,10 +38,10 @@ enum Place<'a> {
 
 impl<'a> Shape<'a> {
     /// What is assumed with no schema at hand: nothing is required or limited.
-    pub(crate) const FREE: Self = Self { place: Place::Assumed, under_unevaluated_keyword: false };
+    pub(crate) const FREE: Self = Self { place: Place::Assumed, opaque_above: None };
 
-    pub(super) fn of(node: Option<&'a Node>, under_unevaluated_keyword: bool) -> Self {
-        Self { place: node.map_or(Place::Pruned, Place::Declared), under_unevaluated_keyword }
+    pub(super) fn of(node: Option<&'a Node>) -> Self {
+        Self { place: node.map_or(Place::Pruned, Place::Declared), opaque_above: None }
     }
 
     fn node(self) -> Option<&'a Node> {
@@ -58,7 +58,10 @@ impl<'a> Shape<'a> {
     fn child(self, declared: impl FnOnce(&'a Node) -> Option<&'a Node>) -> Self {
         let Some(node) = self.node() else { return self };
         let undeclared = if node.keeps_unknown_fields { Place::Free } else { Place::Pruned };
-        Self { place: declared(node).map_or(undeclared, Place::Declared), under_unevaluated_keyword: self.is_opaque() }
+        Self {
+            place: declared(node).map_or(undeclared, Place::Declared),
+            opaque_above: self.opaque_above.or(node.opaque.as_deref()),
+        }
     }
 
     pub(crate) fn field(self, name: &str) -> Self {
@@ -76,14 +79,67 @@ impl<'a> Shape<'a> {
         })
     }
 
-    /// Whether a keyword that we do not evaluate is on or above this place.
+    /// Names a keyword or a CEL rule that we do not evaluate, and that has a say in the value here.
+    pub(crate) fn unevaluated(self) -> Option<&'a str> {
+        self.opaque_above
+            .or_else(|| self.node().and_then(|node| node.opaque.as_deref().or(node.partly_read.as_deref())))
+    }
+
     pub(crate) fn is_opaque(self) -> bool {
-        self.under_unevaluated_keyword || self.node().is_some_and(|node| node.opaque)
+        self.unevaluated().is_some()
     }
 
     /// Whether the CRD stores a value here without saying what type it has.
     pub(crate) fn is_untyped(self) -> bool {
         matches!(self.place, Place::Free | Place::Declared(Node { value_type: Type::Any, .. }))
+    }
+
+    /// The type that the CRD declares here.
+    pub(crate) fn type_name(self) -> Option<&'static str> {
+        Some(match self.node()?.value_type {
+            Type::Any => return None,
+            Type::Object => "object",
+            Type::Array => "array",
+            Type::String => "string",
+            Type::Integer => "integer",
+            Type::Number => "number",
+            Type::Boolean => "boolean",
+            Type::IntegerOrString => "int-or-string",
+        })
+    }
+
+    /// The fields that the CRD declares here.
+    pub(crate) fn field_names(self) -> impl Iterator<Item = &'a str> {
+        self.node().into_iter().flat_map(|node| &node.properties).map(|(name, _)| name.as_ref())
+    }
+
+    /// Whether anything can be stored in it. Scaffolding often leaves a status with no field.
+    pub(crate) fn has_fields(self) -> bool {
+        self.node()
+            .is_some_and(|node| !node.properties.is_empty() || node.keeps_unknown_fields || node.members.is_some())
+    }
+
+    /// What the API server puts here when it is absent, with the defaults of its own fields.
+    pub(crate) fn default_value(self) -> Option<Value> {
+        let mut value = self.constraints().iter().find_map(|constraint| match constraint {
+            Constraint::Default(value) => Some(value.clone()),
+            _ => None,
+        })?;
+        if let Value::Object(fields) = &mut value {
+            for (name, default) in self.defaults() {
+                fields.entry(name).or_insert_with(|| default.clone());
+            }
+        }
+        Some(value)
+    }
+
+    /// Whether it holds values under keys that the CRD does not name.
+    pub(crate) fn is_map(self) -> bool {
+        self.node().is_some_and(|node| node.value_type == Type::Object && node.members.is_some())
+    }
+
+    pub(crate) fn is_keyed_by(self, field: &str) -> bool {
+        self.keys().is_some_and(|keys| keys.iter().any(|key| **key == *field))
     }
 
     pub(crate) fn is_pruned(self) -> bool {
@@ -101,7 +157,7 @@ impl<'a> Shape<'a> {
         self.keys().is_some()
     }
 
-    fn keys(self) -> Option<&'a [Box<str>]> {
+    pub(crate) fn keys(self) -> Option<&'a [Box<str>]> {
         self.constraints().iter().find_map(|constraint| match constraint {
             Constraint::UniqueBy(keys) if !keys.is_empty() => Some(&keys[..]),
             _ => None,
@@ -267,7 +323,7 @@ mod tests {
             (keyed.clone(), json!([{"k": "a"}, {"k": "b"}]), Fit::Stored),
             (keyed, json!([{"k": "a", "v": 1}, {"k": "a", "v": 2}]), Fit::Refused),
         ] {
-            assert_eq!(Shape::of(Some(&Node::read(&schema)), false).fit(&value), fit, "{value} under {schema}");
+            assert_eq!(Shape::of(Some(&Node::read(&schema))).fit(&value), fit, "{value} under {schema}");
         }
     }
 
@@ -284,7 +340,7 @@ mod tests {
             (json!([{"k": "b", "v": 9}]), [true, true]),
             (json!([{"k": "a", "v": 5}]), [false, false]),
         ] {
-            let refuses = |schema| Shape::of(Some(&Node::read(schema)), false).refuses(&written, Some(&stored));
+            let refuses = |schema| Shape::of(Some(&Node::read(schema))).refuses(&written, Some(&stored));
             assert_eq!([&atomic, &keyed].map(refuses), expected, "{written}");
         }
     }

@@ -71,7 +71,7 @@ pub(crate) struct ServeArgs {
     #[arg(long, value_name = "FILE")]
     pub(super) record: Option<PathBuf>,
 
-    /// Stop reporting when the file has this many MiB
+    /// Stop recording when the file has this many MiB
     #[arg(long, value_name = "MIB", default_value = "60", requires = "record", value_parser = clap::value_parser!(u32).range(1..))]
     pub(super) record_limit: u32,
 

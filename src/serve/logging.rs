@@ -2,11 +2,15 @@
 
 use std::io::{IsTerminal, stderr};
 
+use prometheus_client::metrics::counter::Counter;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 use tracing_subscriber::{Layer, fmt};
+
+use crate::output::stderr::{Stderr, queue};
+use crate::text::printable;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct LogArgs {
@@ -26,9 +30,10 @@ enum LogFormat {
 }
 
 impl LogArgs {
-    pub(super) fn install(&self) {
+    /// Gives the count of the lines that were dropped because standard error was not read.
+    pub(super) fn install(&self) -> Counter {
         let is_terminal = stderr().is_terminal();
-        let layer = fmt::layer().with_writer(stderr).with_target(false).log_internal_errors(false);
+        let layer = fmt::layer().with_writer(|| Stderr).with_target(false).log_internal_errors(false);
         let layer = match self.log_format.unwrap_or(if is_terminal { LogFormat::Text } else { LogFormat::Json }) {
             LogFormat::Text => {
                 layer.with_ansi(anstream::AutoStream::choice(&stderr()) != anstream::ColorChoice::Never).boxed()
@@ -36,7 +41,11 @@ impl LogArgs {
             LogFormat::Json => layer.json().flatten_event(true).with_span_list(false).boxed(),
         };
         // A program that embeds the webhook may have set up a log of its own, which then stays.
-        tracing_subscriber::registry().with(layer).with(self.log_level.clone()).try_init().ok();
+        if tracing_subscriber::registry().with(layer).with(self.log_level.clone()).try_init().is_ok() {
+            // The usual hook writes to standard error itself, and so could hold up the review whose rule panicked.
+            std::panic::set_hook(Box::new(|panic| tracing::error!("{}", printable(&panic.to_string()))));
+        }
+        queue()
     }
 }
 

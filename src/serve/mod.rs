@@ -6,7 +6,7 @@ mod policies;
 mod reporting;
 mod wiring;
 
-use std::io::{Write, stderr, stdout};
+use std::io::{Write, stdout};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,6 +21,7 @@ pub(crate) use self::args::ServeArgs;
 use self::reporting::Reporting;
 use self::wiring::Wiring;
 use crate::cluster::registration::local::Registration;
+use crate::output::note;
 use crate::review::Engine;
 use crate::rules::RuleSet;
 use crate::webhook::admission::Admission;
@@ -34,7 +35,7 @@ const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(crate) async fn run(args: ServeArgs, rules: Arc<RuleSet>) -> Result<ExitCode> {
     args.check()?;
-    args.log.install();
+    let dropped_lines = args.log.install();
     let mut signals = Signals::new().context("cannot listen for signals")?;
     let network = &args.network;
     let webhook = bind("--listen", &network.listen).await?;
@@ -42,46 +43,59 @@ pub(crate) async fn run(args: ServeArgs, rules: Arc<RuleSet>) -> Result<ExitCode
     let (address, metrics_address) = (webhook.local_addr()?, monitor.local_addr()?);
 
     let client = if args.registration.uses_cluster() { Some(args.connection.client().await?) } else { None };
-    let mut wiring = Wiring::new(&args, client.clone());
-    let reporting = Reporting::start(&args.reporting, client, &mut wiring.registry);
-    let open = |path| Recorder::open(path, u64::from(args.record_limit) << 20, wiring.health.task("record"));
+    let mut wiring = Wiring::new(&args, client);
+    let help = "Log lines that were dropped because standard error was not read";
+    wiring.registry.register("status_guard_log_lines_dropped", help, dropped_lines);
+    let reporting = Reporting::start(&mut wiring);
+    let open = |path| Recorder::open(path, u64::from(args.record_limit) << 20, wiring.readiness.task("record"));
     let recorder = args.record.as_deref().map(open).transpose()?;
-    let engine = Arc::new(Engine::new(rules));
+    let engine = Arc::new(Engine::new(Arc::clone(&rules)));
     wiring.feed_policies_and_schemas(&engine)?;
     let (lookups, retries) = (wiring.start_lookups(&engine), Arc::clone(&reporting.retries));
-    let admission =
-        Admission::new(engine, lookups, retries, recorder.as_ref().map(|(it, _)| it.clone()), &mut wiring.registry);
+    let admission = Admission::new(
+        Arc::clone(&engine),
+        lookups,
+        retries,
+        recorder.as_ref().map(|(it, _)| it.clone()),
+        &mut wiring.registry,
+    );
     let acceptor = wiring.provide_certificates()?;
     let limits = Limits { connections: network.max_connections, read_timeout: network.read_timeout };
     let server = Server::new(admission, acceptor, limits, &mut wiring.registry);
-    let registration = wiring.register(address.port()).await?;
+    let registration = wiring.register(address.port(), engine).await?;
+    let proof = wiring.prove_the_path();
 
-    let Wiring { mut tasks, health, registry, .. } = wiring;
-    tasks.spawn(monitoring::serve(monitor, health.clone(), registry));
+    let Wiring { mut tasks, readiness, registry, .. } = wiring;
+    tasks.spawn(monitoring::serve(monitor, readiness.clone(), registry));
     let accepting = tasks.spawn(Arc::clone(&server).accept(webhook));
     let (version, mode) = (env!("CARGO_PKG_VERSION"), args.settings().mode);
     tracing::info!(webhook = %address, metrics = %metrics_address, version, %mode, "listening");
 
     let announce = async {
-        health.ready().await;
-        let line = format!("status-guard is ready: webhook https://{address}, metrics http://{metrics_address}\n");
-        // Nobody may be reading, and that is no reason to stop.
+        readiness.ready().await;
+        let line = format!("status-guard is ready: webhook https://{address}, metrics http://{metrics_address}");
         if args.reporting.owns_stdout() {
-            stderr().write_all(line.as_bytes())
+            note(&line);
         } else {
-            stdout().write_all(line.as_bytes())
+            // Nobody may be reading, and that is no reason to stop.
+            tokio::task::spawn_blocking(move || writeln!(stdout(), "{line}"));
         }
-        .ok();
+        std::future::pending().await
+    };
+    let mut is_proven = false;
+    let prove = async {
+        is_proven = proof.await?;
         std::future::pending().await
     };
     let outcome = tokio::select! {
         () = signals.next() => Ok(()),
         ended = tasks.join_next() => Err(anyhow!("a background task ended: {ended:?}")),
+        failed = prove => failed,
         never = announce => never,
     };
 
     tracing::info!("shutting down");
-    let _unready = health.hold("the end of the shutdown");
+    let _unready = readiness.hold("the end of the shutdown");
     server.start_leaving();
     let leave = async {
         unregister(registration).await;
@@ -100,8 +114,7 @@ pub(crate) async fn run(args: ServeArgs, rules: Arc<RuleSet>) -> Result<ExitCode
         recorder.close();
         tokio::time::timeout(DRAIN_TIMEOUT, writing).await.ok();
     }
-    let exit_code = reporting.finish().await;
-    outcome.map(|()| exit_code)
+    outcome.and(reporting.finish(&rules, is_proven).await)
 }
 
 /// A test suite often stops its API server first. That must not change the exit code of `--fail-on`.

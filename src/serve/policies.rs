@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use crate::files;
+use crate::files::{self, FileError, PolicyFile};
 use crate::policy::{Settings, StatusPolicy};
 use crate::readiness::Task;
 use crate::review::Engine;
@@ -49,7 +49,7 @@ pub(super) struct PolicyFiles {
     paths: Vec<PathBuf>,
     policies: Arc<Policies>,
     loaded: Snapshot,
-    last_good: BTreeMap<PathBuf, Vec<StatusPolicy>>,
+    last_good: BTreeMap<PathBuf, PolicyFile>,
     problems: Vec<String>,
 }
 
@@ -65,6 +65,7 @@ impl PolicyFiles {
 
     pub(super) async fn follow(mut self, mut task: Task) {
         let mut previous = self.loaded.clone();
+        self.warn_of_mismatches();
         loop {
             tokio::time::sleep(POLL_INTERVAL).await;
             let snapshot = match self.snapshot() {
@@ -78,14 +79,23 @@ impl PolicyFiles {
             if snapshot != self.loaded && snapshot == previous {
                 self.reload(snapshot.clone());
                 tracing::info!(
-                    count = self.last_good.values().map(Vec::len).sum::<usize>(),
+                    count = self.last_good.values().map(|file| file.policies.len()).sum::<usize>(),
                     "reloaded the policy files"
                 );
+                self.warn_of_mismatches();
             }
             previous = snapshot;
             match self.problems.as_slice() {
                 [] => task.succeeded(),
                 problems => task.failed(format!("{}; the last good version stays in force", problems.join("; "))),
+            }
+        }
+    }
+
+    fn warn_of_mismatches(&self) {
+        for file in self.last_good.values() {
+            for warning in files::policy_warnings(&file.policies, &self.policies.engine) {
+                tracing::warn!("{warning}");
             }
         }
     }
@@ -106,12 +116,34 @@ impl PolicyFiles {
             if observed.is_none() && self.last_good.contains_key(path) {
                 continue;
             }
-            match files::read_policies(path, self.policies.engine.rules.catalog()) {
-                Ok(policies) => drop(self.last_good.insert(path.clone(), policies)),
-                Err(error) => self.problems.push(format!("{error:#}")),
+            match PolicyFile::read(path, self.paths.contains(path), self.policies.engine.rules.catalog()) {
+                Ok(file) if self.last_good.get(path).is_some_and(|old| is_cut_short(&file, old)) => {
+                    let cause = "the file is a part of what it was, as if cut short (if that is meant, add a comment)";
+                    self.problems.push(FileError::new(path, None, cause).to_string());
+                }
+                Ok(file) => {
+                    file.skipped.iter().for_each(|skipped| tracing::info!("skipped {skipped}"));
+                    self.last_good.insert(path.clone(), file);
+                }
+                Err(error) => self.problems.push(error.to_string()),
             }
         }
         self.loaded = snapshot;
-        self.policies.set(PolicySource::Files, self.last_good.values().flatten().cloned().collect());
+        let in_force = self.last_good.values().flat_map(|file| &file.policies);
+        self.policies.set(PolicySource::Files, in_force.cloned().collect());
     }
+}
+
+/// A full disk or a killed editor leaves the start of a file, which is often valid YAML. A cut between two lines looks
+/// like an edit, and is taken for one unless it leaves a policy empty or matching more than it did.
+fn is_cut_short(new: &PolicyFile, old: &PolicyFile) -> bool {
+    let rest = old.bytes.strip_prefix(new.bytes.as_slice()).unwrap_or_default();
+    let ends_a_line = new.bytes.ends_with(b"\n") || rest.starts_with(b"\n") || rest.starts_with(b"\r");
+    let is_whole = |last: &StatusPolicy| {
+        let was = old.policies.get(new.policies.len() - 1);
+        !last.is_empty() && was.is_some_and(|was| was.matches_as(last))
+    };
+    let looks_edited =
+        ends_a_line && !new.bytes.trim_ascii_end().ends_with(b":") && new.policies.last().is_some_and(is_whole);
+    !rest.trim_ascii().is_empty() && new.policies != old.policies && !looks_edited
 }

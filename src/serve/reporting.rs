@@ -4,15 +4,18 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use prometheus_client::registry::Registry;
+use anyhow::{Result, ensure};
 use serde_json::json;
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
+use super::wiring::Wiring;
+use crate::cluster::events::Events;
 use crate::cluster::reports::Publisher;
 use crate::findings::{MAX_KINDS, Source, Tallies, Tally};
 use crate::output::{FailOn, Format, OutputArgs, Printer, note, parse_duration};
+use crate::rules::RuleSet;
 use crate::text::counted;
 use crate::webhook::retries::RetryFilter;
 
@@ -26,6 +29,10 @@ pub(crate) struct ReportArgs {
     /// Add findings to the cluster's `StatusReport` of each kind, which `report` reads
     #[arg(long, requires = "connected")]
     reports: bool,
+
+    /// In Enforce, write an Event on each object whose write is denied or whose condition gets another status
+    #[arg(long, requires = "connected")]
+    events: bool,
 
     /// How often to write reports
     #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = parse_duration)]
@@ -41,6 +48,10 @@ pub(crate) struct ReportArgs {
 }
 
 impl ReportArgs {
+    pub(super) fn is_a_gate(&self) -> bool {
+        self.fail_on.is_some()
+    }
+
     /// Whether standard output is for a program to parse, and so must hold nothing but the findings.
     pub(crate) fn owns_stdout(&self) -> bool {
         self.output.is_some_and(|format| format != Format::Table)
@@ -55,27 +66,31 @@ pub(crate) struct Reporting {
 }
 
 impl Reporting {
-    pub(crate) fn start(args: &ReportArgs, client: Option<kube::Client>, registry: &mut Registry) -> Self {
+    pub(super) fn start(wiring: &mut Wiring<'_>) -> Self {
+        let args = &wiring.args.reporting;
         let gate = args.fail_on.map(|fail_on| OutputArgs { output: args.output.unwrap_or_default(), fail_on });
-        let publisher = client.filter(|_| args.reports).map(Publisher::new);
-        let retries = Arc::new(RetryFilter::new(gate.is_some() || publisher.is_some(), registry));
+        let publisher = wiring.client.clone().filter(|_| args.reports);
+        let publisher = publisher.map(|client| Publisher::new(client, wiring.readiness.task("reports")));
+        let events = args.events.then(|| Events::new(&mut wiring.registry));
+        let retries =
+            Arc::new(RetryFilter::new(gate.is_some() || publisher.is_some(), events.clone(), &mut wiring.registry));
+        if let Some((events, client)) = events.zip(wiring.client.clone()) {
+            let retries = Arc::clone(&retries);
+            wiring.tasks.spawn(async move { retries.release_in_time().await });
+            wiring.tasks.spawn(events.send(client, wiring.readiness.task("events")));
+        }
         let collector = Collector { retries: retries.clone(), publisher, totals: gate.map(|_| Tallies::new()) };
         let stop = CancellationToken::new();
         Self { task: tokio::spawn(collector.run(args.report_interval, stop.clone())), gate, retries, stop }
     }
 
-    /// Call this once the last review is answered.
-    pub(crate) async fn finish(self) -> ExitCode {
+    /// Call this once the last review is answered. `is_proven` says that the API server's calls are known to arrive.
+    pub(super) async fn finish(self, rules: &RuleSet, is_proven: bool) -> Result<ExitCode> {
         self.stop.cancel();
-        let outcome = match (self.task.await, self.gate) {
-            (Ok(totals), Some(gate)) => print(&totals, gate),
-            (Ok(_), None) => Ok(ExitCode::SUCCESS),
-            (Err(error), _) => Err(error.into()),
-        };
-        outcome.unwrap_or_else(|error| {
-            tracing::error!(%error, "cannot report the findings");
-            ExitCode::from(2)
-        })
+        let totals = self.task.await?;
+        let Some(gate) = self.gate else { return Ok(ExitCode::SUCCESS) };
+        ensure!(is_proven || !totals.is_empty(), "no call from the API server arrived, so nothing was judged");
+        print(&totals, Printer::new(gate, rules))
     }
 }
 
@@ -129,8 +144,7 @@ async fn flush(publisher: &mut Publisher) {
     }
 }
 
-fn print(totals: &Tallies, gate: OutputArgs) -> anyhow::Result<ExitCode> {
-    let mut printer = Printer::new(gate);
+fn print(totals: &Tallies, mut printer: Printer) -> Result<ExitCode> {
     for (kind, tally) in totals {
         printer.tally(kind, tally);
         if tally.findings.is_empty() {

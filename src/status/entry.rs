@@ -3,7 +3,8 @@
 use jiff::Timestamp;
 use serde_json::{Map, Value};
 
-use super::{Polarity, time};
+use super::time;
+use crate::json::Location;
 
 pub(crate) const TYPE: &str = "type";
 pub(crate) const STATUS: &str = "status";
@@ -99,10 +100,6 @@ impl<'a> Entry<'a> {
         read_generation(self.observed_generation?)
     }
 
-    pub(crate) fn polarity(self) -> Polarity {
-        Polarity::of(self.type_name)
-    }
-
     pub(crate) fn time(self) -> Option<Timestamp> {
         time::parse(self.text(LAST_TRANSITION_TIME))
     }
@@ -120,6 +117,36 @@ pub(super) fn read_generation(value: &Value) -> Option<i64> {
         _ => value.as_i64(),
     };
     generation.filter(|generation| *generation >= 1)
+}
+
+/// Whether `value` is a list that holds a condition. `{name: a, type: replica, status: Running}` is none.
+pub(crate) fn is_condition_list(value: &Value) -> bool {
+    Entry::all(Some(value)).any(|it| it.get("name").is_none() || it.reason.is_some())
+}
+
+/// Every list of conditions in `status`, at any depth.
+pub(crate) fn condition_lists(status: &Value) -> Vec<(Location, &Value)> {
+    let (mut lists, mut pending) = (Vec::new(), vec![(Location::status(), status)]);
+    let is_container = |value: &Value| value.is_object() || value.is_array();
+    while let Some((place, value)) = pending.pop() {
+        match value {
+            _ if is_condition_list(value) => lists.push((place, value)),
+            Value::Array(entries) => pending.extend(
+                entries
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, it)| is_container(it))
+                    .map(|(at, it)| (place.clone().index(at), it)),
+            ),
+            Value::Object(fields) => {
+                pending.extend(
+                    fields.iter().filter(|(_, it)| is_container(it)).map(|(key, it)| (place.clone().key(key), it)),
+                );
+            }
+            _ => {}
+        }
+    }
+    lists
 }
 
 #[cfg(test)]

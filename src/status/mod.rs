@@ -6,10 +6,12 @@ mod entry;
 mod object;
 mod polarity;
 pub(crate) mod time;
+pub(crate) mod words;
 
 pub use entry::ConditionStatus;
 pub(crate) use entry::{
-    Entry, LAST_TRANSITION_TIME, MESSAGE, OBSERVED_GENERATION, REASON, SEVERITY, STATUS, TYPE, generation_of,
+    Entry, LAST_TRANSITION_TIME, MESSAGE, OBSERVED_GENERATION, REASON, SEVERITY, STATUS, TYPE, condition_lists,
+    generation_of, is_condition_list,
 };
 pub(crate) use object::{Object, ObjectRef};
 pub(crate) use polarity::Polarity;

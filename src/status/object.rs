@@ -82,10 +82,11 @@ impl<'a> Object<'a> {
     /// As the patch `{"status": {}}` leaves it.
     pub(crate) fn with_a_status(&self) -> Self {
         let is_missing = self.readable_status().is_some_and(Value::is_null);
-        Self {
-            status: if is_missing { Some(serde_json::json!({})).into() } else { self.status.clone() },
-            ..self.clone()
-        }
+        if is_missing { self.with_status(serde_json::json!({})) } else { self.clone() }
+    }
+
+    pub(crate) fn with_status(&self, status: Value) -> Self {
+        Self { status: Some(status).into(), ..self.clone() }
     }
 
     pub(crate) fn status_text(&self) -> Option<&str> {
@@ -95,6 +96,15 @@ impl<'a> Object<'a> {
     /// As JSON text.
     pub(crate) fn managed_fields(&self) -> Option<&str> {
         self.metadata.get("managedFields")
+    }
+
+    pub(crate) fn owner_references(&self) -> Option<Value> {
+        self.metadata.get("ownerReferences").and_then(parse)
+    }
+
+    pub(crate) fn label(&self, key: &str) -> Option<Cow<'_, str>> {
+        let labels = Fields::of(self.metadata.get("labels")?);
+        labels.get(key).is_some().then(|| labels.text(key))
     }
 
     /// When the object was last changed, as far as `managedFields` tells. In a review, that is the write itself.

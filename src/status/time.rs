@@ -1,6 +1,10 @@
 //! Timestamps as Kubernetes clients read and write them.
 
 use jiff::{SignedDuration, Timestamp};
+use serde_json::Value;
+
+/// A time in 1970 is a zero value or a CRD's default.
+pub(crate) const START_OF_1971: Timestamp = Timestamp::constant(31_536_000, 0);
 
 /// How far two healthy clocks may disagree.
 pub(crate) const CLOCK_SKEW: SignedDuration = SignedDuration::from_secs(60);
@@ -38,6 +42,18 @@ pub(crate) fn parse_loosely(text: &str) -> Option<Timestamp> {
     let instant: Timestamp = text.parse().ok().or_else(go_string).or_else(rfc_2822)?;
     // ISO 8601 has years that RFC 3339 cannot spell.
     parse(&instant.to_string())
+}
+
+/// Whether it looks like a point in time: a date with a time of day, or a count since 1970 that falls in 2017 to 2096.
+pub(crate) fn is_time(value: &Value) -> bool {
+    let is_epoch = |count: f64| [1e0, 1e3, 1e6, 1e9].iter().any(|unit| (1.5e9..4e9).contains(&(count / unit)));
+    match value {
+        Value::String(text) if text.contains(':') => {
+            parse_loosely(text).is_some() || text.parse::<jiff::civil::DateTime>().is_ok()
+        }
+        Value::String(digits) => digits.parse().is_ok_and(is_epoch),
+        _ => value.as_f64().is_some_and(is_epoch),
+    }
 }
 
 /// Writes whole seconds in UTC, as `metav1.Time` does, so that a Go client sends the same string back.

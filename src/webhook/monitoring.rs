@@ -16,7 +16,7 @@ use tokio::net::TcpListener;
 
 use super::connections::Connections;
 use super::metrics::TransportMetrics;
-use crate::readiness::Health;
+use crate::readiness::Readiness;
 
 const MAX_CONNECTIONS: usize = 64;
 const HTTP_BUFFER: usize = 16 << 10;
@@ -24,11 +24,11 @@ const HTTP_BUFFER: usize = 16 << 10;
 const TIMEOUT: Duration = Duration::from_secs(10);
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
-pub(crate) async fn serve(listener: TcpListener, health: Health, registry: Registry) {
+pub(crate) async fn serve(listener: TcpListener, readiness: Readiness, registry: Registry) {
     let registry = std::sync::Arc::new(registry);
     let routes = Router::new()
         .route("/healthz", get(async || "ok\n"))
-        .route("/readyz", get(move || std::future::ready(readiness(&health))))
+        .route("/readyz", get(move || std::future::ready(readyz(&readiness))))
         .route("/metrics", get(move || std::future::ready(metrics(&registry))));
     let serve = |stream, _| {
         let service = TowerToHyperService::new(routes.clone());
@@ -41,8 +41,8 @@ pub(crate) async fn serve(listener: TcpListener, health: Health, registry: Regis
     Connections::new(MAX_CONNECTIONS, TIMEOUT, TransportMetrics::default()).accept(listener, serve).await;
 }
 
-fn readiness(health: &Health) -> Response {
-    match health.awaited().as_slice() {
+fn readyz(readiness: &Readiness) -> Response {
+    match readiness.awaited().as_slice() {
         [] => "ok\n".into_response(),
         awaited => (StatusCode::SERVICE_UNAVAILABLE, format!("waiting for {}\n", awaited.join(", "))).into_response(),
     }

@@ -12,14 +12,16 @@ use serde_json::{Value, json};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::task::JoinHandle;
 
-use crate::json::bounded::Literal;
+use crate::json::bounded::parse_outer_levels;
 use crate::policy::Policy;
 use crate::readiness::Task;
 use crate::review::request::TIME_KEY;
+use crate::text::printable_json;
 
 /// Reviews that wait for the disk may take this much memory. Further ones are dropped, so that no write waits.
 const QUEUE_BYTES: usize = 16 << 20;
-const METADATA: [&str; 6] = ["name", "namespace", "uid", "generation", "resourceVersion", "deletionTimestamp"];
+const METADATA: [&str; 7] =
+    ["name", "namespace", "labels", "uid", "generation", "resourceVersion", "deletionTimestamp"];
 const REQUEST: [&str; 6] = ["uid", "kind", "resource", "subResource", "operation", "options"];
 
 struct Queued {
@@ -77,7 +79,7 @@ impl Recorder {
 }
 
 fn line(Queued { body, policy, now, .. }: &Queued) -> Option<String> {
-    let Literal(review) = serde_json::from_slice(body).ok()?;
+    let review = parse_outer_levels(std::str::from_utf8(body).ok()?, 4);
     let full = &review["request"];
     let mut request = pick(full, &REQUEST);
     request["userInfo"] = pick(&full["userInfo"], &["username"]);
@@ -86,7 +88,7 @@ fn line(Queued { body, policy, now, .. }: &Queued) -> Option<String> {
     }
     let mut line = pick(&review, &["apiVersion", "kind"]);
     (line["request"], line[TIME_KEY]) = (request, json!(now));
-    Some(format!("{line}\n"))
+    Some(printable_json(&format!("{line}\n")))
 }
 
 /// Only what the rules read. A spec can hold secrets, and annotations can hold a copy of the spec.

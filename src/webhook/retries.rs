@@ -14,6 +14,7 @@ use prometheus_client::registry::Registry;
 use serde_json::Value;
 
 use super::admission::{ByKind, Route};
+use crate::cluster::events::{Events, Notice};
 use crate::findings::{MAX_KINDS, Tallies, Tally};
 use crate::policy::{Action, Mode};
 use crate::review::{Outcome, Review};
@@ -27,6 +28,7 @@ pub(crate) struct RetryFilter {
     state: Mutex<RetryState>,
     /// Without reports and `--fail-on`, only denials are worth the cost.
     counts_all: bool,
+    has_events: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
@@ -41,6 +43,7 @@ struct DenialLabels {
 struct RetryState {
     denials: ByKind<DenialLabels>,
     tallies: Tallies,
+    events: Option<Events>,
     /// By a digest of the object and the user. One controller may write under several field managers.
     held: HashMap<u64, Held>,
 }
@@ -53,6 +56,7 @@ struct Held {
     /// A digest of the status that is stored next if the write lands.
     status: u64,
     tally: Tally,
+    notices: Vec<Notice>,
 }
 
 /// What the filter needs of one review.
@@ -68,13 +72,18 @@ struct Observation<'a> {
     tally: Option<Tally>,
     /// What counts even if the attempt is made again.
     review: Tally,
+    notices: Vec<Notice>,
 }
 
 impl RetryFilter {
     pub(super) fn observe(&self, route: Route, review: &Review<'_>, outcome: &Outcome) {
         let (opens_attempt, stored) = (route == Route::Mutate, review.stored);
-        let key = digest(&(stored.group(), &stored.kind, &stored.namespace, &stored.name, review.user));
-        if !(outcome.would_deny() || (opens_attempt && (self.counts_all || self.state().held.contains_key(&key)))) {
+        let key = digest(&(stored.group(), &stored.kind, &stored.namespace, &stored.name, review.writer.user));
+        let notices = if self.has_events { Notice::all(review, outcome) } else { Vec::new() };
+        if !(outcome.would_deny()
+            || !notices.is_empty()
+            || (opens_attempt && (self.counts_all || self.state().held.contains_key(&key))))
+        {
             return;
         }
         let observation = Observation {
@@ -88,6 +97,7 @@ impl RetryFilter {
                 .filter(|_| outcome.mode == Mode::Enforce)
                 .or(review.written.status()),
             opens_attempt,
+            notices,
             review: Tally {
                 reviews: opens_attempt.into(),
                 unaffected_by_bumps: (opens_attempt && !outcome.depends_on_bumps).into(),
@@ -99,15 +109,23 @@ impl RetryFilter {
         self.state().add(observation, Instant::now());
     }
 
-    pub(crate) fn new(counts_all: bool, registry: &mut Registry) -> Self {
-        let state = RetryState::default();
+    pub(crate) fn new(counts_all: bool, events: Option<Events>, registry: &mut Registry) -> Self {
+        let (has_events, state) = (events.is_some(), RetryState { events, ..RetryState::default() });
         let help = "Writes that a rule denies, without the attempts that the API server makes again by itself";
         registry.register("status_guard_denials", help, state.denials.family.clone());
-        Self { state: Mutex::new(state), counts_all }
+        Self { state: Mutex::new(state), counts_all, has_events }
     }
 
     fn state(&self) -> MutexGuard<'_, RetryState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Keeps Events from waiting for the next report. Never returns.
+    pub(crate) async fn release_in_time(&self) {
+        loop {
+            tokio::time::sleep(HOLD / 2).await;
+            self.state().release(Instant::now());
+        }
     }
 
     /// Hands over what has been counted. `is_last` ends the wait of what is held.
@@ -124,24 +142,37 @@ impl RetryState {
             let was_retried =
                 now < held.since + HOLD && held.version != version && held.status != digest(&observation.stored_status);
             if !was_retried {
-                self.count(held.kind, held.tally);
+                self.count(held.kind, held.tally, held.notices);
             }
         }
         let Some(mut tally) = observation.tally else { return };
-        tally.merge(earlier.map(|held| held.tally).unwrap_or_default());
+        let mut notices = observation.notices;
+        if let Some(held) = earlier {
+            tally.merge(held.tally);
+            // What `/mutate` repaired was not stored if `/validate` then denies the write.
+            if notices.is_empty() {
+                notices = held.notices;
+            }
+        }
 
         let review = observation.review;
-        if tally.findings.is_empty() || self.held.len() >= MAX_HELD {
+        if (tally.findings.is_empty() && notices.is_empty()) || self.held.len() >= MAX_HELD {
             tally.merge(review);
-            self.count(observation.kind, tally);
+            self.count(observation.kind, tally, notices);
         } else {
-            self.count(observation.kind.clone(), review);
+            self.count(observation.kind.clone(), review, Vec::new());
             let status = digest(&observation.next_status);
-            self.held.insert(observation.key, Held { since: now, kind: observation.kind, version, status, tally });
+            self.held
+                .insert(observation.key, Held { since: now, kind: observation.kind, version, status, tally, notices });
         }
     }
 
-    fn count(&mut self, kind: ObjectRef, tally: Tally) {
+    fn count(&mut self, kind: ObjectRef, tally: Tally, notices: Vec<Notice>) {
+        if let Some(events) = &self.events {
+            for notice in notices {
+                events.record(notice);
+            }
+        }
         let mode = tally.mode.unwrap_or_default().as_str();
         for denial in tally.findings.iter().filter(|entry| entry.action == Action::Deny) {
             self.denials.count(&kind.group, &kind.kind, |group, kind| DenialLabels {
@@ -157,12 +188,16 @@ impl RetryState {
     }
 
     fn take(&mut self, now: Instant) -> Tallies {
+        self.release(now);
+        std::mem::take(&mut self.tallies)
+    }
+
+    fn release(&mut self, now: Instant) {
         let mut due: Vec<_> = self.held.extract_if(|_, held| now >= held.since + HOLD).map(|(_, held)| held).collect();
         due.sort_by_key(|held| held.since);
         for held in due {
-            self.count(held.kind, held.tally);
+            self.count(held.kind, held.tally, held.notices);
         }
-        std::mem::take(&mut self.tallies)
     }
 }
 
@@ -199,6 +234,7 @@ mod tests {
             opens_attempt: route == Route::Mutate,
             tally: Some(tally),
             review: Tally::default(),
+            notices: Vec::new(),
         };
         state.add(observation, now);
     }
@@ -238,7 +274,7 @@ mod tests {
     #[test]
     fn a_write_under_another_field_manager_shows_that_a_fault_was_stored() {
         let (engine, filter) =
-            (Engine::new(RuleSet::built_in().into()), RetryFilter::new(true, &mut Registry::default()));
+            (Engine::new(RuleSet::built_in().into()), RetryFilter::new(true, None, &mut Registry::default()));
         let object = |version: u8, observed: u8| {
             let metadata = json!({"name": "w", "generation": 5, "resourceVersion": version.to_string()});
             let status = json!({"conditions": [{"type": "Synced", "status": "True", "observedGeneration": observed}]});
@@ -250,7 +286,7 @@ mod tests {
             let objects = [object(version, stored), object(version, written)];
             let [stored, written] = objects.each_ref().map(|object| Object::from_value(object).unwrap());
             let mut review = engine.review(&stored, &written, jiff::Timestamp::UNIX_EPOCH);
-            review.field_manager = Some(manager);
+            review.writer.field_manager = Some(manager);
             filter.observe(Route::Mutate, &review, &review.run(Purpose::Mutate));
         }
         assert_eq!(findings(&filter.take(true)), 1);

@@ -118,3 +118,23 @@ fn a_bad_policy_is_named_with_its_line() {
     output.assert_error("p.yaml:6: spec.rules.stale-conditon: unknown rule");
     output.assert_error("did you mean `stale-condition`?");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn fifty_megabytes_of_lines_take_under_150_mib() {
+    use std::io::Write;
+
+    let mut object = crate::support::to_json(&healthy("a"));
+    object["spec"] = vec![serde_json::json!({"a": 1}); 500].into();
+    let line = format!("{object}\n");
+    let folder = Folder::new().with("a.jsonl", line.repeat(50_000_000 / line.len()));
+    // The peak can be read only while the process lives, so it is given a pipe to wait at.
+    let mut child = folder.command("check a.jsonl -").spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    stdin.write_all(format!("{}\n{}", "#".repeat(1 << 20), healthy("b")).as_bytes()).unwrap();
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    let peak: u64 = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap();
+    drop(stdin);
+    assert!(child.wait().unwrap().success());
+    assert!((45..150).contains(&(peak / 1024)), "{peak} KiB");
+}

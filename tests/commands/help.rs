@@ -32,7 +32,7 @@ fn completions_know_every_command() {
 
 #[test]
 fn help_has_examples() {
-    for command in ["audit", "check", "report", "explain", "completions"] {
+    for command in ["audit", "check", "report", "explain", "completions", "suggest", "exempt"] {
         let help = Folder::new().run(&format!("{command} --help")).stdout;
         assert!(help.split_once("Examples:").unwrap().1.contains(&format!("status-guard {command}")), "{help}");
     }
@@ -44,4 +44,17 @@ fn without_a_cluster_the_cause_is_named() {
         Folder::new().run(command).assert_error("kubeconfig");
     }
     Folder::new().run("audit --watch 30").assert_error("with a unit, such as 30s");
+}
+
+#[test]
+fn help_fits_one_screen_and_lists_every_command_under_a_job() {
+    let help = Folder::new().run("--help").stdout;
+    assert!(help.lines().count() <= 24 && help.lines().all(|line| line.chars().count() <= 80), "{help}");
+    let script = Folder::new().run("completions fish").stdout;
+    let offered = script.lines().filter(|line| line.contains("needs_command\" -f -a"));
+    let commands: Vec<_> = offered.map(|line| line.split('"').nth(3).unwrap()).filter(|it| *it != "help").collect();
+    assert!(
+        commands.len() >= 11 && commands.iter().all(|it| help.contains(&format!("\n  {it} "))),
+        "{commands:?}: {help}"
+    );
 }

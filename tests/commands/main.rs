@@ -7,4 +7,7 @@ mod files;
 mod help;
 mod output;
 mod recordings;
+mod schemas;
+mod sending;
 mod support;
+mod waits;

@@ -61,7 +61,7 @@ async fn flags_that_cannot_work_are_refused_with_their_cause() {
         (&["--mode=strict"], "expected one of Audit, Warn, Enforce"),
         (&["--tls-cert=a"], "--tls-key"),
         (&["--register=http://localhost"], "expected https://HOST:PORT"),
-        (&["--cluster"], "cannot load the kubeconfig"),
+        (&["--cluster"], "the kubeconfig /dev/null has no current-context"),
         (&["--kubeconfig=a"], "--cluster"),
         (&["--include-group=a.test"], "--register"),
         (&["--leaf-lifetime=1s"], "--leaf-lifetime must be at least 6s"),

@@ -58,6 +58,22 @@ async fn a_named_file_may_vanish_for_a_while_and_be_rewritten_in_place() {
 }
 
 #[tokio::test]
+async fn a_file_that_is_cut_short_keeps_its_last_good_version() {
+    let folder = TempDir::new().unwrap();
+    let (file, whole) = (folder.path().join("policy.yaml"), policy("Widget", "Enforce"));
+    fs::write(&file, &whole).unwrap();
+    let guard = Guard::start(&["--policy", file.to_str().unwrap()]).await;
+    for end in ["apiVersion", "  match", "  mode", " Enforce"] {
+        fs::write(&file, &whole[..whole.find(end).unwrap()]).unwrap();
+        guard.metric_reaches("status_guard_task_failing", &[], 1).await;
+        assert!(is_denied(&Caller::of(&guard), &stale("Widget")).await, "{end}");
+        fs::write(&file, &whole).unwrap();
+        guard.metric_reaches("status_guard_task_failing", &[], 0).await;
+    }
+    guard.logged("as if cut short").await;
+}
+
+#[tokio::test]
 async fn a_bad_file_at_the_start_is_an_error() {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("bad.yaml"), policy("Widget", "Enforced")).unwrap();

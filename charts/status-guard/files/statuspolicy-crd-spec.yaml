@@ -20,6 +20,9 @@ spec:
     - jsonPath: .spec.mode
       name: Mode
       type: string
+    - jsonPath: .status.matchedKinds
+      name: Matched
+      type: integer
     - jsonPath: .status.conditions[?(@.type=="Ready")].status
       name: Ready
       type: string
@@ -29,6 +32,14 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .spec.priority
+      name: Priority
+      priority: 1
+      type: integer
+    - jsonPath: .spec.expiresAt
+      name: Expires
+      priority: 1
+      type: string
     name: v1alpha1
     schema:
       openAPIV3Schema:
@@ -180,6 +191,63 @@ spec:
                 items:
                   type: string
                 type: array
+              expiresAt:
+                description: When the policy ends, in RFC 3339, such as 2026-01-31T18:00:00Z.
+                format: date-time
+                type: string
+              health:
+                description: Corrects how the status is read as ready, working, failed or suspended.
+                properties:
+                  badWhenFalse:
+                    description: Condition types that report a failure when False.
+                    items:
+                      type: string
+                    type: array
+                  badWhenTrue:
+                    description: Condition types that report a failure when True.
+                    items:
+                      type: string
+                    type: array
+                  failedWhen:
+                    description: States and reasons that mean failed.
+                    items:
+                      type: string
+                    type: array
+                  fields:
+                    description: >-
+                      Paths of the only fields to read. Text there is a state, whatever the field's
+                      name.
+                    items:
+                      pattern: ^status\.
+                      type: string
+                    type: array
+                  ignoreConditions:
+                    description: Condition types that say nothing about it.
+                    items:
+                      type: string
+                    type: array
+                  ignoreFields:
+                    description: Paths of fields that say nothing about the object's health.
+                    items:
+                      pattern: ^status\.
+                      type: string
+                    type: array
+                  readyWhen:
+                    description: States that mean ready.
+                    items:
+                      type: string
+                    type: array
+                  suspendedWhen:
+                    description: States and reasons that mean suspended.
+                    items:
+                      type: string
+                    type: array
+                  workingWhen:
+                    description: States and reasons that mean that the controller is at work.
+                    items:
+                      type: string
+                    type: array
+                type: object
               match:
                 description: Which objects the policy applies to; all, if absent. `*` stands for any text.
                 properties:
@@ -188,24 +256,49 @@ spec:
                     items:
                       type: string
                     minItems: 1
+                    nullable: true
                     type: array
                   kinds:
                     description: Kinds.
                     items:
                       type: string
                     minItems: 1
+                    nullable: true
+                    type: array
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: Labels that the stored object must all have, with these values.
+                    minProperties: 1
+                    nullable: true
+                    type: object
+                  names:
+                    description: Names of objects.
+                    items:
+                      type: string
+                    minItems: 1
+                    nullable: true
                     type: array
                   namespaces:
                     description: Namespaces. A cluster-scoped object matches none.
                     items:
                       type: string
                     minItems: 1
+                    nullable: true
                     type: array
                   versions:
                     description: API versions, without the group.
                     items:
                       type: string
                     minItems: 1
+                    nullable: true
+                    type: array
+                  writers:
+                    description: "Writers: the user, or the field manager that the request names."
+                    items:
+                      type: string
+                    minItems: 1
+                    nullable: true
                     type: array
                 type: object
               mode:
@@ -215,6 +308,18 @@ spec:
                 - Warn
                 - Enforce
                 type: string
+              priority:
+                description: A higher one wins over any lower one, however narrow that is. 0 by default.
+                format: int32
+                type: integer
+              publish:
+                description: "What to add in Enforce so that waits work: Ready (with Stalled for a failure), and observedGeneration."
+                items:
+                  enum:
+                  - Ready
+                  - observedGeneration
+                  type: string
+                type: array
               rules:
                 additionalProperties:
                   enum:
@@ -252,7 +357,9 @@ spec:
           status:
             properties:
               conditions:
-                description: Ready says whether the current spec is in force and, if not, why.
+                description: >-
+                  Ready says whether the current spec is in force and, if not, why. Matched says
+                  whether it fits the cluster's kinds.
                 items:
                   properties:
                     lastTransitionTime:
@@ -293,6 +400,9 @@ spec:
                 description: The spec of that generation. It stays in force while a later one is invalid.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
+              matchedKinds:
+                description: How many of the cluster's kinds it matches.
+                type: integer
               observedGeneration:
                 description: The generation that was last assessed.
                 format: int64

@@ -10,35 +10,27 @@ versions:
 - additionalPrinterColumns:
   - jsonPath: .summary.verdict
     name: Verdict
-    priority: 0
     type: string
   - jsonPath: .tally.reviews
     name: Reviews
-    priority: 0
     type: integer
   - jsonPath: .tally.generationBumps
     name: Bumps
-    priority: 0
     type: integer
   - jsonPath: .summary.findings
     name: Findings
-    priority: 0
     type: integer
   - jsonPath: .tally.writesDenied
     name: Denied
-    priority: 0
     type: integer
   - jsonPath: .tally.writesSaved
     name: Saved
-    priority: 0
     type: integer
   - jsonPath: .metadata.creationTimestamp
     name: Age
-    priority: 0
     type: date
   - jsonPath: .tally.mode
     name: Mode
-    priority: 0
     type: string
   - jsonPath: .summary.updated
     name: Updated

@@ -12,6 +12,7 @@
   (printf "--log-level=%s" $values.logLevel) -}}
 {{- if $values.strict }}{{ $arguments = append $arguments "--strict" }}{{ end -}}
 {{- if $values.dryRun }}{{ $arguments = append $arguments "--dry-run" }}{{ end -}}
+{{- if include "status-guard.sendsEvents" . }}{{ $arguments = append $arguments "--events" }}{{ end -}}
 {{- if $values.reports.enabled -}}
   {{- $arguments = concat $arguments (list "--reports" (printf "--report-interval=%s" $values.reports.interval)) -}}
 {{- end -}}
@@ -42,7 +43,10 @@
     (printf "--leaf-lifetime=%s" $values.certificates.selfManaged.leafLifetime)) -}}
 {{- else -}}
   {{- $arguments = concat $arguments (list "--tls-cert=/etc/status-guard/tls/tls.crt" "--tls-key=/etc/status-guard/tls/tls.key") -}}
-  {{- if include "status-guard.publishesBundle" . }}{{ $arguments = append $arguments "--tls-ca=/etc/status-guard/tls/ca.crt" }}{{ end -}}
+  {{- if include "status-guard.publishesBundle" . -}}
+    {{- $folder := ternary "tls" "ca" (empty $values.certificates.secret.caBundle) -}}
+    {{- $arguments = append $arguments (printf "--tls-ca=/etc/status-guard/%s/ca.crt" $folder) -}}
+  {{- end -}}
 {{- end -}}
 {{- if $values.clientCertificates.caBundle -}}
   {{- $arguments = append $arguments "--client-ca=/etc/status-guard/clients/ca.crt" -}}

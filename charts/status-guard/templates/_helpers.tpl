@@ -68,8 +68,26 @@ labels: {{- include "status-guard.labels" $root | nindent 2 }}
 {{/* Not empty if the pods publish the caBundle. */}}
 {{- define "status-guard.publishesBundle" -}}
 {{- with .Values.certificates -}}
-{{- if or (eq .source "selfManaged") (and (eq .source "secret") (not .secret.caBundle)) }}true{{ end -}}
+{{- if or (eq .source "selfManaged") (and (eq .source "secret") (not .secret.caBundle)) (include "status-guard.mountsBundle" $) }}true{{ end -}}
 {{- end -}}
+{{- end -}}
+
+{{/*
+Not empty if the pods get certificates.secret.caBundle as a file, because they already own the live caBundle.
+Helm 4 refuses to take a field from its owner, and replacing it would cut off the pods that still have the old CA.
+*/}}
+{{- define "status-guard.mountsBundle" -}}
+{{- if and (eq .Values.certificates.source "secret") .Values.certificates.secret.caBundle -}}
+  {{- $live := lookup "admissionregistration.k8s.io/v1" "MutatingWebhookConfiguration" "" (include "status-guard.configurationName" .) -}}
+  {{- range dig "metadata" "managedFields" list $live -}}
+    {{- if and (eq .manager "status-guard") (contains "f:caBundle" (toJson .fieldsV1)) }}true{{ end -}}
+  {{- end -}}
+{{- end -}}
+{{- end -}}
+
+{{/* Not empty unless Events are turned off. `--reuse-values` leaves out a value that an older chart did not have. */}}
+{{- define "status-guard.sendsEvents" -}}
+{{- if dig "enabled" true (.Values.events | default dict) }}true{{ end -}}
 {{- end -}}
 
 {{/* What the guard's pods and the test pod share. */}}

@@ -46,6 +46,14 @@ spec:
   privateKey: {algorithm: ECDSA, size: 256, rotationPolicy: Always}
   issuerRef: {{ $certificates.certManager.issuerRef | default (dict "group" "cert-manager.io" "kind" "Issuer" "name" $fullname) | toJson }}
 {{- end }}
+{{- if include "status-guard.mountsBundle" . }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {{- include "status-guard.metadata" (list . "-ca") | nindent 2 }}
+data:
+  ca.crt: {{ quote $certificates.secret.caBundle }}
+{{- end }}
 {{- with .Values.clientCertificates.caBundle }}
 ---
 apiVersion: v1

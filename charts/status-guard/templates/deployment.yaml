@@ -71,6 +71,9 @@ spec:
             {{- if ne $certificates.source "selfManaged" }}
             - {name: tls, mountPath: /etc/status-guard/tls, readOnly: true}
             {{- end }}
+            {{- if include "status-guard.mountsBundle" . }}
+            - {name: ca, mountPath: /etc/status-guard/ca, readOnly: true}
+            {{- end }}
             {{- if .Values.clientCertificates.caBundle }}
             - {name: clients, mountPath: /etc/status-guard/clients, readOnly: true}
             {{- end }}
@@ -83,6 +86,10 @@ spec:
         {{- else if eq $certificates.source "secret" }}
         - name: tls
           secret: {secretName: {{ required "certificates.secret.name is needed when certificates.source is secret" $certificates.secret.name | quote }}}
+        {{- end }}
+        {{- if include "status-guard.mountsBundle" . }}
+        - name: ca
+          configMap: {name: {{ $fullname }}-ca}
         {{- end }}
         {{- if .Values.clientCertificates.caBundle }}
         - name: clients

@@ -26,6 +26,11 @@ rules:
     resources: [statuspolicies]
     resourceNames: [status-guard-probe]
     verbs: [create, patch]
+  {{- if include "status-guard.sendsEvents" . }}
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create, patch]
+  {{- end }}
   {{- range .Values.childResources }}
   {{- $parts := splitn "." 2 . }}
   - apiGroups: [{{ quote $parts._1 }}]

@@ -7,7 +7,7 @@ metadata:
   {{- if .Values.crds.keep }}
   annotations:
     helm.sh/resource-policy: keep
-    argocd.argoproj.io/sync-options: Delete=false
+    argocd.argoproj.io/sync-options: Delete=false,Prune=false
   {{- end }}
 spec: {{- .Files.Get "files/statusreport-crd-spec.yaml" | trim | nindent 2 }}
 {{- end }}

@@ -8,7 +8,7 @@ metadata:
   {{- if .Values.crds.keep }}
   annotations:
     helm.sh/resource-policy: keep
-    argocd.argoproj.io/sync-options: Delete=false
+    argocd.argoproj.io/sync-options: Delete=false,Prune=false
   {{- end }}
 {{ .Files.Get "files/statuspolicy-crd-spec.yaml" }}
 {{- end }}

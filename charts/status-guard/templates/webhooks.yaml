@@ -18,9 +18,19 @@ the next upgrade would wipe them or fail.
 
 {{- $service := dict "namespace" $.Release.Namespace "name" $fullname "port" (int $.Values.service.port) "path" (print "/" $route) }}
 {{- $client := dict "service" $service }}
-{{- if and (eq $certificates.source "secret") $certificates.secret.caBundle }}
+{{- if and (eq $certificates.source "secret") (not (include "status-guard.publishesBundle" $)) }}
 {{- $_ := set $client "caBundle" (b64enc $certificates.secret.caBundle) }}
 {{- end }}
+
+{{- $namespaces := list }}
+{{- range $operator, $names := dict "In" $.Values.include.namespaces "NotIn" $.Values.exclude.namespaces }}
+{{- if $names }}{{ $namespaces = append $namespaces (dict "key" "kubernetes.io/metadata.name" "operator" $operator "values" $names) }}{{ end }}
+{{- end }}
+{{- $forStatus := dict "clientConfig" $client "admissionReviewVersions" (list "v1") "sideEffects" "NoneOnDryRun"
+  "matchPolicy" "Equivalent" "failurePolicy" $.Values.failurePolicy "timeoutSeconds" (int $.Values.timeoutSeconds)
+  "namespaceSelector" (ternary dict (dict "matchExpressions" $namespaces) (empty $namespaces)) }}
+{{- /* Only the pods know for which kinds a policy could deny more than an old condition. */}}
+{{- $isNarrowed := and (eq $route "validate") (not $.Values.fixedResources) }}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: {{ $kind }}
@@ -30,26 +40,13 @@ metadata:
   annotations: {{- merge $annotations $.Values.webhookAnnotations | toYaml | nindent 4 }}
 webhooks:
   - name: {{ $route }}.status-guard.dev
-    clientConfig: {{- toYaml $client | nindent 6 }}
-    admissionReviewVersions: [v1]
-    sideEffects: NoneOnDryRun
-    matchPolicy: Equivalent
-    failurePolicy: {{ $.Values.failurePolicy }}
-    timeoutSeconds: {{ $.Values.timeoutSeconds }}
+    {{- toYaml $forStatus | nindent 4 }}
     {{- if eq $route "mutate" }}
     {{- /* A second call would take the times that the first one pinned for a controller that did not reassess. */}}
     reinvocationPolicy: Never
     {{- end }}
-    {{- if or $.Values.include.namespaces $.Values.exclude.namespaces }}
-    namespaceSelector:
-      matchExpressions:
-        {{- range $operator, $namespaces := dict "In" $.Values.include.namespaces "NotIn" $.Values.exclude.namespaces }}
-        {{- with $namespaces }}
-        - {key: kubernetes.io/metadata.name, operator: {{ $operator }}, values: {{ toJson . }}}
-        {{- end }}
-        {{- end }}
-    {{- else }}
-    namespaceSelector: {}
+    {{- if $isNarrowed }}
+    matchConditions: {{- $.Files.Get "files/match-conditions.yaml" | fromYamlArray | toYaml | nindent 6 }}
     {{- end }}
     {{- with $.Values.fixedResources }}
     rules:
@@ -78,4 +75,8 @@ webhooks:
         operations: [CREATE]
         resources: [statuspolicies]
         scope: Cluster
+  {{- if $isNarrowed }}
+  - name: validate-all.status-guard.dev
+    {{- toYaml $forStatus | nindent 4 }}
+  {{- end }}
 {{- end }}

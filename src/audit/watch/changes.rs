@@ -1,82 +1,89 @@
 //! Names the fields in which two versions of an object differ.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use crate::json::{Location, Step};
-use crate::status::{REASON, STATUS, TYPE};
+use crate::json::{Location, Path, Segment, Step};
+use crate::status::{REASON, STATUS, TYPE, condition_lists};
 
 /// Enough to tell what a write was about.
 const MAX_CHANGES: usize = 64;
 
 #[derive(Debug)]
-pub(super) struct FieldChange {
+pub(crate) struct FieldChange<'a> {
     /// The same for every object: `status.conditions[Ready].message`, `status.endpoints[].port`.
-    pub(super) field: String,
+    pub(crate) field: Path,
     /// Where it is in the newer version.
-    pub(super) place: Location,
-    /// Set if this is a condition whose status or reason changed.
-    pub(super) turn: Option<Turn>,
+    pub(crate) place: Location,
+    pub(crate) from: &'a Value,
+    pub(crate) to: &'a Value,
+    /// It is a list, and only its order changed.
+    pub(crate) is_reordering: bool,
 }
 
+/// A change of a condition's status or reason.
 #[derive(Clone, Debug)]
 pub(super) struct Turn {
+    /// The condition's list.
+    pub(super) list: Location,
     pub(super) condition: String,
     pub(super) from: String,
     pub(super) to: String,
 }
 
 /// The API server's own bookkeeping is left out.
-pub(super) fn between(old: &Value, new: &Value) -> Vec<FieldChange> {
+pub(crate) fn between<'a>(old: &'a Value, new: &'a Value) -> Vec<FieldChange<'a>> {
     let mut changes = Vec::new();
-    compare(old, new, "", &Location::default(), &mut changes);
+    compare(
+        FieldChange { field: Path::default(), place: Location::default(), from: old, to: new, is_reordering: false },
+        &mut changes,
+    );
     changes
 }
 
-fn compare(old: &Value, new: &Value, field: &str, place: &Location, changes: &mut Vec<FieldChange>) {
-    let is_bookkeeping = matches!(field, "metadata.resourceVersion" | "metadata.generation" | "metadata.managedFields");
-    if changes.len() >= MAX_CHANGES || is_bookkeeping || old == new {
+fn compare<'a>(change: FieldChange<'a>, changes: &mut Vec<FieldChange<'a>>) {
+    let is_bookkeeping = matches!(change.place.0.as_slice(), [Step::Key(top), Step::Key(key)]
+        if top == "metadata" && ["resourceVersion", "generation", "managedFields"].contains(&key.as_str()));
+    if changes.len() >= MAX_CHANGES || is_bookkeeping || change.from == change.to {
         return;
     }
+    let (old, new) = (change.from, change.to);
+    // A first status is named by its fields, since `status` alone is no path that a policy takes.
+    let has_fields = |value: &Value| value.is_object() || (value.is_null() && change.place.0.len() == 1);
     match (old, new) {
-        (Value::Object(before), Value::Object(after)) => {
-            let mut turn = turn(old, new);
-            for key in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
-                let inner = if field.is_empty() { key.clone() } else { format!("{field}.{key}") };
-                let next = changes.len();
-                compare(&old[key], &new[key], &inner, &place.clone().key(key), changes);
-                if let Some(change) = changes.get_mut(next).filter(|_| key == STATUS || key == REASON) {
-                    change.turn = turn.take().or(change.turn.take());
-                }
+        _ if has_fields(old) && has_fields(new) => {
+            for key in [old, new].into_iter().filter_map(Value::as_object).flat_map(Map::keys).collect::<BTreeSet<_>>()
+            {
+                compare(
+                    change.within(Segment::Key(key.clone()), Step::Key(key.clone()), &old[key], &new[key]),
+                    changes,
+                );
             }
         }
-        (Value::Array(before), Value::Array(after)) => compare_lists(before, after, field, place, changes),
-        _ => changes.push(FieldChange { field: field.to_owned(), place: place.clone(), turn: None }),
+        (Value::Array(before), Value::Array(after)) => compare_lists(change, before, after, changes),
+        _ => changes.push(change),
     }
 }
 
-fn compare_lists(old: &[Value], new: &[Value], field: &str, place: &Location, changes: &mut Vec<FieldChange>) {
-    let whole = |field: String| FieldChange { field, place: place.clone(), turn: None };
+fn compare_lists<'a>(list: FieldChange<'a>, old: &'a [Value], new: &'a [Value], changes: &mut Vec<FieldChange<'a>>) {
     if sorted(old) == sorted(new) {
-        changes.push(whole(format!("{field} (order)")));
+        changes.push(FieldChange { is_reordering: true, ..list });
     } else if let (Some(mut before), Some(_)) = (by_type(old), by_type(new)) {
         for (index, entry) in new.iter().enumerate() {
             let name = entry[TYPE].as_str().unwrap_or_default();
             let earlier = before.remove(name).unwrap_or(&Value::Null);
-            compare(earlier, entry, &format!("{field}[{name}]"), &place.clone().index(index), changes);
+            compare(list.within(Segment::of_type(name), Step::Index(index), earlier, entry), changes);
         }
-        let removed = before.into_keys().collect::<BTreeSet<_>>().into_iter().take(MAX_CHANGES);
-        let past_the_end = place.clone().index(new.len());
-        changes.extend(
-            removed.map(|name| FieldChange { place: past_the_end.clone(), ..whole(format!("{field}[{name}]")) }),
-        );
-    } else if old.len() == new.len() {
+        for (name, removed) in before {
+            compare(list.within(Segment::of_type(name), Step::Index(new.len()), removed, &Value::Null), changes);
+        }
+    } else if old.len() == new.len() && old.iter().chain(new).all(Value::is_object) {
         for (index, (earlier, entry)) in old.iter().zip(new).enumerate() {
-            compare(earlier, entry, &format!("{field}[]"), &place.clone().index(index), changes);
+            compare(list.within(Segment::Entries, Step::Index(index), earlier, entry), changes);
         }
     } else {
-        changes.push(whole(field.to_owned()));
+        changes.push(list);
     }
 }
 
@@ -87,23 +94,40 @@ fn sorted(list: &[Value]) -> Vec<String> {
 }
 
 /// The entries by their `type`, if each has one of its own.
-fn by_type(list: &[Value]) -> Option<HashMap<&str, &Value>> {
-    let entries: HashMap<_, _> = list.iter().filter_map(|entry| Some((entry[TYPE].as_str()?, entry))).collect();
+fn by_type(list: &[Value]) -> Option<BTreeMap<&str, &Value>> {
+    let entries: BTreeMap<_, _> = list.iter().filter_map(|entry| Some((entry[TYPE].as_str()?, entry))).collect();
     (entries.len() == list.len()).then_some(entries)
 }
 
-fn turn(old: &Value, new: &Value) -> Option<Turn> {
+/// The turns between two statuses.
+pub(super) fn turns(old: &Value, new: &Value) -> Vec<Turn> {
     let verdict = |condition: &Value| {
         let word = condition.get(STATUS)?;
         let word = word.as_str().map_or_else(|| word.to_string(), str::to_owned);
         Some(condition[REASON].as_str().map_or_else(|| word.clone(), |reason| format!("{word} ({reason})")))
     };
-    let turn = Turn { condition: new[TYPE].as_str()?.to_owned(), from: verdict(old)?, to: verdict(new)? };
-    (turn.from != turn.to).then_some(turn)
+    let mut turns = Vec::new();
+    for (list, entries) in condition_lists(new) {
+        let [before, after] = [list.get(old), Some(entries)].map(|it| by_type(it?.as_array()?));
+        let turn = |(name, entry): (&str, &Value)| {
+            let from = verdict(before.as_ref()?.get(name)?)?;
+            Some(Turn { list: list.clone(), condition: name.to_owned(), from, to: verdict(entry)? })
+        };
+        turns.extend(after.into_iter().flatten().filter_map(turn).filter(|it| it.from != it.to).take(MAX_CHANGES));
+    }
+    turns
 }
 
-impl FieldChange {
-    pub(super) fn is_in_status(&self) -> bool {
+impl<'a> FieldChange<'a> {
+    fn within(&self, segment: Segment, step: Step, from: &'a Value, to: &'a Value) -> Self {
+        let place = Location([&self.place.0[..], &[step]].concat());
+        // `[]` at a path's end names no field, so an odd entry that comes or goes is a change of its list.
+        let is_whole_entry = segment == Segment::Entries && (from.is_null() || to.is_null());
+        let field = if is_whole_entry { self.field.clone() } else { self.field.then(segment) };
+        Self { field, place, from, to, is_reordering: false }
+    }
+
+    pub(crate) fn is_in_status(&self) -> bool {
         matches!(self.place.0.first(), Some(Step::Key(key)) if key == "status")
     }
 }
@@ -114,14 +138,11 @@ mod tests {
 
     use super::*;
 
-    fn changes(old: &Value, new: &Value) -> Vec<FieldChange> {
-        let object =
-            |list: &Value, version| json!({"metadata": {"resourceVersion": version}, "status": {"list": list}});
-        between(&object(old, "1"), &object(new, "2"))
-    }
-
     fn fields(old: &Value, new: &Value) -> Vec<String> {
-        changes(old, new).into_iter().map(|change| change.field).collect()
+        let [old, new] = [(old, "1"), (new, "2")]
+            .map(|(list, version)| json!({"metadata": {"resourceVersion": version}, "status": {"list": list}}));
+        let name = |it: FieldChange<'_>| format!("{}{}", it.field, if it.is_reordering { " (order)" } else { "" });
+        between(&old, &new).into_iter().map(name).collect()
     }
 
     #[test]
@@ -136,13 +157,15 @@ mod tests {
         assert_eq!(fields(&json!([1, 2]), &json!([2, 1])), ["status.list (order)"]);
         assert_eq!(fields(&json!([{"a": 1}]), &json!([{"a": 2}])), ["status.list[].a"]);
         assert_eq!(fields(&json!([1]), &json!([1, 2])), ["status.list"]);
+        assert_eq!(fields(&json!([1]), &json!([2])), ["status.list"]);
+        assert_eq!(fields(&json!({"a.b": 1}), &json!({"a.b": 2})), [r#"status.list["a.b"]"#]);
     }
 
     #[test]
     fn a_new_status_and_reason_are_one_turn() {
-        let ready = |status, reason| json!([{"type": "Ready", "status": status, "reason": reason}]);
-        let changes = changes(&ready("True", "Up"), &ready("False", "Down"));
-        let turns: Vec<_> = changes.iter().filter_map(|it| it.turn.as_ref()).map(|it| (&*it.from, &*it.to)).collect();
+        let ready = |status, reason| json!({"list": [{"type": "Ready", "status": status, "reason": reason}]});
+        let turns = turns(&ready("True", "Up"), &ready("False", "Down"));
+        let turns: Vec<_> = turns.iter().map(|it| (&*it.from, &*it.to)).collect();
         assert_eq!(turns, [("True (Up)", "False (Down)")]);
     }
 }

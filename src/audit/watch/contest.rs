@@ -1,4 +1,4 @@
-//! Notices writers that keep undoing each other on one condition.
+//! Notices a condition that keeps being put back, by another writer or by the same.
 
 use std::collections::BTreeMap;
 
@@ -15,29 +15,32 @@ pub(super) struct Contests(BTreeMap<(Location, String), LastTurn>);
 struct LastTurn {
     writer: String,
     from: String,
-    reversals: u32,
+    generation: Option<i64>,
+    /// How many reversals in a row it ended, and whether they were the writer's own.
+    reversals: (u32, bool),
 }
 
 impl Contests {
-    /// Records a turn of the field at `place`. Gives the reversal, if it undoes the last one.
-    pub(super) fn turn(&mut self, place: &Location, turn: &Turn, writer: &str) -> Option<Reversal> {
-        let owner = Location(place.0[..place.0.len().saturating_sub(2)].to_vec());
-        let key = (owner, turn.condition.clone());
-        let last = self.0.remove(&key);
-        let undone = last.as_ref().filter(|last| last.writer != writer && last.from == turn.to);
-        let reversals = undone.map_or(0, |last| last.reversals.saturating_add(1));
+    /// Records a turn at `generation`. Gives the reversal, if it undoes the last one.
+    pub(super) fn turn(&mut self, turn: Turn, writer: &str, generation: Option<i64>) -> Option<Reversal> {
+        let Turn { list, condition, from, to } = turn;
+        let key = (list, condition.clone());
+        // An edit is a good reason for a controller to change its mind.
+        let undone = self
+            .0
+            .remove(&key)
+            .filter(|last| last.from == to && (last.writer != writer || last.generation == generation));
+        let is_own = undone.as_ref().is_some_and(|last| last.writer == writer);
+        let count = undone
+            .as_ref()
+            .map_or(0, |last| if last.reversals.1 == is_own { last.reversals.0.saturating_add(1) } else { 1 });
         if self.0.len() < MAX_CONDITIONS {
-            self.0.insert(key, LastTurn { writer: writer.to_owned(), from: turn.from.clone(), reversals });
+            self.0.insert(
+                key,
+                LastTurn { writer: writer.to_owned(), from: from.clone(), generation, reversals: (count, is_own) },
+            );
         }
-        let Turn { condition, from, to } = turn.clone();
-        Some(Reversal {
-            condition,
-            from,
-            to,
-            writer: writer.to_owned(),
-            rival: undone?.writer.clone(),
-            count: reversals,
-        })
+        Some(Reversal { condition, from, to, writer: writer.to_owned(), rival: undone?.writer, count })
     }
 }
 
@@ -45,20 +48,26 @@ impl Contests {
 mod tests {
     use super::*;
 
-    fn contested(writers: &[&str]) -> usize {
-        let (mut contests, place) = (Contests::default(), Location::status().key("conditions").index(0).key("status"));
-        let turns = writers.iter().zip([("True", "False"), ("False", "True")].into_iter().cycle());
-        let turn = |(from, to): (&str, &str)| Turn { condition: "Ready".into(), from: from.into(), to: to.into() };
-        turns
-            .filter_map(|(writer, change)| contests.turn(&place, &turn(change), writer))
-            .filter(|it| it.count >= 3)
-            .count()
+    /// The longest run of reversals, when these writers flip a condition in turn, each at a generation.
+    fn longest(writes: &[(&str, i64)]) -> u32 {
+        let mut contests = Contests::default();
+        let turns = writes.iter().zip([("True", "False"), ("False", "True")].into_iter().cycle());
+        let turn = |(from, to): (&str, &str)| Turn {
+            list: Location::conditions(),
+            condition: "Ready".into(),
+            from: from.into(),
+            to: to.into(),
+        };
+        let reversals =
+            turns.filter_map(|((writer, generation), change)| contests.turn(turn(change), writer, Some(*generation)));
+        reversals.map(|it| it.count).max().unwrap_or(0)
     }
 
     #[test]
-    fn only_repeated_reversals_by_another_writer_are_a_contest() {
-        assert_eq!(contested(&["a", "b", "a", "b", "a"]), 2);
-        assert_eq!(contested(&["a", "b", "a"]), 0);
-        assert_eq!(contested(&["a"; 9]), 0);
+    fn reversals_are_counted_while_nothing_explains_them() {
+        assert_eq!(longest(&[("a", 1), ("b", 1), ("a", 2), ("b", 2), ("a", 3)]), 4);
+        assert_eq!(longest(&[("a", 1); 9]), 8);
+        assert_eq!(longest(&[("a", 1), ("a", 1), ("a", 2), ("a", 2), ("a", 3), ("a", 3)]), 1);
+        assert_eq!(longest(&[("a", 1), ("a", 1), ("b", 1), ("b", 1), ("a", 1)]), 1);
     }
 }

@@ -3,7 +3,6 @@
 use futures::StreamExt;
 use futures::stream::{AbortHandle, BoxStream, abortable};
 use kube::ResourceExt;
-use kube::api::DynamicObject;
 use kube::runtime::WatchStreamExt;
 use kube::runtime::watcher::{self, Event};
 
@@ -12,15 +11,16 @@ use crate::audit::Audit;
 use crate::cluster::follow::request_error;
 use crate::cluster::kinds::Kind;
 use crate::cluster::pages::PAGE;
+use crate::cluster::raw::RawObject;
 use crate::cluster::request::RequestError;
 
-pub(super) type WatchItem = Result<Event<DynamicObject>, watcher::Error>;
+pub(super) type WatchItem = Result<Event<RawObject>, watcher::Error>;
 
 pub(super) struct Feed<'a> {
     pub(super) tracker: Tracker<'a>,
     pub(super) is_listed: bool,
     /// Why the kind was given up on.
-    pub(super) failure: Option<String>,
+    pub(super) failure: Option<RequestError>,
     /// The latest error that the watch tried to recover from.
     pub(super) interruption: Option<String>,
     stop: AbortHandle,
@@ -47,35 +47,33 @@ impl<'a> Feed<'a> {
         match item {
             Ok(Event::Init) => self.tracker.start_list(),
             // Between two lists lie any number of writes, so the difference is not judged as one.
-            Ok(Event::InitApply(object)) => self.update(object, None),
+            Ok(Event::InitApply(object)) => self.tracker.update(object.json, None),
             Ok(Event::InitDone) => {
                 self.tracker.end_list();
                 self.is_listed = true;
             }
-            Ok(Event::Apply(object)) => self.update(object, rankings),
+            Ok(Event::Apply(object)) => self.tracker.update(object.json, rankings),
             Ok(Event::Delete(object)) => self.tracker.remove(object.namespace().unwrap_or_default(), object.name_any()),
-            Err(error) => self.fail(&request_error(error)),
+            Err(error) => self.fail(request_error(error)),
         }
     }
 
-    fn update(&mut self, object: DynamicObject, rankings: Option<&mut Rankings>) {
-        self.tracker.update(self.tracker.kind.to_json(object), rankings);
-    }
-
-    fn fail(&mut self, error: &RequestError) {
-        let (code, message) = (error.code().unwrap_or_default(), error.to_string());
+    fn fail(&mut self, error: RequestError) {
+        let code = error.code().unwrap_or_default();
         // An API server that has just started refuses everyone for a moment, until it has read the roles.
         let is_refused = matches!(code, 403..=405) && self.interruption.is_none();
+        // The watch would be tried again for ever, and count nothing.
+        let is_refused = is_refused || error.is_out_of_files();
         if code == 429 {
             // The kind's cache is being filled. The watch then starts from the list, so nothing is lost.
         } else if !self.is_listed || is_refused {
-            self.give_up(message);
+            self.give_up(error);
         } else {
-            self.interruption = Some(message);
+            self.interruption = Some(error.to_string());
         }
     }
 
-    pub(super) fn give_up(&mut self, why: String) {
+    pub(super) fn give_up(&mut self, why: RequestError) {
         self.failure = Some(why);
         self.stop.abort();
     }

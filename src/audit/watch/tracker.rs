@@ -7,24 +7,29 @@ use jiff::Timestamp;
 
 use super::changes::{self, FieldChange};
 use super::contest::Contests;
-use super::noise::Ranking;
+use super::noise::{Ranking, StoredWrite};
+use super::samples::Samples;
 use super::writer;
 use crate::audit::Audit;
 use crate::cluster::kinds::Kind;
-use crate::findings::Tally;
-use crate::json::bounded::Literal;
-use crate::policy::Scope;
-use crate::review::Purpose;
+use crate::findings::{Example, Tally};
+use crate::json::bounded::parse_outer_levels;
+use crate::policy::{Scope, Writer};
+use crate::review::{Finding, Purpose};
 use crate::status::{Object, ObjectRef, generation_of};
 
 /// kubectl's copy of the manifest, which only repeats the other changes.
-const LAST_APPLIED: &str = "metadata.annotations.kubectl.kubernetes.io/last-applied-configuration";
+const LAST_APPLIED: &str = r#"metadata.annotations["kubectl.kubernetes.io/last-applied-configuration"]"#;
 
 #[derive(Default)]
 pub(super) struct Rankings {
     pub(super) kinds: Ranking,
     pub(super) objects: Ranking,
     pub(super) writers: Ranking,
+    /// The first write with each rule's finding, by kind and rule.
+    pub(super) examples: BTreeMap<(ObjectRef, String), (Finding, Example)>,
+    /// `None` if nobody wants them.
+    pub(super) samples: Option<Samples>,
 }
 
 pub(super) struct Tracker<'a> {
@@ -65,7 +70,7 @@ impl<'a> Tracker<'a> {
     }
 
     /// Takes an object's new state. With `rankings`, it is the result of exactly one write, which is counted there.
-    pub(super) fn update(&mut self, json: String, rankings: Option<&mut Rankings>) {
+    pub(super) fn update(&mut self, json: Box<str>, rankings: Option<&mut Rankings>) {
         let Ok(mut object) = serde_json::from_str::<Object<'_>>(&json) else { return };
         let subject = ObjectRef::of(&object);
         let generations = [object.generation, object.status().and_then(generation_of)];
@@ -81,10 +86,7 @@ impl<'a> Tracker<'a> {
                 self.write(&earlier.json, (&json, &object), &mut contests, rankings);
             }
         }
-        self.objects.insert(
-            subject,
-            Tracked { json: json.into(), generations, generations_changed, contests, list: self.lists },
-        );
+        self.objects.insert(subject, Tracked { json, generations, generations_changed, contests, list: self.lists });
     }
 
     fn write(
@@ -94,18 +96,18 @@ impl<'a> Tracker<'a> {
         contests: &mut Contests,
         rankings: &mut Rankings,
     ) {
-        let parse = |json| serde_json::from_str(json).map(|Literal(value)| value).unwrap_or_default();
-        let (old, new, subject) = (parse(old_json), parse(json), ObjectRef::of(written));
+        let ([old, new], subject) = ([old_json, json].map(|it| parse_outer_levels(it, 2)), ObjectRef::of(written));
         let changes = changes::between(&old, &new);
         let writer = writer::of(&old, &new, &changes);
         let is_status_write = self.kind.has_subresource && changes.iter().all(FieldChange::is_in_status);
 
         let Ok(stored) = serde_json::from_str::<Object<'_>>(old_json) else { return };
-        let mut review = self.audit.cluster.engine.review(&stored, written, Timestamp::now());
-        review.field_manager = Some(writer);
-        review.reversals =
-            changes.iter().filter_map(|it| contests.turn(&it.place, it.turn.as_ref()?, writer)).collect();
-        let mut tally = Tally::of(&review.run(Purpose::Mutate), review.now);
+        let by = Writer { user: "", field_manager: Some(writer) };
+        let mut review = self.audit.cluster.engine.review_by(by, &stored, written, Timestamp::now());
+        let turns = changes::turns(&old["status"], &new["status"]).into_iter();
+        review.reversals = turns.filter_map(|turn| contests.turn(turn, writer, written.generation)).collect();
+        let outcome = review.run(Purpose::Mutate);
+        let mut tally = Tally::of(&outcome, review.now);
         // The webhook is not asked about other writes, but writers can contest a condition in those too.
         if !is_status_write {
             tally.findings.retain(|it| {
@@ -114,16 +116,23 @@ impl<'a> Tracker<'a> {
             tally.writes_saved = 0;
         }
 
-        let mut fields: BTreeSet<_> = changes.iter().map(|change| change.field.as_str()).collect();
+        let mut fields: BTreeSet<_> = changes.iter().map(|it| (it.field.to_string(), it.is_reordering)).collect();
         match fields.len() {
-            0 => drop(fields.insert("metadata.managedFields")),
+            0 => drop(fields.insert(("metadata.managedFields".to_owned(), false))),
             1 => {}
-            _ => drop(fields.remove(LAST_APPLIED)),
+            _ => fields.retain(|(path, _)| path != LAST_APPLIED),
         }
-        let is_saved = tally.writes_saved > 0;
-        rankings.kinds.count(&self.kind.id, "", &fields, is_saved);
-        rankings.objects.count(&subject, "", &fields, is_saved);
-        rankings.writers.count(&self.kind.id, writer, &fields, is_saved);
+        let write = StoredWrite { fields, bytes: json.len() as u64, is_saved: tally.writes_saved > 0 };
+        rankings.kinds.count(&self.kind.id, "", &write);
+        rankings.objects.count(&subject, "", &write);
+        rankings.writers.count(&self.kind.id, writer, &write);
+        if let Some(samples) = rankings.samples.as_mut().filter(|_| is_status_write && !write.is_saved) {
+            samples.offer(&subject, old_json, json);
+        }
+        for finding in outcome.findings().iter().filter(|it| tally.findings.iter().any(|kept| kept.rule == it.rule)) {
+            let example = || (finding.clone(), Example::of(Some(&stored), written, &outcome));
+            rankings.examples.entry((self.kind.id.clone(), finding.rule.to_string())).or_insert_with(example);
+        }
         tally.findings.retain(|entry| !self.audit.ignored.contains(&entry.rule.as_str()));
         self.tally.merge(tally);
     }

@@ -10,7 +10,7 @@ use crate::json::field_set::owned_depth;
 
 const UNKNOWN: &str = "(unknown)";
 
-pub(super) fn of<'a>(old: &Value, new: &'a Value, changes: &[FieldChange]) -> &'a str {
+pub(super) fn of<'a>(old: &Value, new: &'a Value, changes: &[FieldChange<'_>]) -> &'a str {
     let entries =
         |object| Value::pointer(object, "/metadata/managedFields").and_then(Value::as_array).into_iter().flatten();
     let earlier = |entry: &Value| {
@@ -18,7 +18,7 @@ pub(super) fn of<'a>(old: &Value, new: &'a Value, changes: &[FieldChange]) -> &'
         entries.find(|it| ["manager", "operation", "subresource"].iter().all(|key| it[key] == entry[key]))
     };
     let likeliest = entries(new).max_by_key(|entry| {
-        let depth = |change: &FieldChange| owned_depth(&entry["fieldsV1"], new, &change.place.0);
+        let depth = |change: &FieldChange<'_>| owned_depth(&entry["fieldsV1"], new, &change.place.0);
         let owned: usize = changes.iter().filter_map(depth).sum();
         // Only the writer's time can have moved. Others' entries change only by losing fields.
         let is_renewed = earlier(entry).is_none_or(|earlier| earlier["time"] != entry["time"]);

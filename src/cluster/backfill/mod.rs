@@ -27,7 +27,7 @@ use super::follow::request_error;
 use super::kinds::Kind;
 use super::request::{RequestError, as_manager, send};
 use crate::policy::Mode;
-use crate::readiness::{Health, Task};
+use crate::readiness::{Readiness, Task};
 use crate::review::{Engine, Purpose};
 use crate::status::Object;
 
@@ -43,7 +43,7 @@ pub(crate) fn run(
     client: Client,
     engine: Arc<Engine>,
     children: Arc<ChildReader>,
-    health: Health,
+    readiness: Readiness,
     registry: &mut Registry,
 ) -> impl Future<Output = ()> + use<> {
     let patches = Family::default();
@@ -52,7 +52,7 @@ pub(crate) fn run(
         engine.set_backfilled(name, true);
     }
     async move {
-        health.ready().await;
+        readiness.ready().await;
         let each = names.iter().map(async |name| {
             let (queue, is_forbidden) = Default::default();
             let backfill = Backfill {
@@ -64,7 +64,7 @@ pub(crate) fn run(
                 is_forbidden,
                 patches: &patches,
             };
-            tokio::join!(backfill.find(health.task("backfill-watch")), backfill.work(health.task("backfill")));
+            tokio::join!(backfill.find(readiness.task("backfill-watch")), backfill.work(readiness.task("backfill")));
         });
         futures::future::join_all(each).await;
     }
@@ -99,8 +99,11 @@ impl Backfill<'_> {
 
     /// Queues the objects that need a repair. All are judged again when a policy or the CRD changes.
     async fn find(&self, mut task: Task) {
-        let version =
-            || (self.engine.policies().serial, self.engine.crds.named(self.name).map(|it| Arc::as_ptr(&it).addr()));
+        let revision = || {
+            let crd = self.engine.crds.named(self.name)?;
+            self.engine.crds.get(&crd.group, &crd.kind, Timestamp::now()).map(|known| known.revision)
+        };
+        let version = || (self.engine.policies().serial, revision());
         loop {
             let listed = version();
             let changed = async {
@@ -136,7 +139,7 @@ impl Backfill<'_> {
                     task.succeeded();
                 }
                 Event::InitApply(object) | Event::Apply(object) => {
-                    let (key, preview) = (Key::of(&object), self.preview(&kind.to_json(object), None).await);
+                    let (key, preview) = (Key::of(&object), self.preview(&object.json, None).await);
                     self.queue().see(&key, &preview, Instant::now());
                 }
                 Event::Delete(object) => self.queue().forget(&Key::of(&object)),
@@ -187,7 +190,7 @@ impl Backfill<'_> {
         let api = kind.api(self.client, key.namespace.as_deref());
         let Some(object) = send(api.get_opt(&key.name)).await? else { return Ok(()) };
         let version = object.resource_version();
-        let preview = self.preview(&kind.to_json(object), Some(self.children)).await;
+        let preview = self.preview(&object.json, Some(self.children)).await;
         if preview.repairs.is_none() {
             self.queue().wait(key, &preview, Instant::now());
             return Ok(());

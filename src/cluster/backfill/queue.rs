@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use kube::ResourceExt;
-use kube::api::DynamicObject;
 
 /// How often a run's children are read, and the first pause after a patch that changed nothing.
 const RETRY: Duration = Duration::from_secs(5);
@@ -19,7 +18,7 @@ pub(super) struct Key {
 }
 
 impl Key {
-    pub(super) fn of(object: &DynamicObject) -> Self {
+    pub(super) fn of(object: &impl ResourceExt) -> Self {
         Self { namespace: object.namespace().map(Arc::from), name: object.name_any().into() }
     }
 }

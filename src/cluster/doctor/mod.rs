@@ -103,17 +103,18 @@ async fn rules(client: &Client, both: [&Configuration; 2]) -> Result<Check> {
             Check::problem("The guard is paused.", format!("To resume: {resume}"))
         });
     }
-    let Some(empty) = both.iter().find(|it| !it.has_rules()) else {
+    // The validating configuration has rules only for kinds that are enforced.
+    if mutating.has_rules() {
         return Ok(Check::ok(format!(
             "Resources whose status writes are intercepted: {}.",
             mutating.resources().len()
         )));
-    };
+    }
     let everything = CrdSelection::default();
     Ok(match crds::list(client).await?.iter().filter_map(|crd| everything.pick(crd)).count() {
         0 => Check::ok("There are no rules yet, since no CRD has a status subresource."),
         count => Check::problem(
-            format!("{empty} has no rules. CRDs with a status subresource: {count}."),
+            format!("{mutating} has no rules. CRDs with a status subresource: {count}."),
             "The pods write the rules once calls arrive. If they do, see the values `include` and `exclude`, and the pods' log.",
         ),
     })

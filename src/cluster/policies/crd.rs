@@ -8,7 +8,9 @@ use crate::policy::Spec;
 use crate::rules::RuleSet;
 
 /// Fields that hold a path under `status`.
-const PATHS: [&str; 8] = [
+const PATHS: [&str; 10] = [
+    "/health/properties/fields/items",
+    "/health/properties/ignoreFields/items",
     "/conditions/properties/lists/items/properties/path",
     "/conditions/properties/projectTo",
     "/volatile/properties/fields/items",
@@ -33,7 +35,9 @@ fn spec_schema() -> Value {
         schema["properties"].pointer_mut(path).unwrap()["pattern"] = json!(r"^status\.");
     }
     for field in schema["properties"]["match"]["properties"].as_object_mut().unwrap().values_mut() {
-        field["minItems"] = json!(1);
+        let least = if field["type"] == "array" { "minItems" } else { "minProperties" };
+        // A list whose entries are all commented out is null. The guard warns of that, so it must get to see it.
+        (field[least], field["nullable"]) = (json!(1), json!(true));
     }
     schema
 }
@@ -57,13 +61,14 @@ fn status_schema() -> Value {
         "properties": {
             "observedGeneration": generation("The generation that was last assessed."),
             "generationInForce": generation("The generation that applies: the last valid one."),
+            "matchedKinds": {"type": "integer", "description": "How many of the cluster's kinds it matches."},
             "lastValidSpec": {
                 "description": "The spec of that generation. It stays in force while a later one is invalid.",
                 "type": "object",
                 "x-kubernetes-preserve-unknown-fields": true,
             },
             "conditions": {
-                "description": "Ready says whether the current spec is in force and, if not, why.",
+                "description": "Ready says whether the current spec is in force and, if not, why. Matched says whether it fits the cluster's kinds.",
                 "type": "array",
                 "x-kubernetes-list-type": "map",
                 "x-kubernetes-list-map-keys": ["type"],
@@ -106,9 +111,12 @@ fn crd_spec() -> Value {
                 column("Groups", ".spec.match.groups"),
                 column("Kinds", ".spec.match.kinds"),
                 column("Mode", ".spec.mode"),
+                {"name": "Matched", "type": "integer", "jsonPath": ".status.matchedKinds"},
                 column("Ready", ".status.conditions[?(@.type==\"Ready\")].status"),
                 column("Message", ".status.conditions[?(@.type==\"Ready\")].message"),
                 {"name": "Age", "type": "date", "jsonPath": ".metadata.creationTimestamp"},
+                {"name": "Priority", "type": "integer", "jsonPath": ".spec.priority", "priority": 1},
+                {"name": "Expires", "type": "string", "jsonPath": ".spec.expiresAt", "priority": 1},
             ],
             "schema": {"openAPIV3Schema": {
                 "description": "Says how status-guard treats the status of some custom resources.",
@@ -132,7 +140,7 @@ fn values_schema() -> Value {
     let rules = rule_set.catalog().iter().map(|rule| (rule.name, json!({"enum": rule.actions})));
     schema["properties"]["rules"] = json!({"type": "object", "properties": rules.collect::<Value>()});
     visit(&mut schema, &|node| {
-        node.remove("description");
+        node.retain(|key, _| !["description", "nullable", "format"].contains(&key.as_str()));
         if node.contains_key("properties") {
             node.insert("additionalProperties".to_owned(), json!(false));
         }

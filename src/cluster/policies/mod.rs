@@ -4,14 +4,15 @@
 mod crd;
 mod state;
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
+use jiff::Timestamp;
 use kube::api::{ApiResource, DynamicObject, GroupVersionKind};
 use kube::{Api, Client, ResourceExt};
-use tokio::sync::watch;
+use tokio::sync::Notify;
 
 pub(super) use self::state::PolicyState;
 use self::state::PolicyStatus;
@@ -19,82 +20,119 @@ use super::OWN_GROUP;
 use super::follow::{Change, Follower};
 use super::request::{as_manager, ignore_conflict, set_fields};
 use crate::policy::StatusPolicy;
-use crate::readiness::{Health, Hold, Task};
-use crate::rules::RuleSet;
+use crate::readiness::{Hold, Readiness, Task};
+use crate::review::Engine;
 
 const PAGE_SIZE: u32 = 100;
-const RETRY: Duration = Duration::from_secs(2);
-
-type PolicyStates = BTreeMap<String, PolicyState>;
+const ROUND: Duration = Duration::from_secs(1);
 
 pub(super) fn resource() -> ApiResource {
     ApiResource::from_gvk_with_plural(&GroupVersionKind::gvk(OWN_GROUP, "v1alpha1", "StatusPolicy"), "statuspolicies")
 }
 
-/// Hands the policies in force to `apply` after each change. Releases `listed` after the first list. Never returns.
+/// Hands the policies in force to `apply` after each change. Releases `listed` after the first list, and writes no
+/// status until the hold `crds` is released. Never returns.
 pub(crate) async fn follow(
     client: Client,
-    rules: Arc<RuleSet>,
+    engine: Arc<Engine>,
     apply: impl Fn(Vec<StatusPolicy>) + Sync,
     listed: Hold,
-    health: Health,
+    crds: &str,
+    readiness: Readiness,
 ) {
     let api = Api::<DynamicObject>::all_with(client, &resource());
-    let (sender, states) = watch::channel(PolicyStates::new());
-    let (mut listed, mut is_synced, mut applied) = (Some(listed), false, Vec::new());
+    let shared = SharedStates::default();
+    let (mut listed, mut is_synced, mut is_applied) = (Some(listed), false, true);
     let changes = |change: Change<DynamicObject>| {
-        sender.send_modify(|states| {
-            match change {
-                Change::Applied(object) => {
-                    let name = object.name_any();
-                    let state = PolicyState::new(object, states.get(&name), rules.catalog());
-                    states.insert(name, state);
-                }
-                Change::Removed(name) => drop(states.remove(&name)),
-                Change::Synced => is_synced = true,
-                Change::Interrupted => is_synced = false,
+        let (states, unassessed) = &mut *shared.lock();
+        match change {
+            Change::Applied(object) => {
+                let name = object.name_any();
+                let state = PolicyState::new(object, states.get(&name), engine.rules.catalog());
+                is_applied &= states.get(&name).and_then(PolicyState::policy) == state.policy();
+                states.insert(name.clone(), state);
+                unassessed.insert(name);
             }
-            // Half a list could hold a policy that enforces, and lack the one that exempts.
-            let in_force = || states.values().filter_map(PolicyState::policy);
-            if is_synced && !in_force().eq(&applied) {
-                applied = in_force().cloned().collect();
-                tracing::info!(count = applied.len(), "the cluster's policies changed");
-                apply(applied.clone());
-            }
-        });
+            Change::Removed(name) => is_applied &= states.remove(&name).is_none(),
+            Change::Synced => is_synced = true,
+            Change::Interrupted => is_synced = false,
+        }
+        // Half a list could hold a policy that enforces, and lack the one that exempts.
+        if is_synced && !std::mem::replace(&mut is_applied, true) {
+            let in_force: Vec<_> = states.values().filter_map(PolicyState::policy).cloned().collect();
+            tracing::info!(count = in_force.len(), "the cluster's policies changed");
+            apply(in_force);
+        }
         listed.take_if(|_| is_synced);
+        shared.changed.notify_one();
     };
-    let watch = Follower::all(api.clone(), PAGE_SIZE, health.task("watch-policies")).run(changes);
-    tokio::join!(watch, write_statuses(&api, states, health.task("policy-status")));
+    let watch = Follower::all(api.clone(), PAGE_SIZE, readiness.task("watch-policies")).run(changes);
+    let write = async {
+        readiness.released(crds).await;
+        write_statuses(&api, &shared, &engine, readiness.task("policy-status")).await;
+    };
+    tokio::join!(watch, write);
 }
 
-/// Replicas of two versions may disagree about a policy. Each has its say once a generation, so they cannot loop.
-async fn write_statuses(api: &Api<DynamicObject>, mut states: watch::Receiver<PolicyStates>, mut task: Task) {
-    let mut said = HashMap::new();
+#[derive(Default)]
+struct SharedStates {
+    /// Each policy, and the names of those whose status may be out of date.
+    states: Mutex<(BTreeMap<String, PolicyState>, BTreeSet<String>)>,
+    changed: Notify,
+}
+
+impl SharedStates {
+    fn lock(&self) -> MutexGuard<'_, (BTreeMap<String, PolicyState>, BTreeSet<String>)> {
+        self.states.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Replicas of two versions may disagree about a policy. Each says a thing only once, so they cannot loop.
+async fn write_statuses(api: &Api<DynamicObject>, shared: &SharedStates, engine: &Engine, mut task: Task) {
+    let (mut said, mut known_crds, mut last_round) = (HashMap::new(), None, Timestamp::UNIX_EPOCH);
     loop {
-        let mut writes = Vec::new();
-        {
-            let states = states.borrow_and_update();
-            said.retain(|name, _| states.contains_key(name));
-            for (name, state) in states.iter() {
-                let already_written = said.get(name) == Some(&state.edition()) && state.is_assessed();
-                match state.new_status(jiff::Timestamp::now()) {
-                    Some(new) if !already_written => writes.push((state.clone(), new)),
-                    _ => drop(said.insert(name.clone(), state.edition())),
-                }
+        let now = Timestamp::now();
+        let due: Vec<_> = {
+            let (states, unassessed) = &mut *shared.lock();
+            // A burst of CRDs or policies costs one pass over all policies a second, and not one for each.
+            if now.duration_since(last_round).unsigned_abs() >= ROUND {
+                let serial = Some(engine.crds.serial());
+                let has_new_crds = std::mem::replace(&mut known_crds, serial) != serial;
+                let has_just_expired = |it: &StatusPolicy| it.has_expired(now) && !it.has_expired(last_round);
+                let changed = states.iter().filter(|(_, it)| has_new_crds || it.policy().is_some_and(has_just_expired));
+                unassessed.extend(changed.map(|(name, _)| name.clone()));
+                said.retain(|name, _| states.contains_key(name));
+                last_round = now;
             }
-        }
-        let mut result = Ok(());
-        for (state, status) in writes {
-            let name = state.metadata.name.clone().unwrap_or_default();
-            match write_status(api, &name, &state, status).await {
-                Ok(true) => drop(said.insert(name, state.edition())),
+            std::mem::take(unassessed).into_iter().filter_map(|name| Some((states.get(&name)?.clone(), name))).collect()
+        };
+        let crds = if due.is_empty() { Vec::new() } else { engine.crds.all() };
+        let (mut result, mut failed) = (Ok(()), Vec::new());
+        for (state, name) in due {
+            let status = state.status(&crds, now);
+            let edition = (state.metadata.uid.clone(), status.edition());
+            let is_said = said.get(&name) == Some(&edition) && state.is_assessed();
+            let written = if is_said || state.has_status(&status) {
+                Ok(true)
+            } else {
+                write_status(api, &name, &state, status).await
+            };
+            match written {
+                Ok(true) => drop(said.insert(name, edition)),
                 Ok(false) => {}
-                Err(error) => result = Err(error.context(format!("cannot write the status of StatusPolicy {name}"))),
+                Err(error) => {
+                    result = Err(error.context(format!("cannot write the status of StatusPolicy {name}")));
+                    failed.push(name);
+                }
             }
         }
         task.report(result);
-        tokio::time::timeout(RETRY, states.changed()).await.ok();
+        if failed.is_empty() {
+            tokio::time::timeout(ROUND, shared.changed.notified()).await.ok();
+        } else {
+            shared.lock().1.extend(failed);
+            tokio::time::sleep(ROUND).await;
+        }
     }
 }
 

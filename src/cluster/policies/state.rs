@@ -1,12 +1,16 @@
 //! Which version of a `StatusPolicy` is in force, and the status that says so.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 use k8s_openapi::apimachinery::pkg::apis::meta;
 use kube::api::{DynamicObject, ObjectMeta};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::policy::{PolicyError, RuleInfo, StatusPolicy};
+use crate::policy::{Coverage, PolicyError, RuleInfo, StatusPolicy};
+use crate::schema::Crd;
+use crate::text::counted;
 
 #[derive(Clone)]
 pub(crate) struct PolicyState {
@@ -25,6 +29,15 @@ pub(super) struct PolicyStatus {
     generation_in_force: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     last_valid_spec: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    matched_kinds: Option<usize>,
+}
+
+impl PolicyStatus {
+    /// Changes whenever this replica has something new to say.
+    pub(super) fn edition(&self) -> (Option<i64>, Vec<String>) {
+        (self.observed_generation, self.conditions.iter().map(|it| it.message.clone()).collect())
+    }
 }
 
 #[derive(Clone)]
@@ -69,11 +82,6 @@ impl PolicyState {
         self.in_force.as_ref().map(|version| &version.policy)
     }
 
-    /// Changes whenever this replica has something new to say.
-    pub(super) fn edition(&self) -> (Option<String>, Option<i64>, Option<i64>) {
-        (self.metadata.uid.clone(), self.metadata.generation, self.in_force.as_ref().map(|version| version.generation))
-    }
-
     /// Whether some replica has written a status for this generation.
     pub(super) fn is_assessed(&self) -> bool {
         self.stored_status.observed_generation == self.metadata.generation
@@ -93,24 +101,46 @@ impl PolicyState {
         }
     }
 
-    /// The status to write, unless it is the stored one.
-    pub(super) fn new_status(&self, now: Timestamp) -> Option<PolicyStatus> {
-        let (status, reason) = if self.error.is_none() { ("True", "InForce") } else { ("False", "Invalid") };
-        let unchanged = self.stored_status.conditions.first().filter(|stored| stored.status == status);
-        let ready = meta::v1::Condition {
-            type_: "Ready".to_owned(),
-            status: status.to_owned(),
-            reason: reason.to_owned(),
-            message: self.message(),
-            observed_generation: self.metadata.generation,
-            last_transition_time: unchanged.map_or(meta::v1::Time(now), |stored| stored.last_transition_time.clone()),
+    pub(super) fn has_status(&self, status: &PolicyStatus) -> bool {
+        self.stored_status == *status
+    }
+
+    pub(super) fn status(&self, crds: &[Arc<Crd>], now: Timestamp) -> PolicyStatus {
+        let condition = |type_name: &str, is_true: bool, reason: &str, message: String| {
+            let status = if is_true { "True" } else { "False" };
+            let unchanged =
+                self.stored_status.conditions.iter().find(|it| it.type_ == type_name && it.status == status);
+            meta::v1::Condition {
+                type_: type_name.to_owned(),
+                status: status.to_owned(),
+                reason: reason.to_owned(),
+                message,
+                observed_generation: self.metadata.generation,
+                last_transition_time: unchanged
+                    .map_or(meta::v1::Time(now), |stored| stored.last_transition_time.clone()),
+            }
         };
-        let status = PolicyStatus {
+        let coverage = self.policy().map(|policy| policy.coverage(crds));
+        let Coverage { kinds, warnings } = coverage.clone().unwrap_or_default();
+        let (count, doubts) = (format!("It matches {}.", counted(kinds, "kind")), warnings.join("; "));
+        // Ready stays True, since a policy is often applied, and waited for, before the CRD that it is for.
+        let mut conditions = vec![match self.policy().and_then(|policy| policy.expires_at) {
+            _ if self.error.is_some() => condition("Ready", false, "Invalid", self.message()),
+            Some(end) if end <= now => condition("Ready", false, "Expired", format!("The policy expired at {end}.")),
+            _ if warnings.is_empty() => condition("Ready", true, "InForce", self.message()),
+            _ => condition("Ready", true, "InForce", format!("The policy is in force, but {doubts}")),
+        }];
+        conditions.extend(coverage.map(|_| match (kinds, warnings.is_empty()) {
+            (0, _) => condition("Matched", false, "NoKind", doubts),
+            (_, false) => condition("Matched", false, "Mismatch", format!("{count} But {doubts}")),
+            (_, true) => condition("Matched", true, "Matched", count),
+        }));
+        PolicyStatus {
             observed_generation: self.metadata.generation,
-            conditions: vec![ready],
+            matched_kinds: self.policy().map(|_| kinds),
+            conditions,
             generation_in_force: self.in_force.as_ref().map(|valid| valid.generation),
             last_valid_spec: self.in_force.as_ref().map(|valid| valid.spec.clone()),
-        };
-        (status != self.stored_status).then_some(status)
+        }
     }
 }

@@ -14,7 +14,7 @@ use tokio::sync::watch;
 use super::{Resources, rules};
 use crate::cluster::follow::{Change, Follower};
 use crate::cluster::request::send;
-use crate::readiness::Health;
+use crate::readiness::Readiness;
 use crate::tls::{Anchor, Bundle};
 
 /// On the mutating configuration, the off switch.
@@ -22,6 +22,8 @@ pub(crate) const PAUSED: &str = "status-guard.dev/paused";
 /// Only replicas of this revision write `rules`.
 pub(super) const REVISION: &str = "status-guard.dev/revision";
 pub(super) const OWNER_LABEL: &str = "app.kubernetes.io/part-of";
+/// The validating entry without `matchConditions`, for kinds to which any write might be denied.
+pub(super) const UNCONDITIONAL_ENTRY: &str = "validate-all.status-guard.dev";
 pub(super) const PROBE_ENTRY: &str = "probe.status-guard.dev";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,16 +123,25 @@ impl Configuration {
 
     /// The entry for status writes, and its index.
     pub(crate) fn main_entry(&self) -> Option<(usize, &ValidatingWebhook)> {
-        let name = self.side.entry_name();
+        self.entry(&self.side.entry_name())
+    }
+
+    pub(super) fn entry(&self, name: &str) -> Option<(usize, &ValidatingWebhook)> {
         self.entries.iter().enumerate().find(|(_, entry)| entry.name == name)
     }
 
     pub(crate) fn resources(&self) -> Resources {
-        self.main_entry().and_then(|(_, entry)| entry.rules.as_deref()).map(rules::read).unwrap_or_default()
+        self.resources_of(&self.side.entry_name())
     }
 
+    pub(super) fn resources_of(&self, entry: &str) -> Resources {
+        self.entry(entry).and_then(|(_, entry)| entry.rules.as_deref()).map(rules::read).unwrap_or_default()
+    }
+
+    /// Whether any status write is sent to the guard.
     pub(crate) fn has_rules(&self) -> bool {
-        self.main_entry().is_some_and(|(_, entry)| entry.rules.as_ref().is_some_and(|rules| !rules.is_empty()))
+        let for_status = self.entries.iter().filter(|entry| entry.name != PROBE_ENTRY);
+        for_status.filter_map(|entry| entry.rules.as_ref()).any(|rules| !rules.is_empty())
     }
 
     /// Each entry's `caBundle`.
@@ -155,10 +166,10 @@ pub(crate) struct ObservedConfig {
 
 impl ObservedConfig {
     /// Keeps `observed` current. Never returns.
-    pub(crate) async fn follow(client: Client, name: String, observed: watch::Sender<Self>, health: Health) {
+    pub(crate) async fn follow(client: Client, name: String, observed: watch::Sender<Self>, readiness: Readiness) {
         let follow = |side: Side, task| {
             let observed = &observed;
-            Follower::named(side.api(&client), &name, health.task(task)).run(move |change| {
+            Follower::named(side.api(&client), &name, readiness.task(task)).run(move |change| {
                 observed.send_modify(|observed| match change {
                     Change::Applied(object) => observed.sides[side as usize] = Some(Configuration::new(side, object)),
                     Change::Removed(_) => observed.sides[side as usize] = None,

@@ -9,7 +9,8 @@ use kube::Client;
 use kube::api::{DeleteParams, DynamicObject, PostParams, Preconditions};
 use serde_json::json;
 
-use super::configuration::{OWNER_LABEL, PROBE_ENTRY, REVISION};
+use super::configuration::{OWNER_LABEL, PROBE_ENTRY, REVISION, UNCONDITIONAL_ENTRY};
+use super::match_condition::match_conditions;
 use super::{Configuration, Side};
 use crate::cluster::request::{ignore_conflict, send};
 use crate::cluster::{OWN_GROUP, probe};
@@ -129,10 +130,15 @@ impl Registration {
         let mut probe = entry(PROBE_ENTRY.to_owned(), "Fail");
         probe["objectSelector"] = json!({"matchLabels": {probe::LABEL: self.name}});
         probe["rules"] = json!([
-            {"apiGroups": [OWN_GROUP], "apiVersions": ["*"], "operations": ["CREATE"], "resources": ["statuspolicies"]}
+            {"apiGroups": [OWN_GROUP], "apiVersions": ["*"], "operations": ["CREATE"], "resources": ["statuspolicies"]},
+            {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["namespaces"]},
         ]);
-        let entries = json!({"webhooks": [entry(side.entry_name(), "Ignore"), probe]});
-        let mut object = DynamicObject::new(&self.name, &side.resource()).data(entries);
+        let mut entries = vec![entry(side.entry_name(), "Ignore"), probe];
+        if side == Side::Validating {
+            entries[0]["matchConditions"] = match_conditions();
+            entries.push(entry(UNCONDITIONAL_ENTRY.to_owned(), "Ignore"));
+        }
+        let mut object = DynamicObject::new(&self.name, &side.resource()).data(json!({"webhooks": entries}));
         object.metadata.labels = Some([(OWNER_LABEL.to_owned(), "status-guard".to_owned())].into());
         object.metadata.annotations = Some([(REVISION.to_owned(), self.url.clone())].into());
         object

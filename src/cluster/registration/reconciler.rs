@@ -1,5 +1,7 @@
 //! Compares what is wanted with what is observed, and writes the difference.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -10,12 +12,16 @@ use prometheus_client::registry::Registry;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
+use super::configuration::UNCONDITIONAL_ENTRY;
 use super::delayed_removal::DelayedRemoval;
 use super::{
     Configuration, DesiredConfig, DesiredState, ObservedConfig, PAUSED, Resources, Side, StatusResource, rules,
 };
 use crate::cluster::request::{as_manager, ignore_conflict, set_fields};
+use crate::policy::Deniable;
 use crate::readiness::{Hold, Task};
+use crate::review::Engine;
+use crate::schema::Crd;
 use crate::tls::{Anchor, Bundle};
 
 /// Time for a new CRD to reach every replica. A rule that outlives its CRD by this much does no harm.
@@ -26,18 +32,24 @@ const TICK: Duration = Duration::from_secs(1);
 
 pub(crate) struct Reconciler {
     client: Client,
+    engine: Arc<Engine>,
     name: String,
     /// None if `rules` are someone else's.
     revision: Option<String>,
     /// For each side. What is wiped from one configuration must not come back from the other.
-    removals: [(DelayedRemoval<StatusResource>, DelayedRemoval<Anchor>); 2],
+    anchor_removals: [DelayedRemoval<Anchor>; 2],
+    /// By entry.
+    rule_removals: BTreeMap<String, DelayedRemoval<StatusResource>>,
+    /// What `/validate` could deny for each CRD, as of these serials of the policies and the CRDs.
+    deniable: (Option<[u64; 2]>, BTreeMap<StatusResource, Deniable>),
     paused: Gauge,
     registered: Gauge,
 }
 
 /// What a configuration should hold. `None` leaves a field as it is.
 struct Goal {
-    resources: Option<Resources>,
+    /// By entry.
+    resources: Option<Vec<(String, Resources)>>,
     bundle: Option<Bundle>,
     is_paused: bool,
 }
@@ -46,6 +58,7 @@ impl Reconciler {
     /// A CA that this replica does not know stays trusted for `leaf_lifetime`, since a peer's leaf may be from it.
     pub(crate) fn new(
         client: Client,
+        engine: Arc<Engine>,
         name: String,
         revision: Option<String>,
         leaf_lifetime: Duration,
@@ -58,8 +71,19 @@ impl Reconciler {
             "Resources whose status is intercepted",
             registered.clone(),
         );
-        let removals = Side::BOTH.map(|_| (DelayedRemoval::new(RULE_GRACE), DelayedRemoval::new(leaf_lifetime)));
-        Self { client, name, revision, removals, paused, registered }
+        let (anchor_removals, rule_removals) =
+            (Side::BOTH.map(|_| DelayedRemoval::new(leaf_lifetime)), BTreeMap::new());
+        Self {
+            client,
+            engine,
+            name,
+            revision,
+            anchor_removals,
+            rule_removals,
+            deniable: Default::default(),
+            paused,
+            registered,
+        }
     }
 
     /// Never returns. Releases `registered` when the rules first stand.
@@ -104,17 +128,51 @@ impl Reconciler {
     fn goal(&mut self, side: Side, wanted: &DesiredState, observed: &ObservedConfig) -> Goal {
         let (mutating, own, now) = (observed.get(Side::Mutating), observed.get(side), Instant::now());
         let is_paused = mutating.is_some_and(Configuration::is_paused);
-        let (resources_removal, anchors_removal) = &mut self.removals[side as usize];
+        let nothing = Resources::new();
         // Without the mutating configuration there is no off switch, so nothing more is intercepted.
-        let resources = wanted.resources.as_ref().filter(|_| wanted.can_serve && mutating.is_some()).map(|resources| {
-            resources_removal.merge(resources, &own.map(Configuration::resources).unwrap_or_default(), now)
-        });
+        let all = if is_paused {
+            Some(&nothing)
+        } else {
+            wanted.resources.as_ref().filter(|_| wanted.can_serve && mutating.is_some())
+        };
+        let mut resources = all.map(|all| self.by_entry(side, all, own));
+        for (entry, resources) in resources.iter_mut().flatten().filter(|_| !is_paused) {
+            let removal = self.rule_removals.entry(entry.clone()).or_insert_with(|| DelayedRemoval::new(RULE_GRACE));
+            *resources = removal.merge(resources, &own.map(|own| own.resources_of(entry)).unwrap_or_default(), now);
+        }
         let bundle = (!wanted.anchors.is_empty()).then(|| {
             let anchors = own.into_iter().flat_map(Configuration::bundles).flatten();
             let unexpired = anchors.filter(|anchor| anchor.expires > jiff::Timestamp::now());
-            anchors_removal.merge(&wanted.anchors, &unexpired.collect(), now)
+            self.anchor_removals[side as usize].merge(&wanted.anchors, &unexpired.collect(), now)
         });
-        Goal { resources: if is_paused { Some(Resources::new()) } else { resources }, bundle, is_paused }
+        Goal { resources, bundle, is_paused }
+    }
+
+    /// `/mutate` gets every resource, and `/validate` only those for which it could deny a write.
+    fn by_entry(&mut self, side: Side, all: &Resources, own: Option<&Configuration>) -> Vec<(String, Resources)> {
+        if side == Side::Mutating {
+            return vec![(side.entry_name(), all.clone())];
+        }
+        let (policies, crds) = (self.engine.policies(), &self.engine.crds);
+        let serials = Some([policies.serial, crds.serial()]);
+        if self.deniable.0 != serials {
+            let judge = |crd: Arc<Crd>| {
+                let deniable = policies.set.deniable(&crd.group, &crd.kind, self.engine.rules.catalog());
+                (StatusResource { group: crd.group.clone(), plural: crd.plural.clone() }, deniable)
+            };
+            self.deniable = (serials, crds.all().into_iter().map(judge).collect());
+        }
+        let those = |sorts: &[Deniable]| {
+            all.iter().filter(|it| self.deniable.1.get(it).is_some_and(|it| sorts.contains(it))).cloned().collect()
+        };
+        match own.and_then(|own| own.entry(UNCONDITIONAL_ENTRY)) {
+            Some(_) => vec![
+                (side.entry_name(), those(&[Deniable::OldConditions])),
+                (UNCONDITIONAL_ENTRY.to_owned(), those(&[Deniable::Anything])),
+            ],
+            // A configuration that someone else wrote has one entry for all.
+            None => vec![(side.entry_name(), those(&[Deniable::OldConditions, Deniable::Anything]))],
+        }
     }
 
     /// Whether there was nothing to write.
@@ -152,8 +210,8 @@ impl Reconciler {
         }
         // Any replica may pause: during a stuck upgrade, none may be of the new revision.
         let may_write = self.revision.as_ref().is_some_and(|revision| goal.is_paused || configuration.is_at(revision));
-        if let Some(resources) = goal.resources.as_ref().filter(|_| may_write) {
-            let entry = configuration.main_entry();
+        for (name, resources) in goal.resources.iter().flatten().filter(|_| may_write) {
+            let entry = configuration.entry(name);
             let (index, entry) = entry.with_context(|| format!("{configuration} has no entry of status-guard's"))?;
             let rules = rules::write(resources);
             if entry.rules.as_deref().unwrap_or_default() != rules {

@@ -12,6 +12,7 @@ use super::StatusReport;
 use crate::cluster::request::{MANAGER, send};
 use crate::findings::{MAX_KINDS, Tallies, Tally};
 use crate::policy::Mode;
+use crate::readiness::Task;
 use crate::status::ObjectRef;
 
 /// A kind with nothing to tell but a count of reviews is written once in this many rounds.
@@ -21,7 +22,7 @@ const KINDS_AT_ONCE: usize = 4;
 pub(crate) struct Publisher {
     api: Api<StatusReport>,
     kinds: BTreeMap<ObjectRef, Outbox>,
-    last_failure: Option<String>,
+    task: Task,
 }
 
 #[derive(Default)]
@@ -59,8 +60,8 @@ impl Outbox {
 }
 
 impl Publisher {
-    pub(crate) fn new(client: Client) -> Self {
-        Self { api: Api::all(client), kinds: BTreeMap::new(), last_failure: None }
+    pub(crate) fn new(client: Client, task: Task) -> Self {
+        Self { api: Api::all(client), kinds: BTreeMap::new(), task }
     }
 
     pub(crate) fn queue(&mut self, tallies: Tallies) {
@@ -89,17 +90,9 @@ impl Publisher {
             return;
         }
         let results: Vec<_> = futures::stream::iter(deliveries).buffer_unordered(KINDS_AT_ONCE).collect().await;
-        match (results.into_iter().find_map(Result::err), &self.last_failure) {
-            (Some(error), None) => {
-                tracing::warn!(error, "cannot write a StatusReport; its counts are kept for the next try");
-                self.last_failure = Some(error);
-            }
-            (None, Some(_)) => {
-                tracing::info!("StatusReports are written again");
-                self.last_failure = None;
-            }
-            _ => {}
-        }
+        let failure = results.into_iter().filter_map(Result::err).min();
+        let problem = |error| format!("cannot write a StatusReport; its counts are kept for the next try: {error}");
+        self.task.report(failure.map(problem).map_or(Ok(()), Err));
     }
 }
 

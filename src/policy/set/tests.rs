@@ -1,8 +1,8 @@
 use super::*;
-use crate::policy::{Action, TransitionField};
+use crate::policy::{API_VERSION, Action, KIND, PolicyError, TransitionField};
 use crate::rules::RuleSet;
 
-const WIDGET: Target<'static> = Target { group: "a.example.test", version: "v1", kind: "Widget", namespace: "prod-1" };
+const WIDGET: Target<'static> = Target::kind("a.example.test", "v1", "Widget", "prod-1");
 
 fn parse(name: &str, spec: &Value) -> Result<StatusPolicy, PolicyError> {
     let object = json!({"apiVersion": API_VERSION, "kind": KIND, "metadata": {"name": name}, "spec": spec});
@@ -23,7 +23,7 @@ fn every_profile_is_a_valid_policy_that_sets_no_mode() {
         PROFILE_FILES.iter().flat_map(|it| crate::document::parse(it.as_bytes()).unwrap()).collect();
     for document in &documents {
         let profile = StatusPolicy::from_value(&document.value, RuleSet::built_in().catalog()).unwrap();
-        assert!(profile.values.get("mode").is_none() && profile.scope.groups.is_some(), "{}", profile.name);
+        assert!(profile.values.get("mode").is_none() && profile.scope.groups.is_some(), "{}", profile.name());
     }
     assert_eq!(PROFILES.len(), documents.len());
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/policy/profiles")).unwrap();

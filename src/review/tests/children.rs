@@ -85,6 +85,7 @@ fn an_embedded_child_with_no_status_is_unfinished() {
 #[test]
 fn a_recorded_retry_may_reopen_a_run() {
     let mut retried = running();
+    retried["conditions"][0]["lastTransitionTime"] = CHILD_DONE.into();
     retried["retriesStatus"] = json!([{}]);
     assert_eq!(
         Write::new(run("False", "Failed", Some(LATER)), retried).of_kind("tekton.dev/v1", "TaskRun").findings(),

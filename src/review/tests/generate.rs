@@ -193,6 +193,11 @@ pub fn policy_spec(dice: &mut Dice) -> Value {
     }))
 }
 
+pub fn with_publish(dice: &mut Dice, mut spec: Value) -> Value {
+    spec["publish"] = dice.pick(json!([null, null, null, null, ["Ready"], ["Ready", "observedGeneration"]]));
+    without_nulls(spec)
+}
+
 const FIELDS: [&str; 6] = ["status", "reason", "message", "lastTransitionTime", "observedGeneration", "lastUpdateTime"];
 
 fn field_value(dice: &mut Dice, field: &str) -> Value {

@@ -18,7 +18,7 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::{Engine, History, Outcome, Purpose, Review};
-use crate::policy::{Action, Mode, Settings, StatusPolicy};
+use crate::policy::{Action, Mode, Settings, StatusPolicy, Writer};
 use crate::rules::RuleSet;
 use crate::schema::Crd;
 use crate::status::Object;
@@ -105,11 +105,14 @@ impl Write {
             engine.crds.insert(crd, Some(super::Revision { uid: "crd".to_owned(), generation }), self.now);
         }
         ask(&Review {
-            user: &self.user,
-            field_manager: self.field_manager,
             children: self.children.clone(),
             is_backfilled: self.is_backfilled,
-            ..engine.review(&stored, &written, self.now)
+            ..engine.review_by(
+                Writer { user: &self.user, field_manager: self.field_manager },
+                &stored,
+                &written,
+                self.now,
+            )
         })
     }
 

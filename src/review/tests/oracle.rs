@@ -50,8 +50,10 @@ pub(super) fn is_valid(schema: &Value, value: &Value) -> bool {
 
 /// The values that CEL rules look at, in order.
 pub(super) fn seen_by_rules<'a>(schema: &Value, value: &'a Value, seen: &mut Vec<&'a Value>) {
-    if schema.get("x-kubernetes-validations").is_some() {
-        seen.push(value);
+    if let Some(rule) = schema["x-kubernetes-validations"][0]["rule"].as_str() {
+        let fields = ["type", "conditions", "projected"].into_iter();
+        seen.extend(fields.filter(|name| rule.contains(&format!("self.{name}"))).filter_map(|name| value.get(name)));
+        seen.extend(Some(value).filter(|it| !it.is_object()));
     }
     match value {
         Value::Array(entries) => entries.iter().for_each(|entry| seen_by_rules(&schema["items"], entry, seen)),

@@ -54,13 +54,13 @@ fn generated(dice: &mut Dice) -> (Write, Value) {
     let (mut stored, mut written) = generate::statuses(dice);
     oracle::coerce(&schema, &mut stored);
     oracle::coerce(&schema, &mut written);
-    let mut write = Write::new(stored, written).policy(&policy).schema(&schema);
+    let mut write = Write::new(stored, written).schema(&schema);
     write.settings.strict = dice.one_in(4);
     if !dice.one_in(4) {
         write.stored["spec"] = json!({"old": true});
     }
     write.denials = if dice.one_in(4) { MAX_DENIALS } else { 0 };
-    (write, schema)
+    (write.policy(&generate::with_publish(dice, policy)), schema)
 }
 
 #[test]

@@ -89,7 +89,7 @@ impl ReviewMetrics {
         );
         registry.register(
             "status_guard_schema_checks",
-            "Checks, before a repair is stored, that the CRD is still the known one",
+            "Repairs that were stored, by what a check of their CRD showed",
             metrics.schema_checks.clone(),
         );
         // A series that starts at zero lets `rate` see its first event.

@@ -21,7 +21,7 @@ use crate::cluster::children::ChildReader;
 use crate::cluster::freshness::{CrdCheck, CrdChecker};
 use crate::cluster::probe::PROBE_WARNING;
 use crate::memory::Memory;
-use crate::policy::Mode;
+use crate::policy::{Mode, Writer};
 use crate::review::request::{NotAReview, Request};
 use crate::review::{Engine, Outcome, Purpose, Review, Unjudged};
 use crate::schema;
@@ -110,8 +110,8 @@ impl Admission {
                 return Outcome::unjudged(Mode::Audit, reason);
             }
         };
-        let mut review = self.engine.review(stored, written, Timestamp::now());
-        (review.user, review.field_manager) = (request.user(), request.field_manager());
+        let writer = Writer { user: request.user(), field_manager: request.field_manager() };
+        let mut review = self.engine.review_by(writer, stored, written, Timestamp::now());
         let is_dry_run = request.is_dry_run();
         let mut outcome = match (route, &self.lookups) {
             // With no cluster, a schema is assumed. With one, the CRD is on its way.
@@ -169,5 +169,7 @@ impl Admission {
 
 fn is_probe(request: &Request<'_>) -> bool {
     let is_labelled = |object: &Object<'_>| PROBE_LABEL.parse().is_ok_and(|label| object.has(&label));
-    request.created().is_some_and(|object| object.kind == "StatusPolicy" && is_labelled(object))
+    request
+        .created()
+        .is_some_and(|object| ["StatusPolicy", "Namespace"].contains(&&*object.kind) && is_labelled(object))
 }

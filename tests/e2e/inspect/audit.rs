@@ -5,7 +5,9 @@ use std::fs;
 use futures::StreamExt;
 use serde_json::json;
 
-use super::fixtures::{GROUP, Objects, assert_error, columns, command, create_account, parsed, ready, render};
+use super::fixtures::{
+    GROUP, Objects, assert_error, columns, command, create_account, install_policy_crd, parsed, ready,
+};
 use crate::support::{ControlPlane, eventually, free_port, open_crd, run, tool};
 
 #[tokio::test]
@@ -59,6 +61,7 @@ async fn audit_finds_each_fault_and_takes_kubectls_arguments() {
     }
     assert_error(&command(&plane, "audit wigdets").await, "did you mean `widgets`?");
     assert_error(&command(&plane, "audit widget/stale -n shop").await, "no object called stale in the namespace shop");
+    assert_error(&command(&plane, "audit deployments").await, "built into Kubernetes");
     assert_error(&command(&plane, "audit -n shpo").await, "no namespace `shpo`");
     assert_error(&command(&plane, "audit -l a=(").await, "unable to parse requirement");
 
@@ -95,7 +98,7 @@ async fn lists_who_is_left_on_a_deprecated_model(plane: &ControlPlane, widgets: 
     assert!(left("").await.is_empty());
     assert_eq!(left(&format!(" --policy {}", file.display())).await, expected);
 
-    plane.apply_crd(&serde_saphyr::from_str(&render(&["statuspolicy-crd"], "crds.enabled=true").await).unwrap()).await;
+    install_policy_crd(plane).await;
     plane.apply(&policy.to_string()).await;
     assert_eq!(left("").await, expected);
 }

@@ -140,3 +140,17 @@ pub async fn create_account(plane: &ControlPlane, name: &str, grant: &[&str]) ->
     plane.kubectl(&[&["create"], grant, &[&account]].concat()).await.success();
     plane.kubeconfig_of("default", name).await
 }
+
+pub async fn install_policy_crd(plane: &ControlPlane) {
+    plane.apply_crd(&serde_saphyr::from_str(&render(&["statuspolicy-crd"], "crds.enabled=true").await).unwrap()).await;
+}
+
+/// Waits until the API server has `count` watches of the test group open, and has sent at least `events` events on them.
+pub async fn watches(plane: &ControlPlane, count: u64, events: u64) {
+    until("the watch has its events", async || {
+        let metrics = crate::support::Metrics(plane.kubectl(&["get", "--raw=/metrics"]).await.stdout);
+        let sum = |name| metrics.sum(name, &[("group", "example.test")]);
+        sum("apiserver_longrunning_requests") >= count && sum("apiserver_watch_events_total") >= events
+    })
+    .await;
+}

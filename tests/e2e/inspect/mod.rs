@@ -1,12 +1,16 @@
-//! `audit`, `report`, the CI gate and monitoring.
+//! The commands that read a cluster, the CI gate and monitoring.
 
 mod audit;
 mod controllers;
 mod fixtures;
 mod gate;
+mod kubeconfig;
+mod logs;
 mod monitoring;
+mod publish;
 mod replicas;
 mod report;
+mod suggest;
 mod three_controllers;
 mod waits;
 mod watch;

@@ -130,8 +130,11 @@ async fn no_count_is_lost_to_collisions_or_an_outage_and_no_retry_is_counted() {
         guards[0].process.stderr().contains("is forbidden")
     })
     .await;
+    let failing =
+        async |count| guards[0].metric_reaches("status_guard_task_failing", &[("task", "reports")], count).await;
+    failing(1).await;
     plane.apply(&render(&["reports-rbac"], "serviceAccount.name=guard").await).await;
-    guards[0].logged("StatusReports are written again").await;
+    failing(0).await;
 
     assert_eq!(guards[0].metrics().await.sum("status_guard_denials_total", &[]), 0, "the alert would fire");
     for guard in guards {
@@ -143,4 +146,30 @@ async fn no_count_is_lost_to_collisions_or_an_outage_and_no_retry_is_counted() {
         columns(&report["kinds"], &["kind", "verdict"]),
         ["Source safe to enforce", "Widget would change meaning"]
     );
+}
+
+#[tokio::test]
+async fn a_replica_keeps_what_a_later_release_wrote_in_a_report() {
+    let plane = ControlPlane::start().await;
+    let widgets = Objects::of_new_kind(&plane, "Widget").await;
+    let [replica] = Replica::install(&plane, ["default"]).await;
+    let open = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+    let later =
+        json!([{"op": "replace", "path": "/spec/versions/0/schema/openAPIV3Schema", "value": open}]).to_string();
+    plane.kubectl(&["patch", "crd/statusreports.status-guard.dev", "--type=json", "-p", &later]).await.success();
+    let _guard = replica.start(&plane, &widgets, "100ms").await;
+    let counted = async |count: u64| {
+        write_legacy_word(&widgets, count).await;
+        eventually("the finding is in", async || {
+            let report = plane.kubectl(&["get", "statusreport/widget.example.test", "-o=json"]).await.into_result()?;
+            if report.json()["summary"]["findings"] == count { Ok(report.json()) } else { Err(report) }
+        })
+        .await
+    };
+    counted(1).await;
+    let places = ["/later", "/target/later", "/summary/later", "/tally/later", "/tally/findings/0/later"];
+    let additions = json!(places.map(|path| json!({"op": "add", "path": path, "value": [1]}))).to_string();
+    plane.kubectl(&["patch", "statusreport/widget.example.test", "--type=json", "-p", &additions]).await.success();
+    let report = counted(2).await;
+    assert!(places.iter().all(|place| report.pointer(place) == Some(&json!([1]))), "{report}");
 }

@@ -2,23 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::fixtures::{Objects, Watch, columns, command, condition, parsed, ready};
-use crate::support::{ControlPlane, until};
+use super::fixtures::{Objects, Watch, columns, command, condition, parsed, ready, watches};
+use crate::support::{ControlPlane, open_crd, run, status_guard, until};
 
 fn restamped(second: u32) -> Value {
     let mut status = ready("True", 2, Some(2));
     status["conditions"][0]["lastTransitionTime"] = format!("2025-03-01T10:01:{second:02}Z").into();
     status
-}
-
-/// Waits until the API server has `count` watches of widgets open, and has sent at least `events` events on them.
-async fn watches(plane: &ControlPlane, count: u64, events: u64) {
-    until("the watch has its events", async || {
-        let metrics = crate::support::Metrics(plane.kubectl(&["get", "--raw=/metrics"]).await.stdout);
-        let sum = |name| metrics.sum(name, &[("group", "example.test")]);
-        sum("apiserver_longrunning_requests") >= count && sum("apiserver_watch_events_total") >= events
-    })
-    .await;
 }
 
 #[tokio::test]
@@ -81,4 +71,50 @@ async fn a_watch_ranks_writes_names_rivals_and_survives_a_restart() {
 
     let quiet = command(&plane, "audit widget/noisy --watch 1s").await;
     assert!(quiet.success().contains("0 stored writes in "), "{quiet:?}");
+}
+
+#[tokio::test]
+async fn a_watch_leads_with_its_ranking_and_names_a_writer_that_flaps_however_deep_the_spec() {
+    let plane = ControlPlane::start().await;
+    let widgets = Objects::of_new_kind(&plane, "Widget").await;
+    widgets.create("flapping", ready("True", 2, Some(2))).await;
+    let deep = format!("{}1{}", r#"{"a":"#.repeat(130), "}".repeat(130));
+    plane
+        .apply(&format!(
+            r#"{{"apiVersion":"example.test/v1","kind":"Widget","metadata":{{"name":"deep"}},"spec":{deep}}}"#
+        ))
+        .await;
+    let (as_json, as_table) = (Watch::start(&plane, "json").await, Watch::start(&plane, "table").await);
+    for word in ["False", "True"].repeat(4) {
+        let mut flipped = condition("Ready", word, Some(2));
+        flipped["lastTransitionTime"] = jiff::Timestamp::now().to_string().into();
+        widgets.write("flapping", "waverer", json!({"conditions": [flipped]})).await;
+    }
+    let write = ["patch", "widget/deep", "--subresource=status", "--type=merge", "-p", r#"{"status":{"size":1}}"#];
+    plane.kubectl(&write).await.success();
+    watches(&plane, 2, 18).await;
+
+    let audit = parsed(&as_json.interrupt().await);
+    assert_eq!(columns(&audit["findings"], &["rule", "writer"]), ["flapping-condition waverer"]);
+    assert_eq!(columns(&audit["watch"]["objects"], &["name", "writes"]), ["deep 1", "flapping 8"]);
+    assert!(audit["skipped"].is_null() && audit["watch"]["kinds"][0]["bytes"].as_u64() > Some(2000), "{audit}");
+    let table = as_table.interrupt().await.stdout;
+    assert!(table.find("BYTES").unwrap() < table.find("flapping-condition").unwrap(), "{table}");
+}
+
+#[tokio::test]
+async fn a_watch_raises_the_soft_limit_of_open_files_and_fails_at_the_hard_one() {
+    let plane = ControlPlane::start().await;
+    let kinds: Vec<_> = (0..40).map(|index| open_crd(&format!("g{index}.test"), "Widget").to_string()).collect();
+    plane.apply(&kinds.join("\n")).await;
+    plane.kubectl(&["wait", "crd", "--all", "--for=condition=Established"]).await.success();
+    let watch_with = async |limit: &str| {
+        let mut shell = plane.aim(std::process::Command::new("sh"));
+        shell.args(["-c", &format!("ulimit {limit} 32 && exec \"$0\" audit --watch=2s -o json")]);
+        shell.arg(status_guard(&[]).get_program());
+        run(shell, "").await
+    };
+    let raised = watch_with("-Sn").await;
+    assert!(raised.json()["skipped"].is_null() && raised.json()["errors"].is_null(), "{raised:?}");
+    super::fixtures::assert_error(&watch_with("-n").await, "open files");
 }

@@ -136,3 +136,33 @@ async fn the_api_servers_client_certificate_is_checked() {
     let anonymous = Caller::new(release.pods[0].address, DNS_NAME, release.bundle().await.as_bytes(), None);
     assert!(anonymous.post("/mutate", b"{}").await.is_err());
 }
+
+async fn moves_to_a_users_certificate(helm: &'static str) {
+    let (authority, plane) = (Authority::new("mine"), ControlPlane::start().await);
+    let widget = Widget::create(&plane).await;
+    let mut release = Release::install(plane, helm, json!({"failurePolicy": "Fail"})).await;
+    release.start_pods().await;
+    widget.becomes_guarded(true).await;
+
+    let traffic = Traffic::start(&widget).await;
+    store(&release, "mine", &authority.issue(DNS_NAME), "").await;
+    let certificates = json!({"source": "secret", "secret": {"name": "mine", "caBundle": authority.pem()}});
+    release.upgrade(json!({"certificates": certificates})).await;
+    traffic.flows().await;
+    release.roll().await;
+    release.upgrade(json!({"timeoutSeconds": 29})).await;
+    traffic.was_always_guarded().await;
+    for pod in &release.pods {
+        Caller::new(pod.address, DNS_NAME, authority.pem().as_bytes(), None).connect().await.unwrap();
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_move_to_a_users_certificate_drops_no_call_with_helm_4() {
+    moves_to_a_users_certificate("helm").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_move_to_a_users_certificate_drops_no_call_with_helm_3() {
+    moves_to_a_users_certificate("helm3").await;
+}

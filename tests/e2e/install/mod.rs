@@ -2,6 +2,7 @@
 
 mod agreement;
 mod backfill;
+mod calls;
 mod certificates;
 mod continuity;
 mod doctor;
@@ -11,6 +12,7 @@ mod local;
 mod policies;
 mod registration;
 mod rendering;
+mod runbook;
 mod schema_changes;
 
 mod node;

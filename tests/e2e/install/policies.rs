@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::node::text;
 use super::release::Release;
 use super::widgets::Widget;
-use crate::support::{ControlPlane, eventually, open_crd};
+use crate::support::{ControlPlane, crd_with_status, eventually, open_crd};
 
 fn policy(name: &str, spec: &Value) -> String {
     json!({"apiVersion": "status-guard.dev/v1alpha1", "kind": "StatusPolicy", "metadata": {"name": name}, "spec": spec})
@@ -108,4 +108,33 @@ async fn policies_in_values_need_no_restart_and_policy_and_audit_read_every_sour
     let ambiguous = release.plane.status_guard(&["policy", "Widget"]).await;
     assert!(ambiguous.failure().contains("Widget.example.test or Widget.other.test"), "{ambiguous:?}");
     assert!(release.plane.status_guard(&["policy", "nothing"]).await.failure().contains("has no CRD for nothing"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_policys_status_says_what_it_matches() {
+    let plane = ControlPlane::start().await;
+    let status = json!({"type": "object", "properties": {"lastSync": {"type": "string"}}});
+    plane.apply_crd(&crd_with_status("example.test", "Widget", &status)).await;
+    let release = Release::start(plane, json!({})).await;
+    let says = async |name: &str, kinds: u64, part: &str| {
+        eventually(&format!("{name} says {part:?}"), async || {
+            let status = release.get(&format!("statuspolicy/{name}")).await["status"].take();
+            let message = status["conditions"][1]["message"].as_str().unwrap_or_default();
+            if status["matchedKinds"] == kinds && message.contains(part) { Ok(()) } else { Err(status) }
+        })
+        .await;
+    };
+    for (name, spec, kinds, part) in [
+        ("right", json!({"match": {"kinds": ["Widget"]}}), 1, "It matches 1 kind."),
+        ("plural", json!({"match": {"kinds": ["widgets"]}}), 0, "the nearest is Widget in example.test"),
+        ("version", json!({"match": {"groups": ["example.test/v1"]}}), 0, "write `example.test`, and `v1` under"),
+        ("path", json!({"volatile": {"fields": ["status.lastSynch"]}}), 1, "did you mean `lastSync`?"),
+        ("blank", json!({"match": {"kinds": null}}), 1, "match.kinds has no entry, so it matches everything"),
+        ("early", json!({"match": {"kinds": ["Gizmo"]}}), 0, "it matches no kind"),
+    ] {
+        release.plane.apply(&policy(name, &spec)).await;
+        says(name, kinds, part).await;
+    }
+    release.plane.apply_crd(&open_crd("example.test", "Gizmo")).await;
+    says("early", 1, "It matches 1 kind.").await;
 }

@@ -163,7 +163,7 @@ impl Release {
         run(node::command(&self.plane, &pod["spec"], &self.root()).await, "").await
     }
 
-    /// Waits until both configurations intercept exactly `expected`, each as `group/plural/status`.
+    /// In Enforce, waits until both configurations intercept exactly `expected`, each as `group/plural/status`.
     pub async fn intercepts(&self, expected: &[&str]) {
         for configuration in [MUTATING, VALIDATING] {
             eventually(&format!("{configuration} intercepts {expected:?}"), async || {

@@ -135,6 +135,32 @@ async fn the_api_server_accepts_every_option_and_the_pods_are_restricted() {
     }
 }
 
+/// Argo CD shows an object as out of sync for as long as something that was rendered is not in the stored object.
+#[tokio::test(flavor = "multi_thread")]
+async fn all_that_is_rendered_is_there_when_read_back_and_no_crd_is_pruned() {
+    let plane = ControlPlane::start().await;
+    let values = json!({"networkPolicy": {"enabled": true}, "policies": {"one": {"priority": 0}}});
+    for rendered in objects(&render("helm", &values).await) {
+        let apply = ["apply", "--server-side", "--dry-run=server", "-o=json", "-f=-"];
+        let stored = plane.kubectl_with_input(&apply, &rendered.to_string()).await.json();
+        let is_addition = |it: &json_patch::PatchOperation| matches!(it, json_patch::PatchOperation::Add(_));
+        let lost: Vec<_> = json_patch::diff(&rendered, &stored).0.into_iter().filter(|it| !is_addition(it)).collect();
+        assert_eq!(lost, [], "{}", rendered["kind"]);
+        let options = &rendered["metadata"]["annotations"]["argocd.argoproj.io/sync-options"];
+        assert_eq!(options == "Delete=false,Prune=false", rendered["kind"] == "CustomResourceDefinition");
+    }
+}
+
+#[tokio::test]
+async fn events_are_on_also_for_values_from_before_they_existed() {
+    for (values, is_on) in
+        [(json!({}), true), (json!({"events": null}), true), (json!({"events": {"enabled": false}}), false)]
+    {
+        let rendered = render("helm", &values).await;
+        assert_eq!(["- --events", "[events]"].map(|it| rendered.success().contains(it)), [is_on; 2], "{values}");
+    }
+}
+
 #[test]
 fn the_readme_has_every_value_and_the_chart_has_the_crates_version() {
     fn check(path: &str, value: &Value, readme: &str) {

@@ -108,7 +108,7 @@ async fn a_guard_that_cannot_check_says_so_and_repairs_by_the_crd_it_knows() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn only_a_repair_that_is_stored_asks_the_api_server() {
+async fn only_repairs_that_are_stored_ask_the_api_server_and_once_a_second() {
     let plane = ControlPlane::start().await;
     let widget = Widget::create(&plane).await;
     let guard = Guard::registered(&plane, &["--mode=enforce"]).await;
@@ -118,6 +118,10 @@ async fn only_a_repair_that_is_stored_asks_the_api_server() {
     assert_eq!(restamped.metadata.resource_version, stored.metadata.resource_version);
     assert_eq!(guard.metrics().await.sum(CHECKS, &[]), 0);
 
-    assert!(widget.is_guarded().await.unwrap());
-    assert_eq!(guard.metrics().await.sum(CHECKS, &[]), 1);
+    let started = std::time::Instant::now();
+    for _ in 0..50 {
+        assert!(widget.is_guarded().await.unwrap());
+    }
+    let asked = guard.metrics().await.sum(CHECKS, &[("result", "current")]);
+    assert!((1..=1 + started.elapsed().as_secs()).contains(&asked), "{asked} in {:?}", started.elapsed());
 }

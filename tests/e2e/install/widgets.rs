@@ -44,6 +44,12 @@ impl Widget {
         self.api.patch_status(&self.name, &PatchParams::default(), &Patch::Merge(json!({"status": status}))).await
     }
 
+    /// A dry run by the field manager `widget-operator`.
+    pub async fn try_out(&self, status: Value) -> kube::Result<DynamicObject> {
+        let params = PatchParams { field_manager: Some("widget-operator".into()), ..PatchParams::default() };
+        self.api.patch_status(&self.name, &params.dry_run(), &Patch::Merge(json!({"status": status}))).await
+    }
+
     /// Writes a legacy word, and tells whether it was stored repaired.
     pub async fn is_guarded(&self) -> kube::Result<bool> {
         static SERIAL: AtomicU64 = AtomicU64::new(0);

@@ -45,7 +45,10 @@ async fn what_is_accepted_without_the_guard_is_accepted_with_it_or_deliberately_
     let (mut kinds, mut policies) = (Vec::new(), Vec::new());
     for number in 0..KINDS {
         let group = format!("k{number}.example.test");
-        let mut policy = tapes.roll(generate::policy_spec);
+        let mut policy = tapes.roll(|dice| {
+            let spec = generate::policy_spec(dice);
+            generate::with_publish(dice, spec)
+        });
         policy["match"] = json!({"groups": [group]});
         let writes: Vec<_> = (0..WRITES_A_KIND).map(|_| tapes.roll(generate::statuses)).collect();
         kinds.push((group, tapes.roll(generate::status_schema), policy.clone(), writes));

@@ -7,6 +7,7 @@ mod deprecation;
 mod differential;
 mod habits;
 mod headline;
+mod invariants;
 mod liqo;
 mod projects;
 mod tekton;

@@ -22,7 +22,7 @@ mod wait;
 
 pub use command::{Output, run, tool};
 pub use guard::{Guard, Metrics, status_guard};
-pub use objects::{crd_with_status, open_crd};
+pub use objects::{crd_with_status, documented, open_crd};
 pub use plane::{ControlPlane, free_port};
 pub use process::Process;
 pub use wait::{eventually, until};

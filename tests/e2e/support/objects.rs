@@ -1,4 +1,4 @@
-//! CRDs for tests.
+//! Manifests for tests.
 
 use serde_json::{Value, json};
 
@@ -30,4 +30,11 @@ pub fn crd_with_status(group: &str, kind: &str, status: &Value) -> Value {
             }],
         },
     })
+}
+
+/// The code block in `language` that holds `text`, from a page under `docs`.
+pub fn documented(page: &str, language: &str, text: &str) -> String {
+    let page = std::fs::read_to_string(format!("{}/docs/{page}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let mut blocks = page.split("```").filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'));
+    blocks.find(|block| block.contains(text)).unwrap().to_owned()
 }

@@ -22,7 +22,7 @@ impl Guard {
         guard
     }
 
-    /// Returns once the guard knows every CRD applied so far, and the API server calls both webhooks for them.
+    /// Returns once the guard knows every CRD applied so far, and the API server calls it for them.
     ///
     /// CRDs reach the guard in order and its rules are replaced as a whole, so a newer CRD vouches for the older ones.
     /// The writes are dry runs, and the CRD is removed again. Call this while nothing else writes a status.
@@ -33,11 +33,11 @@ impl Guard {
         let marker = json!({"apiVersion": format!("{group}/v1"), "kind": "Marker", "metadata": {"name": "marker"}});
         markers.patch("marker", &PatchParams::apply("tests"), &Patch::Apply(marker)).await.unwrap();
 
-        until("the API server calls both webhooks", async || {
+        until("the API server calls the guard", async || {
             let before = self.calls().await;
             let write = Patch::Merge(json!({"status": {"seen": true}}));
             markers.patch_status("marker", &PatchParams::default().dry_run(), &write).await.unwrap();
-            self.calls().await.iter().zip(before).all(|(&after, before)| after > before)
+            self.calls().await[0] > before[0]
         })
         .await;
 

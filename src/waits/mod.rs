@@ -4,40 +4,42 @@ mod kstatus;
 mod kubectl;
 #[cfg(test)]
 mod tests;
+mod trust;
 
 use serde::Serialize;
 use serde_json::Value;
 
+pub(crate) use self::trust::{KindWaits, Trust};
+use crate::health::{Health, HealthReading};
 use crate::json::Location;
-use crate::output::{Printer, Tone};
 use crate::policy::Policy;
 use crate::status::{ConditionStatus, Entry, OBSERVED_GENERATION, Object, ObjectRef, generation_of};
-use crate::text::{one_line, printable};
+use crate::text::one_line;
 
 #[derive(Debug, Serialize)]
-pub(super) struct Waits {
+pub(crate) struct Waits {
     #[serde(flatten)]
-    subject: ObjectRef,
+    pub(crate) subject: ObjectRef,
     /// The type that `kubectl wait --for=condition=` is given.
-    condition: String,
-    kubectl: Conclusion,
-    kstatus: Conclusion,
+    pub(crate) condition: String,
+    pub(crate) kubectl: Conclusion,
+    pub(crate) kstatus: Conclusion,
 }
 
 #[derive(Debug, Serialize)]
-struct Conclusion {
+pub(crate) struct Conclusion {
     /// `passes`, `waits` or `fails` for kubectl; for kstatus, its own word.
-    result: &'static str,
+    pub(crate) result: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    fault: Option<WaitProblem>,
+    pub(crate) fault: Option<WaitProblem>,
     /// The field that decides, or misleads.
-    path: String,
-    message: String,
+    pub(crate) path: String,
+    pub(crate) message: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-enum WaitProblem {
+pub(crate) enum WaitProblem {
     /// It passes, and the object shows that it should not.
     Early,
     /// It passes, and would pass just the same right after an edit.
@@ -51,33 +53,37 @@ impl Conclusion {
         Self { result, fault, path: place.to_string(), message: one_line(message.as_ref(), 400) }
     }
 
-    fn print(&self, tool: &str, printer: &mut Printer) {
-        let result = match self.fault {
-            None => Tone::Good.paint(self.result),
-            Some(WaitProblem::Early) => Tone::Bad.paint(&format!("{}, too early", self.result)),
-            Some(WaitProblem::MayBeEarly) => Tone::Caution.paint(&format!("{}, perhaps too early", self.result)),
-            Some(WaitProblem::Endless) => Tone::Bad.paint(&format!("{}, without end", self.result)),
-        };
-        printer.line(&format!("{}: {result}", printable(tool)));
-        printer.paragraph(&format!("{}: {}", self.path, self.message), 4);
+    /// A wait that passes on an object which says that it is not ready is early, whatever else is wrong with it.
+    fn beside(self, reading: &HealthReading) -> Self {
+        let is_unready = matches!(reading.health, Health::Failed | Health::Working);
+        match &reading.place {
+            Some(place) if is_unready && self.passes() && self.fault != Some(WaitProblem::Early) => {
+                let message = format!("{}, which this wait does not read.", reading.quote);
+                Self::new(self.result, Some(WaitProblem::Early), place, message)
+            }
+            _ => self,
+        }
+    }
+
+    fn passes(&self) -> bool {
+        matches!(self.result, "passes" | "Current")
     }
 }
 
 impl Waits {
-    pub(super) fn on(object: &Object<'_>, policy: &Policy, has_subresource: bool) -> Self {
+    pub(crate) fn on(object: &Object<'_>, reading: &HealthReading, policy: &Policy, has_subresource: bool) -> Self {
         let status = object.status().unwrap_or(&Value::Null);
-        let generation = object.generation.unwrap_or(1);
-        let facts = WaitedObject { status, generation, deleting: object.deleting, has_subresource, policy };
+        let facts = WaitedObject { has_subresource, ..WaitedObject::new(object, status, policy) };
         let condition = facts.summary().map_or("Ready", |(_, entry)| entry.type_name).to_owned();
-        let (kubectl, kstatus) = (kubectl::conclude(&facts, &condition), kstatus::conclude(&facts));
+        let [kubectl, kstatus] =
+            [kubectl::conclude(&facts, &condition), kstatus::conclude(&facts)].map(|it| it.beside(reading));
         Self { subject: ObjectRef::of(object), condition, kubectl, kstatus }
     }
+}
 
-    pub(super) fn print(&self, printer: &mut Printer) {
-        printer.heading(&format!("Waiting for {}", self.subject.title()));
-        self.kubectl.print(&format!("kubectl wait --for=condition={}", self.condition), printer);
-        self.kstatus.print("kstatus (Helm 4, Flux)", printer);
-    }
+/// Whether Helm 4 and Flux stop waiting for `object` when it has `status`.
+pub(crate) fn is_current(object: &Object<'_>, status: &Value, policy: &Policy) -> bool {
+    kstatus::conclude(&WaitedObject::new(object, status, policy)).passes()
 }
 
 struct WaitedObject<'a> {
@@ -89,19 +95,21 @@ struct WaitedObject<'a> {
     policy: &'a Policy,
 }
 
-fn list_place() -> Location {
-    Location::status().key("conditions")
-}
-
 fn generation_place() -> Location {
     Location::status().key(OBSERVED_GENERATION)
 }
 
 impl<'a> WaitedObject<'a> {
+    fn new(object: &Object<'_>, status: &'a Value, policy: &'a Policy) -> Self {
+        // A file may lack the generation, and the tools then compare nothing.
+        let generation = object.generation.or(status[OBSERVED_GENERATION].as_i64()).unwrap_or(1);
+        Self { status, generation, deleting: object.deleting, has_subresource: true, policy }
+    }
+
     /// Both tools read `status.conditions` and no other list.
     fn conditions(&self) -> impl Iterator<Item = (Location, Entry<'a>)> + use<'a> {
         let values = self.status["conditions"].as_array().into_iter().flatten().enumerate();
-        values.filter_map(|(index, value)| Some((list_place().index(index), Entry::read(value)?)))
+        values.filter_map(|(index, value)| Some((Location::conditions().index(index), Entry::read(value)?)))
     }
 
     /// `Ready`, or else another condition that sums the object up.

@@ -11,7 +11,7 @@ fn conclusions(status: &Value, has_subresource: bool) -> [String; 2] {
     let object = json!({"apiVersion": "example.test/v1", "kind": "W", "metadata": {"generation": 2}, "status": status});
     let object = Object::from_value(&object).unwrap();
     let policy = PolicySet::new(Settings::default(), Vec::new()).resolve(&Target::of(&object));
-    let waits = Waits::on(&object, &policy, has_subresource);
+    let waits = Waits::on(&object, &crate::health::read(status, "W", &policy), &policy, has_subresource);
     let brief = |it: Conclusion| {
         let fault = it.fault.map(|fault| format!(" {fault:?}")).unwrap_or_default();
         format!("{}{fault} {}", it.result, it.path.replace("status.conditions[0]", "ready"))
@@ -41,6 +41,7 @@ fn each_conclusion_names_its_field() {
         (ready("Established", 2, None), "waits Endless ready.status", "Current MayBeEarly ready.status"),
         (ready("Error", 2, None), "waits ready.status", "Current Early ready.status"),
         (ready(true, 2, None), "waits Endless ready.status", "Unknown Endless ready.status"),
+        (json!({"phase": "Failed"}), "waits status.conditions", "Current Early status.phase"),
         (json!({}), "waits status.conditions", "Current MayBeEarly status.conditions"),
         (json!({"conditions": {}}), "fails Endless status.conditions", "Unknown Endless status.conditions"),
     ] {

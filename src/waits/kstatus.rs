@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Conclusion, WaitProblem, WaitedObject, generation_place, list_place, quote};
+use super::{Conclusion, WaitProblem, WaitedObject, generation_place, quote};
 use crate::json::Location;
 use crate::status::{MESSAGE, OBSERVED_GENERATION, REASON, STATUS, TYPE};
 
@@ -50,15 +50,15 @@ fn unreadable(place: &Location, expected: &str) -> Conclusion {
 /// kstatus converts the whole list to typed conditions, so one odd field fails it.
 fn misshapen(conditions: &Value) -> Option<Conclusion> {
     let Some(conditions) = conditions.as_array() else {
-        return (!conditions.is_null()).then(|| unreadable(&list_place(), "a list"));
+        return (!conditions.is_null()).then(|| unreadable(&Location::conditions(), "a list"));
     };
     conditions.iter().enumerate().find_map(|(index, condition)| {
         if !condition.is_object() && !condition.is_null() {
-            return Some(unreadable(&list_place().index(index), "an object"));
+            return Some(unreadable(&Location::conditions().index(index), "an object"));
         }
         let is_odd = |field: &&str| !matches!(condition[field], Value::String(_) | Value::Null);
         let field = [TYPE, STATUS, REASON, MESSAGE].into_iter().find(is_odd)?;
-        Some(unreadable(&list_place().index(index).key(field), "a string"))
+        Some(unreadable(&Location::conditions().index(index).key(field), "a string"))
     })
 }
 
@@ -95,7 +95,7 @@ fn current_by_default(facts: &WaitedObject<'_>) -> Conclusion {
         }
         None => (
             WaitProblem::MayBeEarly,
-            list_place(),
+            Location::conditions(),
             "There is no Ready condition, which kstatus takes for ready.".to_owned(),
         ),
     };

@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use super::{Conclusion, WaitProblem, WaitedObject, generation_place, list_place, quote};
+use super::{Conclusion, WaitProblem, WaitedObject, generation_place, quote};
 use crate::json::Location;
 use crate::status::{Entry, OBSERVED_GENERATION, STATUS};
 
 pub(super) fn conclude(facts: &WaitedObject<'_>, wanted: &str) -> Conclusion {
     if !matches!(facts.status["conditions"], Value::Array(_) | Value::Null) {
-        return Conclusion::new("fails", Some(WaitProblem::Endless), &list_place(), "It is not a list.");
+        return Conclusion::new("fails", Some(WaitProblem::Endless), &Location::conditions(), "It is not a list.");
     }
     let named = || facts.conditions().filter(|(_, entry)| entry.type_name.eq_ignore_ascii_case(wanted));
     let Some((place, entry)) = named().find(|(_, entry)| entry.raw_status.is_string()) else {
@@ -45,11 +45,11 @@ fn absent(facts: &WaitedObject<'_>, wanted: &str) -> Conclusion {
     let types: Vec<_> = facts.conditions().map(|(_, entry)| entry.type_name).take(8).collect();
     if types.is_empty() {
         let message = "There are no conditions. It waits until a controller writes one here, if any does.";
-        return Conclusion::new("waits", None, &list_place(), message);
+        return Conclusion::new("waits", None, &Location::conditions(), message);
     }
     let message =
         format!("There is no {wanted}. Unless the controller adds it, wait for one of: {}.", types.join(", "));
-    Conclusion::new("waits", Some(WaitProblem::Endless), &list_place(), message)
+    Conclusion::new("waits", Some(WaitProblem::Endless), &Location::conditions(), message)
 }
 
 fn passes(facts: &WaitedObject<'_>, place: &Location, entry: Entry<'_>, seen: Option<(Location, i64)>) -> Conclusion {

@@ -1,11 +1,17 @@
 //! Finds the cluster the way kubectl does.
 
+mod credentials;
+mod kubeconfig;
+mod oidc;
+mod proxy;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
-use kube::config::{KubeConfigOptions, Kubeconfig};
+use anyhow::{Context, Result, anyhow, bail};
 use kube::{Client, Config};
+
+use self::kubeconfig::Kubeconfigs;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -27,26 +33,20 @@ impl ClusterArgs {
         config.connect_timeout = Some(CONNECT_TIMEOUT);
         // kube would retry a 503 for minutes in silence. Callers report the error, and retry where that helps.
         config.default_retry = false;
-        Client::try_from(config).map_err(|error| anyhow!("cannot use the cluster's credentials: {}", describe(&error)))
+        let user = config.auth_info.clone();
+        Client::try_from(config)
+            .map_err(|error| anyhow!("cannot use the cluster's credentials: {}", credentials::explain(&error, &user)))
     }
 
     async fn config(&self) -> Result<Config> {
-        let options = KubeConfigOptions { context: self.context.clone(), ..KubeConfigOptions::default() };
-        let from_kubeconfig = match &self.kubeconfig {
-            Some(path) => match Kubeconfig::read_from(path) {
-                Ok(kubeconfig) => Config::from_custom_kubeconfig(kubeconfig, &options).await,
-                Err(error) => Err(error),
-            },
-            None => Config::from_kubeconfig(&options).await,
-        };
-        match from_kubeconfig {
-            Ok(config) => Ok(config),
-            // A kubeconfig that was asked for and is broken must not lead to some other cluster.
-            Err(error) if self.names_a_kubeconfig() => Err(anyhow!("cannot load the kubeconfig: {error}")),
-            Err(_) if std::env::var_os("KUBERNETES_SERVICE_HOST").is_some() => {
+        let files = Kubeconfigs::read(self.kubeconfig.as_deref()).context("cannot load the kubeconfig")?;
+        match self.context.as_deref().or(files.current_context()) {
+            Some(context) => files.config(context).await.context("cannot load the kubeconfig"),
+            // A kubeconfig that was asked for and is of no use must not lead to some other cluster.
+            None if !self.names_a_kubeconfig() && std::env::var_os("KUBERNETES_SERVICE_HOST").is_some() => {
                 Config::incluster().context("cannot load the pod's service account")
             }
-            Err(error) => Err(anyhow!("no cluster to talk to: {error}; set KUBECONFIG or pass --kubeconfig")),
+            None => bail!("no cluster to talk to: {}; set KUBECONFIG or pass --kubeconfig", files.why_no_context()),
         }
     }
 

@@ -1,0 +1,142 @@
+//! Reads kubeconfig files as kubectl does: a missing one is passed over, and only the entries in use must make sense.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use hyper::Uri;
+use kube::Config;
+use kube::config::{AuthInfo, Cluster, ExecAuthCluster};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{oidc, proxy};
+use crate::files;
+
+pub(super) struct Kubeconfigs {
+    paths: Vec<PathBuf>,
+    /// The first to name a thing wins.
+    documents: Vec<(PathBuf, Value)>,
+}
+
+impl Kubeconfigs {
+    pub(super) fn read(named: Option<&Path>) -> Result<Self> {
+        let listed = env::var_os("KUBECONFIG").filter(|list| !list.is_empty());
+        let paths = match (named, listed) {
+            (Some(path), _) => vec![path.to_owned()],
+            (None, Some(list)) => env::split_paths(&list).collect(),
+            (None, None) => env::home_dir().map(|home| home.join(".kube/config")).into_iter().collect(),
+        };
+        let mut documents = Vec::new();
+        for path in paths.iter().filter(|path| named.is_some() || path.exists()) {
+            documents.extend(files::read(path, true)?.into_iter().map(|document| (path.clone(), document.value)));
+        }
+        Ok(Self { paths, documents })
+    }
+
+    pub(super) fn current_context(&self) -> Option<&str> {
+        self.documents.iter().find_map(|(_, it)| it["current-context"].as_str().filter(|name| !name.is_empty()))
+    }
+
+    pub(super) fn why_no_context(&self) -> String {
+        let paths: Vec<_> = self.paths.iter().map(|path| path.display().to_string()).collect();
+        let fault =
+            if self.paths.iter().any(|path| path.exists()) { "has no current-context" } else { "does not exist" };
+        format!("the kubeconfig {} {fault}", paths.join(":"))
+    }
+
+    /// The context, cluster or user called `name`, with its paths made absolute, and the file that it is in.
+    fn entry(&self, sort: &str, name: &str) -> Result<(Value, &Path)> {
+        let found = self.documents.iter().find_map(|(path, document)| {
+            Some((&document[format!("{sort}s")].as_array()?.iter().find(|it| it["name"] == name)?[sort], path))
+        });
+        let (written, path) = found.ok_or_else(|| anyhow!("there is no {sort} called `{name}`"))?;
+        // A merge patch onto nothing drops the nulls, which kubectl takes for absent fields.
+        let mut entry = json!({});
+        if written.is_object() {
+            json_patch::merge(&mut entry, written);
+        }
+        let folder = path.parent().unwrap_or(Path::new(""));
+        for field in ["/certificate-authority", "/client-certificate", "/client-key", "/tokenFile", "/exec/command"] {
+            // A command with no slash is looked for on the PATH.
+            if let Some(Value::String(file)) = entry.pointer_mut(field)
+                && !file.is_empty()
+                && (field != "/exec/command" || file.contains('/'))
+            {
+                *file = folder.join(&file).display().to_string();
+            }
+        }
+        Ok((entry, path))
+    }
+
+    pub(super) async fn config(&self, context: &str) -> Result<Config> {
+        let (context, _) = self.entry("context", context)?;
+        let text = |field: &str| context[field].as_str().filter(|text| !text.is_empty());
+        let cluster = self.entry("cluster", text("cluster").context("the context names no cluster")?)?.0;
+        let cluster = Cluster::deserialize(cluster).context("the cluster's entry")?;
+        let mut user = match text("user").and_then(|name| self.entry("user", name).ok()) {
+            Some((mut user, path)) => {
+                oidc::refresh_if_expired(&mut user, path)
+                    .await
+                    .context("the OIDC token has expired, and cannot be refreshed")?;
+                trim_token_file(&mut user);
+                AuthInfo::deserialize(user).context("the user's entry")?
+            }
+            None => AuthInfo::default(),
+        };
+        if let Some(exec) = user.exec.as_mut().filter(|exec| exec.provide_cluster_info) {
+            exec.cluster = Some(ExecAuthCluster::try_from(&cluster)?);
+        }
+
+        let root_cert =
+            certificates(cluster.certificate_authority_data.as_deref(), cluster.certificate_authority.as_deref())?;
+        let accept_invalid_certs = cluster.insecure_skip_tls_verify.unwrap_or_default();
+        let has_client_certificate = user.client_certificate.is_some() || user.client_certificate_data.is_some();
+        let url =
+            server(cluster.server.as_deref(), root_cert.is_some() || has_client_certificate || accept_invalid_certs)?;
+        let mut config = Config::new(url.clone());
+        config.proxy_url = proxy::for_server(&url, cluster.proxy_url.as_deref())?;
+        (config.root_cert, config.accept_invalid_certs, config.auth_info) = (root_cert, accept_invalid_certs, user);
+        config.tls_server_name = cluster.tls_server_name;
+        config.default_namespace = text("namespace").unwrap_or("default").into();
+        Ok(config)
+    }
+}
+
+/// With no scheme, kubectl takes HTTPS if anything about TLS is set.
+fn server(written: Option<&str>, has_tls: bool) -> Result<Uri> {
+    let written = written.map(str::trim).filter(|it| !it.is_empty()).context("the cluster has no server")?;
+    let scheme = if written.contains("://") {
+        ""
+    } else if has_tls {
+        "https://"
+    } else {
+        "http://"
+    };
+    let url: Uri =
+        format!("{scheme}{written}").parse().with_context(|| format!("the server `{written}` is not a URL"))?;
+    ensure!(matches!(url.scheme_str(), Some("https" | "http")), "the server `{written}` must start with https://");
+    Ok(url)
+}
+
+/// The PEM in a pair of fields such as `certificate-authority-data` and `certificate-authority`, as DER.
+pub(super) fn certificates(data: Option<&str>, file: Option<&str>) -> Result<Option<Vec<Vec<u8>>>> {
+    let pem = match (data.filter(|it| !it.is_empty()), file.filter(|it| !it.is_empty())) {
+        (Some(data), _) => BASE64_STANDARD
+            .decode(data.split_whitespace().collect::<String>())
+            .context("a certificate is not base64")?,
+        (None, Some(file)) => fs::read(file).with_context(|| format!("cannot read {file}"))?,
+        (None, None) => return Ok(None),
+    };
+    let blocks = pem::parse_many(pem).context("a certificate is not PEM")?;
+    Ok(Some(blocks.into_iter().filter(|it| it.tag() == "CERTIFICATE").map(pem::Pem::into_contents).collect()))
+}
+
+/// kube would send the line end as part of the token. A file without one is left to kube, which reads it anew.
+fn trim_token_file(user: &mut Value) {
+    let token = user["tokenFile"].as_str().and_then(|file| fs::read_to_string(file).ok());
+    if let Some(token) = token.filter(|token| token.trim() != token) {
+        user["token"] = token.trim().into();
+    }
+}

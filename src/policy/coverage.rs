@@ -1,0 +1,140 @@
+//! What a policy matches among the CRDs, and the signs that it does not match what was meant.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::matching::allows;
+use super::{Policy, Spec, StatusPolicy, matches_any};
+use crate::json::{Location, Path, Segment};
+use crate::schema::{Crd, Shape};
+use crate::status::OBSERVED_GENERATION;
+use crate::text::{nearest, one_line, suggestion};
+
+const MAX_WARNINGS: usize = 5;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Coverage {
+    pub(crate) kinds: usize,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl StatusPolicy {
+    /// With no `crds`, only what can be told from the policy alone is checked.
+    pub(crate) fn coverage(&self, crds: &[Arc<Crd>]) -> Coverage {
+        let scope = &self.scope;
+        let is_matched = |crd: &&Arc<Crd>| {
+            scope.covers_kind(&crd.group, &crd.kind)
+                && crd.versions.iter().any(|version| allows(scope.versions.as_deref(), &version.name))
+                && (crd.namespaced || scope.namespaces.is_none())
+        };
+        // The guard's own kinds are never judged.
+        let matched: Vec<_> =
+            crds.iter().filter(|crd| crd.group != "status-guard.dev").filter(is_matched).map(Arc::as_ref).collect();
+        let blank = |field| format!("match.{field} has no entry, so it matches everything");
+        let mut warnings: Vec<_> = self.blank_fields.iter().map(blank).collect();
+        warnings.extend(self.odd_groups().chain(self.odd_kinds(crds)));
+        if !crds.is_empty() && matched.is_empty() {
+            warnings.push(format!("it matches no kind{}", self.nearest_kind(crds)));
+        } else if !matched.is_empty() {
+            warnings.extend(self.missing_paths(&matched));
+        }
+        warnings.truncate(MAX_WARNINGS);
+        Coverage { kinds: matched.len(), warnings: warnings.iter().map(|it| one_line(it, 300)).collect() }
+    }
+
+    fn odd_groups(&self) -> impl Iterator<Item = String> {
+        self.scope.groups.iter().flatten().filter_map(|written| {
+            let (group, version) = written.split_once('/')?;
+            Some(format!("`{written}` is no group; write `{group}`, and `{version}` under match.versions"))
+        })
+    }
+
+    fn odd_kinds(&self, crds: &[Arc<Crd>]) -> impl Iterator<Item = String> {
+        self.scope.kinds.iter().flatten().filter_map(move |written| {
+            let is_odd = written.starts_with(char::is_lowercase) || written.contains('.');
+            let is_known = crds.iter().any(|crd| matches_any(std::slice::from_ref(written), &crd.kind));
+            let name = written.split('.').next().unwrap_or_default();
+            let hint = || suggestion(name, crds.iter().map(|crd| crd.kind.as_str()));
+            if is_odd && !is_known {
+                Some(format!("`{written}` is no kind, which is singular, capitalized and without its group{}", hint()))
+            } else {
+                (!is_known && !hint().is_empty()).then(|| format!("there is no kind `{written}`{}", hint()))
+            }
+        })
+    }
+
+    fn nearest_kind(&self, crds: &[Arc<Crd>]) -> String {
+        let first = |patterns: &Option<Vec<String>>| patterns.iter().flatten().next().cloned();
+        let (kind, group) = (first(&self.scope.kinds), first(&self.scope.groups));
+        let name = |crd: &Crd| match (&kind, &group) {
+            (Some(_), None) => crd.kind.clone(),
+            (None, _) => crd.group.clone(),
+            (Some(_), Some(_)) => format!("{}.{}", crd.kind, crd.group),
+        };
+        let names: Vec<_> = crds.iter().map(|crd| name(crd)).collect();
+        let wanted = kind.iter().chain(&group).cloned().collect::<Vec<_>>().join(".");
+        let found =
+            nearest(&wanted, names.iter().map(String::as_str)).and_then(|it| names.iter().position(|name| name == it));
+        let hint = |crd: &Arc<Crd>| {
+            let scope = if crd.namespaced { "" } else { ", which has no namespace" };
+            format!("; the nearest is {} in {}{scope}", crd.kind, crd.group)
+        };
+        found.and_then(|position| crds.get(position)).map(hint).unwrap_or_default()
+    }
+
+    /// Only a status's schema is kept, so paths into `spec` are not checked.
+    fn missing_paths(&self, matched: &[&Crd]) -> Vec<String> {
+        let Some(own) = Spec::deserialize(self.values()).ok().and_then(|spec| Policy::compile(spec).ok()) else {
+            return Vec::new();
+        };
+        let shapes =
+            || matched.iter().flat_map(|crd| crd.versions.iter().filter_map(|it| Some(crd.schema(&it.name)?.request)));
+        let missing = |path: &Path| {
+            let hints: Option<Vec<_>> = shapes().map(|shape| first_missing(shape, path.segments().get(1..)?)).collect();
+            hints.and_then(|hints| hints.into_iter().max())
+        };
+        let run = own.completion.iter();
+        let written = |field: &str| !self.values["completion"][field].is_null();
+        let read = (own.lists.iter().map(|list| list.path.clone()))
+            .chain(
+                [&own.volatile.fields, &own.volatile.unordered_lists, &own.health.fields, &own.health.ignore_fields]
+                    .into_iter()
+                    .flatten()
+                    .cloned(),
+            )
+            .chain(
+                run.clone()
+                    .flat_map(|it| it.retries.iter().chain(written("time").then_some(&it.time)))
+                    .map(Location::any_entry),
+            )
+            .chain(run.flat_map(|it| it.embedded_children.iter().chain(&it.child_references)).cloned());
+        let added = own.publish.iter().map(|it| match it {
+            super::Published::Ready => Location::conditions(),
+            super::Published::ObservedGeneration => Location::status().key(OBSERVED_GENERATION),
+        });
+        let added = added.chain(own.project_to.clone()).map(|it| it.any_entry());
+        // The default lists are there for the kinds that have them, also where a policy repeats them.
+        let is_default =
+            |path: &Path| super::WATCHED_LISTS[..3].contains(&path.to_string().as_str()) && own.lists.len() > 1;
+        let unread = read.filter(|path| !is_default(path));
+        let unread = unread.filter_map(|path| Some(format!("the CRD has no {path}{}", missing(&path)?)));
+        let no_room = added.filter(|path| missing(path).is_some());
+        unread.chain(no_room.map(|path| format!("the CRD has no room for {path}; run status-guard widen"))).collect()
+    }
+}
+
+/// If the schema prunes what is at `segments`, a hint at what was meant.
+fn first_missing(shape: Shape<'_>, segments: &[Segment]) -> Option<String> {
+    match segments {
+        _ if shape.is_pruned() => Some(String::new()),
+        [] => None,
+        [Segment::Key(key), ..] if shape.field(key).is_pruned() => Some(suggestion(key, shape.field_names())),
+        [Segment::Key(key), rest @ ..] => first_missing(shape.field(key), rest),
+        // Any name finds the values of a map.
+        [Segment::Values, rest @ ..] => {
+            shape.field_names().chain([""]).map(|name| first_missing(shape.field(name), rest)).min().flatten()
+        }
+        [_, rest @ ..] => first_missing(shape.entry(), rest),
+    }
+}

@@ -1,0 +1,22 @@
+//! An object that no controller has written yet reads as ready.
+
+use serde_json::Value;
+
+use crate::policy::Scope;
+use crate::rule::{BuiltIn, Context, Fault, Phase};
+use crate::status::Object;
+use crate::waits;
+
+pub(super) const RULE: BuiltIn =
+    BuiltIn { info: info!("status-default-missing", Warn).only_for(Scope::Schema), phase: Phase::Normalize, check };
+
+fn check(context: &Context<'_>) -> Vec<Fault> {
+    let (status, mut new) = (context.facts.schema.request, Object::default());
+    new.generation = Some(1);
+    let first = status.default_value().unwrap_or(Value::Null);
+    let is_ready =
+        context.facts.has_subresource && status.has_fields() && waits::is_current(&new, &first, context.facts.policy);
+    let message =
+        "a new object reads as ready until its first status; give status the default {observedGeneration: -1}";
+    is_ready.then(|| Fault::new(message)).into_iter().collect()
+}
