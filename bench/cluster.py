@@ -1,39 +1,46 @@
-"""Write latency and stored writes through a real API server, for controllers that restamp their conditions."""
+"""What a write gains in latency and in the API server's CPU, for controllers that restamp their conditions.
+
+Each setup has a kind of its own, so all are installed at once and can take turns many times a second.
+"""
 
 import base64
 import itertools
+import os
+import random
 import statistics
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
-from harness import CERT, Json, guard, load, opa, table, wait_until
+import peers
+from harness import CERT, Json, Server, cpu_seconds, guard, idle_webhook, load, opa, table, wait_until
 from kube import MERGE_PATCH, Client
 
-WRITES = 1000
-ROUNDS = 3
+WRITES_A_TURN = 50
+TURNS = 20 * int(os.environ.get("BENCH_SECONDS", "3"))
 # The number of writers, and whether each write has news besides its time.
-LOADS = {"One writer": (1, False), "Two writers": (2, False), "A real change too": (1, True)}
+LOADS = {"one writer": (1, False), "two writers": (2, False), "a real change": (1, True)}
+# By group, whether the setup keeps times still. After the first, they are in the order of the table's columns.
+SETUPS = {"none.test": False, "guard.test": True, "idle.test": False, "opa.test": True, "policy.test": True}
 ADMISSION = "/apis/admissionregistration.k8s.io"
-RULE = {"apiGroups": ["example.test"], "apiVersions": ["v1"], "operations": ["UPDATE"], "resources": ["widgets/status"]}
+API_SERVER = int(os.environ["API_SERVER_PID"])
 SAME = "oldObject.status.conditions.filter(o, o.type == c.type && o.status == c.status)"
 PIN_TIMES = f"""object.status.conditions.transformList(i, c, size({SAME}) > 0, JSONPatch{{
     op: "replace", path: "/status/conditions/" + string(i) + "/lastTransitionTime", value: {SAME}[0].lastTransitionTime
 }})"""
 
 client = Client()
-widgets = client.serve_widgets()
+paths = {group: client.serve_widgets(group) for group in SETUPS}
 names = (f"widget-{number}" for number in itertools.count())
 times = (datetime(2025, 1, 1, tzinfo=UTC) + timedelta(seconds=second) for second in itertools.count())
 
 
 class Widget:
-    def __init__(self) -> None:
+    def __init__(self, group: str) -> None:
         sample = load("review-small.json")["request"]["oldObject"]
         name = next(names)
-        self.path = f"{widgets}/{name}/status"
-        client.call("POST", widgets, {**sample, "metadata": {"name": name}})
+        self.path = f"{paths[group]}/{name}/status"
+        client.call("POST", paths[group], {**sample, "apiVersion": f"{group}/v1", "metadata": {"name": name}})
         self.stored = client.call(
             "PATCH", f"{self.path}?fieldManager=writer-0", {"status": sample["status"]}, MERGE_PATCH
         )
@@ -50,86 +57,83 @@ class Widget:
         return bool(self.stored["status"]["conditions"][writer]["lastTransitionTime"] != stamp)
 
 
-@contextmanager
-def installed(path: str, body: Json) -> Iterator[None]:
-    client.call("POST", path, {"metadata": {"name": "bench"}, **body})
-    try:
-        yield
-    finally:
-        client.call("DELETE", f"{path}/bench")
+def rule(group: str) -> Json:
+    return {"apiGroups": [group], "apiVersions": ["v1"], "operations": ["UPDATE"], "resources": ["widgets/status"]}
 
 
-@contextmanager
-def with_guard() -> Iterator[None]:
-    with guard("--cluster", "--register=https://127.0.0.1:0"):
-        yield
+def install_webhook(group: str, server: Server) -> None:
+    webhook = {
+        "name": f"bench.{group}",
+        "clientConfig": {"url": server.url, "caBundle": base64.b64encode(CERT.read_bytes()).decode()},
+        "rules": [rule(group)],
+        "admissionReviewVersions": ["v1"],
+        "sideEffects": "None",
+    }
+    configuration = {"metadata": {"name": group}, "webhooks": [webhook]}
+    client.call("POST", f"{ADMISSION}/v1/mutatingwebhookconfigurations", configuration)
 
 
-@contextmanager
-def with_opa() -> Iterator[None]:
-    with opa() as peer:
-        webhook = {
-            "name": "opa.example.test",
-            "clientConfig": {"url": peer.url, "caBundle": base64.b64encode(CERT.read_bytes()).decode()},
-            "rules": [RULE],
-            "admissionReviewVersions": ["v1"],
-            "sideEffects": "None",
-        }
-        with installed(f"{ADMISSION}/v1/mutatingwebhookconfigurations", {"webhooks": [webhook]}):
-            yield
-
-
-@contextmanager
-def with_built_in_policy() -> Iterator[None]:
+def install_built_in_policy(group: str) -> None:
     spec = {
-        "matchConstraints": {"resourceRules": [RULE]},
+        "matchConstraints": {"resourceRules": [rule(group)]},
         "matchConditions": [{"name": "has-a-past", "expression": "has(oldObject.status)"}],
         "reinvocationPolicy": "Never",
         "mutations": [{"patchType": "JSONPatch", "jsonPatch": {"expression": PIN_TIMES}}],
     }
-    with (
-        installed(f"{ADMISSION}/v1beta1/mutatingadmissionpolicies", {"spec": spec}),
-        installed(f"{ADMISSION}/v1beta1/mutatingadmissionpolicybindings", {"spec": {"policyName": "bench"}}),
-    ):
-        yield
+    for resource, body in [("policies", spec), ("policybindings", {"policyName": group})]:
+        path = f"{ADMISSION}/v1beta1/mutatingadmission{resource}"
+        client.call("POST", path, {"metadata": {"name": group}, "spec": body})
 
 
-def measure(writers: int, has_news: bool, is_pinned: bool) -> tuple[list[float], int]:
-    """Each write's milliseconds, and how many were stored. The writers take turns."""
-    widget = Widget()
-    latencies, versions = [], {widget.stored["metadata"]["resourceVersion"]}
-    for turn in range(WRITES):
-        started = time.perf_counter()
-        if widget.restamp(turn % writers, has_news) != is_pinned:
-            raise SystemExit("a time was not handled as the setup should")
-        latencies.append((time.perf_counter() - started) * 1000)
-        versions.add(widget.stored["metadata"]["resourceVersion"])
-    return latencies, len(versions) - 1
+@dataclass
+class Run:
+    """One load on one setup."""
+
+    group: str
+    widget: Widget
+    latencies: list[float] = field(default_factory=list)
+    cpu: float = 0
+    stored: int = 0
+
+    def take_turn(self, writers: int, has_news: bool) -> None:
+        cpu_before = cpu_seconds(API_SERVER)
+        for write in range(WRITES_A_TURN):
+            version, started = self.widget.stored["metadata"]["resourceVersion"], time.perf_counter()
+            if self.widget.restamp(write % writers, has_news) != SETUPS[self.group]:
+                raise SystemExit(f"{self.group} did not handle a time as it should")
+            self.latencies.append(time.perf_counter() - started)
+            self.stored += self.widget.stored["metadata"]["resourceVersion"] != version
+        self.cpu += cpu_seconds(API_SERVER) - cpu_before
+
+
+def rows(label: str, writers: int, has_news: bool) -> list[list[str]]:
+    runs = [Run(group, Widget(group)) for group in SETUPS]
+    for _ in range(TURNS):
+        # In a fixed order, each setup would always collect the same one's garbage.
+        for run in random.sample(runs, len(runs)):
+            run.take_turn(writers, has_news)
+    writes = TURNS * WRITES_A_TURN
+    measures = {
+        "Added to the median write": [statistics.median(run.latencies) * 1000 for run in runs],
+        "Added API server CPU": [run.cpu / writes * 1000 for run in runs],
+    }
+    added = [
+        peers.row(f"{name}, {label} (to {base:.2f} ms)", "ms", [figure - base for figure in figures])
+        for name, (base, *figures) in measures.items()
+    ]
+    return [*added, [f"Stored of {writes:,}, {label}", *[f"{run.stored:,}" for run in runs[1:]], "", ""]]
 
 
 def main() -> None:
-    setups: dict[str, Callable[[], AbstractContextManager[None]]] = {
-        "No guard": nullcontext,
-        "status-guard": with_guard,
-        "OPA": with_opa,
-        "MutatingAdmissionPolicy": with_built_in_policy,
-    }
-    results: dict[tuple[str, str], list[tuple[list[float], int]]] = {}
-    for _, (name, setup) in itertools.product(range(ROUNDS), setups.items()):
-        wait_until("the last setup is gone", lambda: not Widget().restamp(0))
-        with setup():
-            if setup is not nullcontext:
-                wait_until(f"{name} pins times", lambda: Widget().restamp(0))
-            for label, (writers, has_news) in LOADS.items():
-                results.setdefault((label, name), []).append(measure(writers, has_news, setup is not nullcontext))
-
-    rows = []
-    for label, name in itertools.product(LOADS, setups):
-        runs = results[label, name]
-        percentiles = statistics.quantiles([latency for latencies, _ in runs for latency in latencies], n=100)
-        stored = sum(count for _, count in runs)
-        rows.append([label, name, f"{percentiles[49]:.1f} ms", f"{percentiles[98]:.1f} ms", f"{stored:,}"])
-    table(["Load", "", "p50", "p99", f"Stored, of {WRITES * ROUNDS:,}"], rows)
+    registered = guard("--register=https://127.0.0.1:0", "--include-group=guard.test")
+    with registered, idle_webhook() as idle, opa() as peer:
+        # The idle webhook shows nothing, so it goes first: once OPA's configuration is in force, so is its own.
+        install_webhook("idle.test", idle)
+        install_webhook("opa.test", peer)
+        install_built_in_policy("policy.test")
+        wait_until("every setup is in force", lambda: all(Widget(it).restamp(0) == SETUPS[it] for it in SETUPS))
+        by_load = [rows(label, *shape) for label, shape in LOADS.items()]
+    table(peers.HEADER, [row for measure in zip(*by_load, strict=True) for row in measure] + peers.rows())
 
 
 if __name__ == "__main__":

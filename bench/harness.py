@@ -64,6 +64,11 @@ def wait_until(what: str, holds: Callable[[], object], seconds: int = 120) -> No
         time.sleep(0.05)
 
 
+def cpu_seconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
 @dataclass
 class Server:
     pid: int
@@ -76,8 +81,7 @@ class Server:
         return f"https://127.0.0.1:{self.port}{self.path}"
 
     def cpu_seconds(self) -> float:
-        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        return cpu_seconds(self.pid)
 
     def mebibytes(self, field: str = "VmHWM") -> float:
         """Peak resident memory, or with `VmRSS` the current."""
@@ -134,6 +138,16 @@ def opa() -> Iterator[Server]:
     ) as pid:
         server = Server(pid, port, "/")
         wait_until("OPA answers", lambda: server.patch_for(HERE / "review-small.json"))
+        yield server
+
+
+@contextmanager
+def idle_webhook() -> Iterator[Server]:
+    port, program = free_port(), SCRATCH / "idle"
+    subprocess.run(["go", "build", "-o", str(program), str(HERE / "idle.go")], check=True)
+    with running([str(program), f"127.0.0.1:{port}", str(CERT), str(KEY)]) as pid:
+        server = Server(pid, port, "/")
+        wait_until("the idle webhook answers", lambda: server.patch_for(HERE / "review-small.json") == [])
         yield server
 
 

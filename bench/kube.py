@@ -37,8 +37,8 @@ class Client:
         spec = definition["spec"]
         return f"/apis/{spec['group']}/v1/namespaces/default/{spec['names']['plural']}"
 
-    def serve_widgets(self) -> str:
-        path = self.create_crd(crd("example.test"))
+    def serve_widgets(self, group: str = "example.test") -> str:
+        path = self.create_crd(crd(group))
         wait_until("the CRD is served", lambda: self.call("GET", path))
         return path
 

@@ -1,12 +1,12 @@
 """CPU time a review and peak memory: the guard beside OPA, over TLS and HTTP/1.1."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from harness import HERE, Server, cpu_microseconds, guard, in_turn, load, opa, save, table
+from harness import HERE, Server, cpu_microseconds, guard, idle_webhook, in_turn, load, opa, save, table
 from kube import policy
 
+HEADER = ["", "status-guard", "Idle webhook", "OPA", "Built-in policy", "Guard ÷ idle", "OPA ÷ guard"]
 # Turns on the rules that need a policy block.
 EVERY_BLOCK = {
     "volatile": {"fields": ["status.conditions[].lastUpdateTime"], "messagePatterns": ["trace-[0-9a-f]+"]},
@@ -30,29 +30,28 @@ def check_same_answer(servers: list[Server], review: Path) -> None:
         raise SystemExit(f"the servers do not all pin the four times of {review.name}: {answers}")
 
 
-def main() -> None:
-    reviews = [HERE / "review-small.json", HERE / "review-large.json", with_a_real_change()]
-    crd = f"--crd={HERE / 'widget-crd.json'}"
-    blocks = f"--policy={save('blocks.json', policy('blocks', EVERY_BLOCK))}"
-    with opa() as peer, guard(crd, blocks) as full, guard(crd) as default:
-        servers = {
-            "OPA": peer,
-            "status-guard, every rule on": full,
-            "status-guard, default policy": default,
-            "status-guard, `/validate`": replace(full, path="/validate"),
-        }
-        costs = []
-        for review in reviews:
-            check_same_answer([peer, full, default], review)
-            costs.append(in_turn([partial(cpu_microseconds, server, review) for server in servers.values()]))
+def row(label: str, unit: str, figures: list[float]) -> list[str]:
+    """`figures` are in the order of HEADER, with or without the built-in policy."""
+    ours, idle, peer = figures[:3]
+    cells = [f"{figure:,.{2 if unit == 'ms' else 0}f} {unit}" for figure in figures]
+    return [label, *cells, *[""] * (4 - len(cells)), f"{ours / idle:.2f}", f"{peer / ours:.1f}"]
 
-        rows = []
-        for index, (name, server) in enumerate(servers.items()):
-            cells = [(cost[index], cost[0], "µs") for cost in costs] + [(server.mebibytes(), peer.mebibytes(), "MiB")]
-            ratio = server is not peer
-            rows.append([name] + [f"{it:,.0f} {unit}" + f" ({base / it:.1f}×)" * ratio for it, base, unit in cells])
-        table(["", "6.5 KB", "165 KB", "6.5 KB, a real change too", "Peak memory"], rows)
+
+def rows() -> list[list[str]]:
+    reviews = {
+        "6.5 KB": HERE / "review-small.json",
+        "165 KB": HERE / "review-large.json",
+        "6.5 KB with a real change": with_a_real_change(),
+    }
+    flags = [f"--crd={HERE / 'widget-crd.json'}", f"--policy={save('blocks.json', policy('blocks', EVERY_BLOCK))}"]
+    with guard(*flags) as ours, idle_webhook() as idle, opa() as peer:
+        servers, found = [ours, idle, peer], []
+        for label, review in reviews.items():
+            check_same_answer([ours, peer], review)
+            costs = in_turn([partial(cpu_microseconds, server, review) for server in servers], rounds=5)
+            found.append(row(f"Own CPU a review, {label}", "µs", costs))
+        return [*found, row("Peak memory", "MiB", [server.mebibytes() for server in servers])]
 
 
 if __name__ == "__main__":
-    main()
+    table(HEADER, rows())

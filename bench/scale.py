@@ -40,6 +40,19 @@ def row(name: str, server: Server) -> list[str]:
     return [name, f"{cost:.0f} µs", f"{server.mebibytes():.0f} MiB"]
 
 
+def cost_of_policies(client: Client, count: int) -> str:
+    """The guard's CPU time while policies are created one by one, until it has written the status of each."""
+    path = "/apis/status-guard.dev/v1alpha1/statuspolicies"
+    with guard(*FLAGS) as server:
+        before = server.cpu_seconds()
+        for number in range(count):
+            client.call("POST", path, policy(f"team-{number}", {"match": {"namespaces": [f"team-{number}"]}}))
+        wait_until("each has a status", lambda: all("status" in it for it in client.call("GET", path)["items"]))
+        seconds = server.cpu_seconds() - before
+    client.call("DELETE", path)
+    return f"{seconds:.2f} s"
+
+
 def main() -> None:
     with guard(f"--crd={HERE / 'widget-crd.json'}") as server:
         counts = [10, 100, 1000, 10_000]
@@ -51,6 +64,7 @@ def main() -> None:
     install_guard_crds()
     client = Client()
     client.serve_widgets()
+    table(["Policies created", "100", "1,000"], [["CPU", *(cost_of_policies(client, it) for it in [100, 1000])]])
     client.call("POST", "/apis/status-guard.dev/v1alpha1/statuspolicies", policy("first", {"mode": "Enforce"}))
     with guard(*FLAGS) as server:
         rows = [row("1 CRD, 1 policy", server)]

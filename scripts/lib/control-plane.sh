@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # A throwaway etcd and kube-apiserver on loopback, with the flags of tests/e2e/support/plane.rs. Source this file.
 #
-#   start_control_plane [API SERVER FLAG...]   exports KUBECONFIG, puts the tools on PATH, and sets PLANE_DIR
+#   start_control_plane [API SERVER FLAG...]   exports KUBECONFIG and API_SERVER_PID, puts the tools on PATH, and sets PLANE_DIR
 #   in_background LOG COMMAND...               runs a command until the script exits; its id is in $!
 #   wait_until SECONDS COMMAND...              repeats a command until it succeeds
 #   free_port                                  prints an unused port
@@ -80,6 +80,7 @@ YAML
     --service-account-key-file "$PLANE_DIR/sa.key" --service-account-signing-key-file "$PLANE_DIR/sa.key" \
     --service-account-issuer https://kubernetes.default.svc --disable-admission-plugins ServiceAccount \
     --service-cluster-ip-range "127.$((port / 256)).$((port % 256)).0/24" "$@"
+  export API_SERVER_PID=$!
 
   if ! { wait_until 120 kubectl get --raw /readyz && wait_until 30 kubectl get namespace default; }; then
     tail -n 20 "$PLANE_DIR/etcd.log" "$PLANE_DIR/kube-apiserver.log" >&2

@@ -31,6 +31,7 @@ static DEFAULTS: LazyLock<Value> = LazyLock::new(|| {
 
 const PROFILE_FILES: &[&str] = &[
     include_str!("profiles/argo-rollouts.yaml"),
+    include_str!("profiles/cert-manager.yaml"),
     include_str!("profiles/cluster-api.yaml"),
     include_str!("profiles/config-connector.yaml"),
     include_str!("profiles/crossplane.yaml"),

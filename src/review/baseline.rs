@@ -50,8 +50,9 @@ impl<'a> Baseline<'a> {
             keys.contains(key) || rewritten_keys.contains(key) || rewritten(key).is_some_and(|it| keys.contains(&it))
         };
         faults.retain(|fault| match fault.conditions.as_slice() {
+            _ if fault.follows_a_repair => false,
             [] => !messages.contains(&fault.message),
-            concerned => !fault.follows_a_repair && !concerned.iter().all(is_stored),
+            concerned => !concerned.iter().all(is_stored),
         });
     }
 }

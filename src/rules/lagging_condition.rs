@@ -25,17 +25,16 @@ fn behind_a_sibling(context: &Context<'_>, advise: fn(i64) -> String) -> Vec<Fau
         let Some((seen, sibling)) = newest(list).into_iter().chain(of_the_object).max_by_key(|(seen, _)| *seen) else {
             continue;
         };
+        let is_beside = list.conditions.iter().any(|it| std::ptr::eq(it, sibling));
+        let sibling = format!("{}{}", if is_beside { "" } else { "the object's " }, sibling.label());
         let current = context.generation().map_or(seen, |real| real.min(seen));
         for summary in list.conditions.iter().filter(|it| it.is_last && it.is_summary()) {
             if let Some(observed) = summary.observed_generation().filter(|observed| *observed < current)
                 && summary.status() == Some(ConditionStatus::True)
                 && !context.is_suspended(current)
             {
-                let message = format!(
-                    "describes generation {observed}, but {} describes {seen}; {}",
-                    sibling.label(),
-                    advise(current)
-                );
+                let message =
+                    format!("describes generation {observed}, but {sibling} describes {seen}; {}", advise(current));
                 faults.push(sweep::offer(Fault::about(summary, message), context, summary, observed, current));
             }
         }

@@ -52,7 +52,9 @@ fn conditions(context: &Context<'_>, reading: &HealthReading) -> Vec<Fault> {
         && context.facts.former_schemas.iter().all(|former| {
             entries.iter().all(|it| former.at(&list).entry().request.validity(it) != Fit::Refused)
         });
+    let as_sent = derived::health_of(context.facts.written, context.facts.object, context.facts.policy);
     let fault = Fault::new("status.conditions lacks the Ready or Stalled that the policy publishes").at(list);
+    let fault = Fault { follows_a_repair: as_sent.health != reading.health, ..fault };
     if has_room {
         return place(context, entries).map(|edit| repaired(fault, edit, context)).into_iter().collect();
     }

@@ -180,7 +180,7 @@ impl StoredEvidence {
         if let Some((objects, _, name)) =
             candidates.max().filter(|_| !self.types.keys().any(|name| policy.is_summary(name)))
         {
-            let evidence = format!("No object has a summary, and {} have this.", self.share(objects));
+            let evidence = format!("No object has a summary, and this is in {}.", self.share(objects));
             let caution = "a guess from its name; when it is out of date, Enforce sets it to Unknown";
             proposal.risky_entry("conditions.summary", name.as_str(), evidence, caution);
         }

@@ -58,7 +58,11 @@ impl ToolTrust {
             Some(WaitProblem::MayBeEarly) => Trust::NotAlways,
             Some(WaitProblem::Early | WaitProblem::Endless) => Trust::No,
         };
-        self.lower_to(trust, || format!("{}, at {}: {}", object.qualified_name(), conclusion.path, conclusion.message));
+        self.lower_to(trust, || {
+            let Conclusion { path, message, .. } = conclusion;
+            let place = if message.starts_with(&path.to_string()) { String::new() } else { format!(", at {path}") };
+            format!("{}{place}: {message}", object.qualified_name())
+        });
     }
 }
 
@@ -129,12 +133,12 @@ impl KindWaits {
     pub(crate) fn explanation(&self) -> String {
         let worst = if self.kubectl.trust > self.kstatus.trust { &self.kubectl } else { &self.kstatus };
         let mut gaps: Vec<_> = [
-            (self.unknown_health, "the health of"),
-            (self.without_generation, "for want of an observedGeneration, the staleness of"),
+            (self.unknown_health, "health", "no known convention"),
+            (self.without_generation, "staleness", "no observedGeneration"),
         ]
         .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, what)| format!("{what} {}", counted(count, "object")))
+        .filter(|(count, ..)| *count > 0)
+        .map(|(count, what, lack)| format!("{what}, in {} with {lack}", counted(count, "object")))
         .collect();
         gaps.extend(self.uncovered_lists.iter().map(|path| format!("{path}, which no policy lists")));
         let gaps = if gaps.is_empty() { String::new() } else { format!(" Not judged: {}.", gaps.join("; ")) };

@@ -8,9 +8,7 @@ use crate::support::Folder;
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recordings");
 
 /// Every finding in every recording, with how many writes have it. Each was checked against the operator's writes.
-const EXPECTED: [(&str, usize); 10] = [
-    // After an edit, one controller sets Issuing a moment before another takes Ready=True back.
-    ("cert-manager: Certificate lagging-condition Warn", 2),
+const EXPECTED: [(&str, usize); 9] = [
     ("contour: HTTPProxy transition-time-churn Repair", 4),
     ("contour: HTTPRoute transition-time-churn Repair", 3),
     ("crossplane: CompositeResourceDefinition transition-time-churn Repair", 1),

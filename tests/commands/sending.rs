@@ -23,7 +23,7 @@ fn sarif_and_annotations_point_at_the_line() {
 
     let output = folder.run("check in missing -o github --fail-on deny");
     let heads: Vec<_> = output.stdout.lines().map(|line| line.split(",title=").next().unwrap()).collect();
-    assert_eq!(heads, ["::error file=in/a.yaml,line=7", "::warning file=in/a.yaml,line=20", "::error file=missing"]);
+    assert_eq!(heads, ["::error file=in/a.yaml,line=7", "::warning file=in/a.yaml,line=19", "::error file=missing"]);
     assert_eq!(output.code, 2);
 }
 

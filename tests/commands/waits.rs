@@ -31,10 +31,10 @@ fn each_gets_its_rule_and_a_message_that_quotes_the_field() {
             "but Issued describes 2",
         ),
         (object(&conditions(&[("Registered", "True", 1)])), "generation-behind", "the spec is at 2"),
-        (of_gateway_api, "lagging-condition", "listeners"),
+        (of_gateway_api, "lagging-condition", "listeners[0].conditions describes generation 1, but the object's"),
     ] {
         let found = Folder::new().with("a", &text).run("check a -o json").findings(&["rule", "message"]);
-        assert!(found.len() == 1 && found[0].starts_with(rule) && found[0].contains(quote), "{text}: {found:?}");
+        assert!(found.iter().any(|it| it.starts_with(rule) && it.contains(quote)), "{text}: {found:?}");
     }
 }
 

@@ -20,12 +20,12 @@ spec:
     - jsonPath: .spec.mode
       name: Mode
       type: string
-    - jsonPath: .status.matchedKinds
-      name: Matched
-      type: integer
     - jsonPath: .status.conditions[?(@.type=="Ready")].status
       name: Ready
       type: string
+    - jsonPath: .status.matchedKinds
+      name: Matched
+      type: integer
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
       name: Message
       type: string

@@ -92,9 +92,8 @@ impl Kubeconfigs {
         let root_cert =
             certificates(cluster.certificate_authority_data.as_deref(), cluster.certificate_authority.as_deref())?;
         let accept_invalid_certs = cluster.insecure_skip_tls_verify.unwrap_or_default();
-        let has_client_certificate = user.client_certificate.is_some() || user.client_certificate_data.is_some();
-        let url =
-            server(cluster.server.as_deref(), root_cert.is_some() || has_client_certificate || accept_invalid_certs)?;
+        let has_credentials = json!(user) != json!({});
+        let url = server(cluster.server.as_deref(), root_cert.is_some() || accept_invalid_certs || has_credentials)?;
         let mut config = Config::new(url.clone());
         config.proxy_url = proxy::for_server(&url, cluster.proxy_url.as_deref())?;
         (config.root_cert, config.accept_invalid_certs, config.auth_info) = (root_cert, accept_invalid_certs, user);
@@ -104,12 +103,12 @@ impl Kubeconfigs {
     }
 }
 
-/// With no scheme, kubectl takes HTTPS if anything about TLS is set.
-fn server(written: Option<&str>, has_tls: bool) -> Result<Uri> {
+/// With no scheme it is HTTP, as for `kubectl proxy`, unless there is a server to trust or a secret to send.
+fn server(written: Option<&str>, needs_tls: bool) -> Result<Uri> {
     let written = written.map(str::trim).filter(|it| !it.is_empty()).context("the cluster has no server")?;
     let scheme = if written.contains("://") {
         ""
-    } else if has_tls {
+    } else if needs_tls {
         "https://"
     } else {
         "http://"

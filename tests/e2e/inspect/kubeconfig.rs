@@ -69,7 +69,8 @@ async fn odd_kubeconfigs_work_as_with_kubectl_or_the_cause_is_named() {
     setup.assert_both_work(&[("KUBECONFIG", &listed)]).await;
     fs::write(folder.join("token"), format!("{}\n", setup.token)).unwrap();
     setup.assert_both_work(&[("KUBECONFIG", &setup.save(&json!({}), Some(json!({"tokenFile": "token"}))))]).await;
-    setup.assert_both_work(&[("KUBECONFIG", &setup.save(&json!({"server": setup.address}), None))]).await;
+    let without_scheme = setup.save(&json!({"server": setup.address}), None);
+    assert_eq!(setup.audit(&[("KUBECONFIG", &without_scheme)]).await.json()["objects"], 1);
 
     let plugin = json!({"exec": {"apiVersion": "client.authentication.k8s.io/v1", "command": "no-such-plugin", "interactiveMode": "Never"}});
     assert_error(

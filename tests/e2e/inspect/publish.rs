@@ -18,7 +18,8 @@ async fn waits_pass(plane: &ControlPlane, name: &str, patience: &str) -> [bool; 
         let mut helm = plane.aim(tool("helm"));
         helm.args(["upgrade", "--install", name, "--wait", "--timeout", patience]).arg(&chart);
         let output = run(helm, "").await;
-        if output.succeeded() || output.stderr.contains("status: InProgress") { Ok(output) } else { Err(output) }
+        let has_seen_it = ["status: InProgress", "status: Failed"].iter().any(|it| output.stderr.contains(it));
+        if output.succeeded() || has_seen_it { Ok(output) } else { Err(output) }
     })
     .await;
     let kubectl = plane.kubectl(&["wait", "database", name, "--for=condition=Ready", "--timeout=0"]).await;

@@ -1,4 +1,6 @@
-//! The API server and the guard learn of a changed CRD at different times. No write may be refused for that.
+//! The API server and the guard learn of a changed CRD at different times.
+
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
@@ -67,7 +69,7 @@ async fn a_crd_changes_its_schema_fifty_times_under_traffic() {
 
 /// Without the right to watch, a pod lists the CRDs every few seconds, and is behind in between.
 #[tokio::test(flavor = "multi_thread")]
-async fn a_guard_whose_watch_is_behind_reads_the_crd_itself() {
+async fn a_guard_whose_watch_is_behind_reads_the_crd_itself_within_a_second() {
     let plane = ControlPlane::start().await;
     let widget = Widget::create(&plane).await;
     let mut release = Release::start(plane, json!({"failurePolicy": "Fail"})).await;
@@ -78,8 +80,20 @@ async fn a_guard_whose_watch_is_behind_reads_the_crd_itself() {
     release.roll().await;
 
     until("a change has fallen between two lists", async || {
-        narrow_and_widen(&release.plane, &widget).await;
-        release.metric(CHECKS, &[("result", "changed")]).await > 0
+        let changes_seen = release.metric(CHECKS, &[("result", "changed")]).await;
+        release.plane.apply_crd(&narrow_crd()).await;
+        let is_due = Instant::now() + Duration::from_secs(1);
+        until("the repair is no longer made", async || {
+            let may_be_refused = Instant::now() < is_due;
+            let result = widget.is_guarded().await;
+            assert!(result.is_ok() || may_be_refused, "{result:?}");
+            matches!(result, Ok(false))
+        })
+        .await;
+        let has_read_it = release.metric(CHECKS, &[("result", "changed")]).await > changes_seen;
+        release.plane.apply_crd(&open_crd("example.test", "Widget")).await;
+        widget.becomes_guarded(true).await;
+        has_read_it
     })
     .await;
 }
@@ -118,7 +132,7 @@ async fn only_repairs_that_are_stored_ask_the_api_server_and_once_a_second() {
     assert_eq!(restamped.metadata.resource_version, stored.metadata.resource_version);
     assert_eq!(guard.metrics().await.sum(CHECKS, &[]), 0);
 
-    let started = std::time::Instant::now();
+    let started = Instant::now();
     for _ in 0..50 {
         assert!(widget.is_guarded().await.unwrap());
     }

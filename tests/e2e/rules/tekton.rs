@@ -96,7 +96,9 @@ async fn with_a_task_running_success_is_denied_failure_loses_its_time_and_cancel
         );
     }
 
-    let audit = tekton.plane.status_guard(&["audit", "pipelineruns", "--fail-on=never", "-o=json"]).await.json();
+    // kstatus does not read Succeeded, so each failed run is a hidden failure too.
+    let arguments = ["audit", "pipelineruns", "--ignore=hidden-failure", "--fail-on=never", "-o=json"];
+    let audit = tekton.plane.status_guard(&arguments).await.json();
     let named: Vec<_> = audit["findings"].as_array().unwrap().iter().map(|it| [&it["name"], &it["rule"]]).collect();
     assert_eq!(named, [["cancelled", "premature-completion"], ["timed-out", "premature-completion"]]);
 

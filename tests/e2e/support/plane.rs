@@ -186,7 +186,7 @@ fn api_server_flags(port: u16, etcd_url: &str) -> Vec<String> {
 }
 
 fn spawn_api_server(folder: &Path, flags: &[String]) -> Process {
-    let mut command = tool("kube-apiserver");
+    let mut command = tool(&std::env::var("STATUS_GUARD_API_SERVER").unwrap_or("kube-apiserver".to_owned()));
     // Collecting garbage less often saves a good part of the start-up's CPU time.
     command.current_dir(folder).args(flags).env("GOGC", "300");
     Process::spawn(command)

@@ -120,8 +120,8 @@ steps:
   - {stage: delete, keepsGeneration: true, set: [-ArtifactInStorage]}
 ---
 crd: gateway-api/gateways.yaml
-# Envoy Gateway restamps every condition that it writes.
-findings: [transition-time-churn]
+# Envoy Gateway restamps every condition that it writes. After the edit, the listener is behind its Gateway.
+findings: [lagging-condition, transition-time-churn]
 spec: {gatewayClassName: eg, listeners: [{name: http, port: 80, protocol: HTTP}]}
 edit: "{listeners: [{name: http, port: 80$N, protocol: HTTP}]}"
 write: Put
