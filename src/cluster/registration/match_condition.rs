@@ -16,7 +16,11 @@ const IS_BEHIND: &str = "type(c) == map && 'observedGeneration' in c \
 pub(super) fn match_conditions() -> Value {
     let lists = WATCHED_LISTS.iter().flat_map(|text| text.parse::<Path>());
     let tests: Vec<_> = lists.map(|path| any_behind("object.status", &path.segments()[1..])).collect();
-    json!([{"name": "a-condition-is-behind", "expression": format!("has(object.status) && (\n{})", tests.join(" ||\n"))}])
+    // The API server evaluates it on every write, so what all the tests need is checked once.
+    let is_a_map = "type(object.status) == map && ";
+    let tests: Vec<_> = tests.iter().map(|test| test.trim_start_matches(is_a_map)).collect();
+    let expression = format!("has(object.status) && {is_a_map}(\n{})", tests.join(" ||\n"));
+    json!([{"name": "a-condition-is-behind", "expression": expression}])
 }
 
 fn any_behind(value: &str, path: &[Segment]) -> String {

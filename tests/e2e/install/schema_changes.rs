@@ -19,15 +19,32 @@ fn narrow_crd() -> Value {
     crd_with_status("example.test", "Widget", &status)
 }
 
-/// Forbids the repair and allows it again, under traffic. Every write must land.
+/// Forbids the repair. A guard whose watch is behind may go on making it, but for no more than a second.
+async fn narrow(plane: &ControlPlane, widget: &Widget) {
+    plane.apply_crd(&narrow_crd()).await;
+    let due = Instant::now() + Duration::from_secs(1);
+    until("the repair is no longer made", async || {
+        let may_be_refused = Instant::now() < due;
+        let result = widget.is_guarded().await;
+        assert!(result.is_ok() || may_be_refused, "{result:?}");
+        matches!(result, Ok(false))
+    })
+    .await;
+}
+
+/// Forbids the repair and allows it again, under traffic.
 async fn narrow_and_widen(plane: &ControlPlane, widget: &Widget) {
-    for (crd, is_repairable) in [(narrow_crd(), false), (open_crd("example.test", "Widget"), true)] {
-        let traffic = Traffic::start(widget).await;
-        plane.apply_crd(&crd).await;
-        widget.becomes_guarded(is_repairable).await;
-        let tally = traffic.stop().await;
-        assert!(tally.failures.is_empty() && tally.guarded > 0 && tally.unguarded > 0, "{tally:#?}");
-    }
+    let traffic = Traffic::start(widget).await;
+    narrow(plane, widget).await;
+    let tally = traffic.stop().await;
+    let is_refused = |error: &kube::Error| matches!(error, kube::Error::Api(status) if status.code == 422);
+    assert!(tally.failures.iter().all(is_refused) && tally.guarded > 0 && tally.unguarded > 0, "{tally:#?}");
+
+    let traffic = Traffic::start(widget).await;
+    plane.apply_crd(&open_crd("example.test", "Widget")).await;
+    widget.becomes_guarded(true).await;
+    let tally = traffic.stop().await;
+    assert!(tally.failures.is_empty() && tally.guarded > 0 && tally.unguarded > 0, "{tally:#?}");
 }
 
 async fn set_rights_to_crds(release: &Release, verbs: Value) {
@@ -81,15 +98,7 @@ async fn a_guard_whose_watch_is_behind_reads_the_crd_itself_within_a_second() {
 
     until("a change has fallen between two lists", async || {
         let changes_seen = release.metric(CHECKS, &[("result", "changed")]).await;
-        release.plane.apply_crd(&narrow_crd()).await;
-        let is_due = Instant::now() + Duration::from_secs(1);
-        until("the repair is no longer made", async || {
-            let may_be_refused = Instant::now() < is_due;
-            let result = widget.is_guarded().await;
-            assert!(result.is_ok() || may_be_refused, "{result:?}");
-            matches!(result, Ok(false))
-        })
-        .await;
+        narrow(&release.plane, &widget).await;
         let has_read_it = release.metric(CHECKS, &[("result", "changed")]).await > changes_seen;
         release.plane.apply_crd(&open_crd("example.test", "Widget")).await;
         widget.becomes_guarded(true).await;

@@ -57,7 +57,12 @@ impl Widget {
         // The API server would not validate a list that stays the same.
         let condition = json!({"type": "Up", "status": "Established", "message": serial.to_string()});
         // Sent over and over at one generation, the word would be taken for a controller that undoes the repair.
-        self.api.patch(&self.name, &PatchParams::default(), &Patch::Merge(json!({"spec": {"serial": serial}}))).await?;
+        let edit = Patch::Merge(json!({"spec": {"serial": serial}}));
+        match self.api.patch(&self.name, &PatchParams::default(), &edit).await {
+            // The guard never sees an edit. Kubernetes 1.29 refuses it if the CRD has come to forbid the stored status.
+            Err(kube::Error::Api(status)) if status.code == 422 => {}
+            edited => drop(edited?),
+        }
         let stored = self.write(json!({"conditions": [condition]})).await?;
         Ok(stored.data["status"]["conditions"][0]["status"] == "True")
     }
