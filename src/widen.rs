@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::health::Health;
 use crate::json::{Location, Step};
 use crate::policy::{Policy, PolicySet, Published, Target};
-use crate::rule::derived::{self, PUBLISHED_PREFIX, READY, STALLED};
+use crate::rule::derived::{self, NOT_OBSERVED, PUBLISHED_PREFIX, READY, STALLED};
 use crate::schema::{Crd, Fit};
 use crate::status::{ConditionStatus, OBSERVED_GENERATION};
 
@@ -53,12 +53,18 @@ pub(crate) fn patch(manifest: &Value, policies: &PolicySet, namespace: &str) -> 
     let read = |manifest: &Value| Crd::from_crd(manifest).map_err(|error| error.to_string());
     let crd = read(manifest)?;
     let namespace = if crd.namespaced { namespace } else { "" };
-    let needs_of =
-        |version: &str| Room::needed_by(&policies.resolve(&Target::kind(&crd.group, version, &crd.kind, namespace)));
+    let policy_of =
+        |version: &str, namespace| policies.resolve(&Target::kind(&crd.group, version, &crd.kind, namespace));
+    let needs_of = |version: &str| {
+        let mut policy = policy_of(version, namespace);
+        policy.publish.extend(policies.published_for_some(&crd.group, &crd.kind));
+        Room::needed_by(&policy)
+    };
     let needs: Vec<_> = crd.versions.iter().map(|version| needs_of(&version.name)).collect();
     if needs.iter().all(Vec::is_empty) {
         return Err(
-            "no profile or policy sets publish or conditions.projectTo for it; pass yours with --policy".to_owned()
+            "no profile or policy sets publish or conditions.projectTo for it; pass yours with --policy, or -n"
+                .to_owned(),
         );
     }
 
@@ -75,7 +81,7 @@ pub(crate) fn patch(manifest: &Value, policies: &PolicySet, namespace: &str) -> 
         }
         if !version.has_status && !own.is_empty() {
             warnings.push(format!("{} has no status subresource, so the guard never sees its writes", version.name));
-        } else if let Err(why) = add_default(schema, &rooms) {
+        } else if let Err(why) = add_default(schema, own, &policy_of(&version.name, "")) {
             warnings.push(format!("in {}, a new object still reads as ready: {why}", version.name));
         }
         if *schema != before {
@@ -139,17 +145,21 @@ fn widen(version: &mut Value, room: &Room) {
 }
 
 /// Gives `status` a default that does not read as ready, for the time until the controller's first write.
-fn add_default(version: &mut Value, rooms: &[&Room]) -> Result<(), String> {
-    let (field, value) = if rooms.contains(&&Room::PublishedReady) {
+fn add_default(version: &mut Value, rooms: &[Room], for_every_object: &Policy) -> Result<(), String> {
+    let Some(room) = [Room::PublishedReady, Room::Generation].into_iter().find(|it| rooms.contains(it)) else {
+        return Ok(());
+    };
+    if !Room::needed_by(for_every_object).contains(&room) {
+        return Err("only some objects get publish, and a default would hang the waits on the others".to_owned());
+    }
+    let (field, value) = if room == Room::PublishedReady {
         let (status, reason) = derived::published_as(Health::Unknown);
         let message = format!("{PUBLISHED_PREFIX}the controller has not written a status yet");
         let time = "1970-01-01T00:00:00Z";
         let ready = json!({"type": READY, "status": status.as_str(), "reason": reason, "message": message, "lastTransitionTime": time});
         ("conditions", json!([ready]))
-    } else if rooms.contains(&&Room::Generation) {
-        (OBSERVED_GENERATION, json!(-1))
     } else {
-        return Ok(());
+        (OBSERVED_GENERATION, json!(NOT_OBSERVED))
     };
     let keeps_unknown_fields = version["x-kubernetes-preserve-unknown-fields"] == true;
     if keeps_unknown_fields && version["properties"]["status"].is_null() {
@@ -157,8 +167,12 @@ fn add_default(version: &mut Value, rooms: &[&Room]) -> Result<(), String> {
     }
     let Some(status) = version.pointer_mut("/properties/status") else { return Ok(()) };
     let mut default = status.get("default").filter(|it| it.is_object()).cloned().unwrap_or_else(|| json!({}));
-    if default.get(field).is_none() {
-        default[field] = value;
+    match default.get_mut(field) {
+        Some(Value::Array(conditions)) if conditions.iter().all(|it| it["type"] != READY) => {
+            conditions.push(value[0].clone());
+        }
+        Some(_) => {}
+        None => default[field] = value,
     }
     // Dropping `required` is no way out: a typed client could not read a status without those fields.
     if !crate::schema::accepts(status, &default) {

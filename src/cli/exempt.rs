@@ -96,6 +96,8 @@ async fn namespace_of(
     name: Option<&str>,
     given: Option<String>,
 ) -> Result<Option<String>> {
+    let would_widen = given.is_some() && name.is_none() && !kind.namespaced;
+    ensure!(!would_widen, "{} has no namespaces; leave out -n to exempt them all", kind.id.kind);
     let given = given.filter(|_| kind.namespaced);
     let Some(name) = name.filter(|name| !name.contains('*')) else { return Ok(given) };
     let (api, by_name) =

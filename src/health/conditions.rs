@@ -24,7 +24,7 @@ pub(super) fn signal(condition: Entry<'_>, known: &Words, policy: &Policy) -> Op
 
     let is_verdict = chosen.is_some() || known.verdict_type.has(last) || known.failure.has(last);
     let is_telling = is_summary || is_verdict || known.health_type.has(last) || known.progress_type.has(last);
-    let pending = if is_summary { Signal::Working } else { Signal::PartWorking };
+    let pending = if is_summary { Signal::Working } else { Signal::Pending };
     match (polarity, vocabulary.status_of(condition)) {
         // Knative and Cluster API mark what is no trouble with this severity.
         _ if condition.text(SEVERITY) == "Info" && !is_summary => None,
@@ -36,13 +36,14 @@ pub(super) fn signal(condition: Entry<'_>, known: &Words, policy: &Policy) -> Op
         (Polarity::Neutral, Some(ConditionStatus::True)) if known.suspended.has(last) => Some(Signal::Suspended),
         (Polarity::Neutral, Some(ConditionStatus::True)) if known.working.has(last) && reason != Health::Ready => {
             // kstatus gives `Reconciling` a fixed meaning. Others, such as `Progressing`, often stay True for good.
-            Some(if condition.type_name == "Reconciling" { Signal::Working } else { Signal::PartWorking })
+            Some(if condition.type_name == "Reconciling" { Signal::Working } else { Signal::Pending })
         }
         (Polarity::Neutral, Some(ConditionStatus::False)) => {
             (known.working.has(last) && reason == Health::Failed).then_some(Signal::Failed)
         }
         (Polarity::GoodWhenTrue, Some(ConditionStatus::True)) => match reason {
             Health::Failed if known.finished.has(last) => Some(Signal::Failed),
+            _ if is_summary && condition.type_name == "Ready" => Some(Signal::OwnReady),
             _ if is_summary => Some(Signal::SummaryReady),
             _ => is_telling.then_some(Signal::PartReady),
         },

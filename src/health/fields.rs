@@ -57,14 +57,22 @@ impl<'a> StatusReader<'a> {
         let newest = self.found.iter().filter_map(|(_, it)| it.observed_generation).max();
         let weighed = self.found.into_iter().map(|(signal, reading)| match signal {
             _ if reading.observed_generation.is_some() && reading.observed_generation < newest => {
-                (Signal::PartWorking, reading)
+                (if signal > Signal::PartWorking { Signal::Pending } else { Signal::PartWorking }, reading)
             }
             Signal::PartFailed if self.excuses_parts => (Signal::DistantFailure, reading),
             _ => (signal, reading),
         });
         // Of equals, the first.
-        let strongest = weighed.rev().max_by_key(|(signal, _)| *signal);
-        strongest.map(|(signal, reading)| HealthReading { health: signal.health(), ..reading }).unwrap_or_default()
+        let weighed: Vec<_> = weighed.collect();
+        let mut strongest = weighed.iter().rev().max_by_key(|(signal, _)| *signal);
+        // A wait that ends too early does more harm than a long one, so only the controller's own Ready outweighs this.
+        if strongest.is_some_and(|(signal, _)| signal.health() == Health::Ready && *signal != Signal::OwnReady) {
+            strongest = weighed.iter().find(|(signal, _)| *signal == Signal::Pending).or(strongest);
+        }
+        strongest
+            .cloned()
+            .map(|(signal, reading)| HealthReading { health: signal.health(), ..reading })
+            .unwrap_or_default()
     }
 
     /// `name` has the words of the field that holds `value`.
@@ -144,7 +152,10 @@ impl<'a> StatusReader<'a> {
         let all: Vec<_> = entries.iter().enumerate().filter_map(|(at, it)| Some((at, Entry::read(it)?))).collect();
         let mut types = HashSet::new();
         // A list in which a type repeats is a log, so only its last entry is current.
-        let repeats = |it: Entry<'_>| self.policy.repeatable.iter().any(|name| name == it.type_name);
+        let repeats = |it: Entry<'_>| {
+            self.policy.repeatable.iter().any(|name| name == it.type_name)
+                || self.known.notice.has(words::of_type(it.type_name).last())
+        };
         let is_log = !all.iter().all(|(_, it)| types.insert(it.type_name) || repeats(*it));
         for &(index, condition) in all.iter().skip(if is_log { all.len() - 1 } else { 0 }) {
             let place = list.clone().index(index);

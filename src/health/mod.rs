@@ -41,17 +41,21 @@ pub(crate) struct HealthReading {
     pub(crate) observed_generation: Option<i64>,
 }
 
-/// What one field says, from the weakest to the strongest. A *part* is something nested, or a secondary condition.
+/// What one field says, from the weakest to the strongest. A *part* is something nested.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Signal {
     PartReady,
     PartUnknown,
     PartWorking,
+    /// A secondary condition of the object itself is not there yet.
+    Pending,
     /// It is deep in the status, or about the last operation, so it counts only if nothing says ready.
     DistantFailure,
     StateReady,
     StateUnknown,
     SummaryReady,
+    /// `Ready=True`.
+    OwnReady,
     /// `Synced=False` with no telling reason, which is also what work in progress looks like.
     LikelyFailure,
     Working,
@@ -63,8 +67,8 @@ enum Signal {
 impl Signal {
     fn health(self) -> Health {
         match self {
-            Self::PartReady | Self::StateReady | Self::SummaryReady => Health::Ready,
-            Self::PartWorking | Self::Working => Health::Working,
+            Self::PartReady | Self::StateReady | Self::SummaryReady | Self::OwnReady => Health::Ready,
+            Self::PartWorking | Self::Pending | Self::Working => Health::Working,
             Self::DistantFailure | Self::LikelyFailure | Self::PartFailed | Self::Failed => Health::Failed,
             Self::Suspended => Health::Suspended,
             Self::PartUnknown | Self::StateUnknown => Health::Unknown,

@@ -59,6 +59,11 @@ fn conditions_are_read_by_their_type_and_reason() {
         ("Available=True Progressing=False/DeadlineExceeded", Failed, "conditions[1]"),
         ("Ready=True Active=False/NoErrors Degraded=False Progressing=True", Ready, "conditions[0]"),
         ("Error=True Ready=True Error=True Ready=True", Ready, "conditions[3]"),
+        ("NotReady=True Warning=True Warning=True", Failed, "conditions[0]"),
+        ("ACK.Terminal=True", Failed, "conditions[0]"),
+        ("Available=True Healthy=Unknown", Working, "conditions[1]"),
+        ("Accepted=True Provisioned=False/NotYet", Working, "conditions[1]"),
+        ("Available=True Progressing=True/NewReplicaSetAvailable", Ready, "conditions[0]"),
         ("Wobbly=False", Unknown, ""),
     ];
     assert_reads(&json!({}), cases.map(|(text, health, place)| (conditions(text), health, place)));
@@ -90,6 +95,13 @@ fn states_errors_and_parts_are_read_at_any_depth() {
             (ready(json!({"members": [{"state": "Failed"}]})), Failed, "members[0].state"),
             (json!({"parents": [stamped("True", 2), stamped("False", 2)]}), Failed, "parents[1].conditions[0]"),
             (json!({"parents": [stamped("True", 2), stamped("False", 1)]}), Working, "parents[1].conditions[0]"),
+            (
+                with(conditions("ClusterReady=False/PodsNotReady"), &json!({"phase": "Running"})),
+                Working,
+                "conditions[0]",
+            ),
+            (json!({"phase": "PartiallyReady"}), Working, "phase"),
+            (json!({"phase": "Ready", "error": "No error"}), Ready, "phase"),
             (Value::Null, Unknown, ""),
         ],
     );

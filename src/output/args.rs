@@ -66,5 +66,5 @@ pub(crate) struct OutputArgs {
 /// A positive duration as kubectl writes one.
 pub(crate) fn parse_duration(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse::<jiff::SignedDuration>().ok().filter(jiff::SignedDuration::is_positive);
-    duration.map(jiff::SignedDuration::unsigned_abs).ok_or("expected a length with a unit, such as 30s or 5m")
+    duration.map(jiff::SignedDuration::unsigned_abs).ok_or("expected a length with a unit, such as 30s, 5m or 48h")
 }

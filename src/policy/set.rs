@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::effective::{DEFAULT_COMPLETION_TIME, DEFAULT_RESULT_TYPE};
-use super::{Mode, Policy, RuleInfo, Spec, StatusPolicy, Target, TimeOn};
+use super::{Mode, Policy, Published, RuleInfo, Spec, StatusPolicy, Target, TimeOn};
 
 /// A test checks every profile against the rules, so none is dropped here.
 pub(super) static PROFILES: LazyLock<Vec<StatusPolicy>> = LazyLock::new(|| {
@@ -98,6 +98,13 @@ impl PolicySet {
     /// The profiles and policies that apply to some object of a kind.
     pub(super) fn for_kind(&self, group: &str, kind: &str) -> impl Iterator<Item = &StatusPolicy> {
         PROFILES.iter().chain(&self.policies).filter(move |policy| policy.scope.covers_kind(group, kind))
+    }
+
+    /// What any policy publishes for any object of the kind.
+    pub(crate) fn published_for_some(&self, group: &str, kind: &str) -> Vec<Published> {
+        self.for_kind(group, kind)
+            .flat_map(|it| Vec::deserialize(&it.values()["publish"]).unwrap_or_default())
+            .collect()
     }
 
     /// Each of the user's policies for the target's kind, the strongest first, and whether it applies.

@@ -252,7 +252,7 @@ block! {
     VolatileSpec {
         /// Paths of fields whose change alone is not stored.
         fields: Vec<String>,
-        /// Regular expressions for the parts of condition messages whose change alone is not stored.
+        /// Regular expressions for the parts of `message` fields whose change alone is not stored.
         message_patterns: Vec<String>,
         /// Paths of lists whose order has no meaning.
         unordered_lists: Vec<String>,

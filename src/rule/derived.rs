@@ -21,6 +21,8 @@ pub(crate) const READY: &str = "Ready";
 pub(crate) const STALLED: &str = "Stalled";
 /// Starts the message of a published condition.
 pub(crate) const PUBLISHED_PREFIX: &str = "Derived by status-guard: ";
+/// The default of a published `status.observedGeneration`.
+pub(crate) const NOT_OBSERVED: i64 = -1;
 pub(crate) const WIDEN: &str = "the CRD cannot hold it; run status-guard widen on the CRD";
 pub(crate) const DEPRECATED: &str = "Deprecated";
 pub(crate) const DEPRECATED_REASON: &str = "DeprecatedModel";

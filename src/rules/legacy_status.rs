@@ -4,7 +4,7 @@ use crate::json::{bounded, field_set};
 use crate::policy::Action;
 use crate::rule::wording::{quote, word_as_reason};
 use crate::rule::{BuiltIn, Condition, Context, Fault, Phase, StatusChange};
-use crate::status::{ConditionStatus, Polarity, REASON, STATUS};
+use crate::status::{ConditionStatus, Entry, Polarity, REASON, STATUS};
 
 pub(super) const RULE: BuiltIn = BuiltIn { info: info!("legacy-status", Repair), phase: Phase::Normalize, check };
 
@@ -49,7 +49,7 @@ fn fault(context: &Context<'_>, condition: &Condition<'_>) -> Fault {
 
 /// Takes back the reason that we added, once the condition has a standard status.
 fn leftover(context: &Context<'_>, condition: &Condition<'_>) -> Option<Fault> {
-    let (stored, earlier) = (condition.stored()?, reason_as_status(condition)?);
+    let (stored, earlier) = (condition.stored()?, reason_as_status(context, condition)?);
     let is_handed_back = condition.reason() == stored.text(REASON) && stored.raw_status == earlier.as_str();
     let is_cleared_already = stored.get(REASON).is_none() && stored.raw_status == ConditionStatus::True.as_str();
     if !(is_handed_back || is_cleared_already) || condition.status().is_none_or(|status| status == earlier) {
@@ -65,7 +65,7 @@ fn leftover(context: &Context<'_>, condition: &Condition<'_>) -> Option<Fault> {
 
 /// Whether the reason is an earlier legacy status, which came back because the controller sets no reason.
 fn has_our_reason(context: &Context<'_>, condition: &Condition<'_>) -> bool {
-    let Some((stored, earlier)) = condition.stored().zip(reason_as_status(condition)) else { return false };
+    let Some((stored, earlier)) = condition.stored().zip(reason_as_status(context, condition)) else { return false };
     let is_handed_back = condition.reason() == stored.text(REASON) && stored.raw_status == earlier.as_str();
     let is_replaced_already = word_as_reason(condition.entry.raw_status) == Some(stored.text(REASON));
     // If the reason may be the controller's own, it goes only where it contradicts or understates the new status.
@@ -74,9 +74,19 @@ fn has_our_reason(context: &Context<'_>, condition: &Condition<'_>) -> bool {
 }
 
 /// What the reason would mean as a legacy status, if it is one that we could have put there.
-fn reason_as_status(condition: &Condition<'_>) -> Option<ConditionStatus> {
+fn reason_as_status(context: &Context<'_>, condition: &Condition<'_>) -> Option<ConditionStatus> {
     let reason = condition.field(REASON).filter(|reason| word_as_reason(reason).is_some())?;
-    condition.list.policy.vocabulary.status(reason).filter(|_| condition.polarity() == Polarity::GoodWhenTrue)
+    let status = condition.list.policy.vocabulary.status(reason)?;
+    (condition.polarity() == Polarity::GoodWhenTrue && !has_default_reason(context, condition)).then_some(status)
+}
+
+/// A reason from the CRD's default, such as a new Gateway's `Pending`, has no owner either.
+fn has_default_reason(context: &Context<'_>, condition: &Condition<'_>) -> bool {
+    let (schema, list) = (&context.facts.schema, &condition.list.location);
+    let [of_status, of_list] =
+        [schema.request, schema.at(list).request].map(|it| it.default_value().unwrap_or_default());
+    let mut defaults = Entry::all(list.get(&of_status)).chain(Entry::all(Some(&of_list)));
+    defaults.any(|it| it.type_name == condition.type_name() && it.text(REASON) == condition.reason())
 }
 
 /// A field that a webhook adds has no owner in `managedFields`. `None` where those cannot tell: there are none, or an

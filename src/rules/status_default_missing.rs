@@ -16,7 +16,6 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
     let first = status.default_value().unwrap_or(Value::Null);
     let is_ready =
         context.facts.has_subresource && status.has_fields() && waits::is_current(&new, &first, context.facts.policy);
-    let message =
-        "a new object reads as ready until its first status; give status the default {observedGeneration: -1}";
+    let message = "a new object reads as ready until its first status; give status a default, such as an integer observedGeneration of -1";
     is_ready.then(|| Fault::new(message)).into_iter().collect()
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::health::{Health, HealthReading};
 use crate::json::{Location, bounded};
 use crate::policy::{Action, Published, RuleInfo};
-use crate::rule::derived::{self, Draft, PUBLISHED_PREFIX, READY, STALLED, WIDEN, is_published};
+use crate::rule::derived::{self, Draft, NOT_OBSERVED, PUBLISHED_PREFIX, READY, STALLED, WIDEN, is_published};
 use crate::rule::{BuiltIn, Condition, Context, Edit, Fault, Phase, Treatment};
 use crate::schema::Fit;
 use crate::status::{ConditionStatus, Entry, OBSERVED_GENERATION, generation_of};
@@ -75,7 +75,10 @@ fn derive(context: &Context<'_>, reading: &HealthReading, list: &Location) -> Ve
     let (status, reason) = derived::published_as(reading.health);
     let said = if reading.place.is_some() { &reading.quote } else { "nothing in the status says how the object is" };
     let message = format!("{PUBLISHED_PREFIX}{said}");
-    let stalled = (reading.health == Health::Failed).then_some((STALLED, ConditionStatus::True));
+    // A controller that says Reconciling has not given up, and Stalled would end a wait on it.
+    let is_retrying =
+        Entry::all(list.get(context.status())).any(|it| it.type_name == "Reconciling" && it.raw_status == "True");
+    let stalled = (reading.health == Health::Failed && !is_retrying).then_some((STALLED, ConditionStatus::True));
     let is_free = |name| Entry::all(list.get(context.status())).all(|it| it.type_name != name || is_published(it));
     let entry = |(type_name, status)| {
         let stored = Entry::all(list.get(context.stored_status())).find(|it| it.type_name == type_name);
@@ -108,7 +111,14 @@ fn generation(context: &Context<'_>, reading: &HealthReading) -> Option<Fault> {
     let top = context.lists.iter().filter(|list| list.head.location == Location::conditions());
     let summaries = top.flat_map(|list| &list.conditions).filter(|it| it.is_summary() && it.is_last);
     let ready = summaries.clone().find(|it| it.type_name() == READY).and_then(Condition::observed_generation);
-    let stamp = ready.or(summaries.filter_map(Condition::observed_generation).min()).or(reading.observed_generation)?;
+    let Some(stamp) =
+        ready.or(summaries.filter_map(Condition::observed_generation).min()).or(reading.observed_generation)
+    else {
+        // With no number to copy, the CRD's default would hold every wait up for good.
+        let is_default =
+            place.get(context.status()).is_some_and(|it| it == NOT_OBSERVED) && !is_generation_owned(context);
+        return (is_default && reading.place.is_some()).then(|| Fault::housekeeping(Edit::remove_at(place)));
+    };
 
     let written = context.observed_generation();
     let is_real = context.generation().is_none_or(|real| stamp <= real);
@@ -124,12 +134,14 @@ fn generation(context: &Context<'_>, reading: &HealthReading) -> Option<Fault> {
     })
 }
 
-/// Whether the controller keeps `status.observedGeneration` itself. A field that a webhook set has no owner.
+/// Whether the controller keeps `status.observedGeneration` itself.
 fn is_the_controllers(context: &Context<'_>, written: Option<i64>) -> bool {
-    let is_owned = || {
-        let owners = context.facts.managed_fields.and_then(bounded::parse).unwrap_or_default();
-        owners.as_array().into_iter().flatten().any(|it| !it["fieldsV1"]["f:status"]["f:observedGeneration"].is_null())
-    };
     let stored = generation_of(context.stored_status());
-    written > stored || (written == stored && written.is_some() && is_owned())
+    written > stored || (written == stored && written.is_some() && is_generation_owned(context))
+}
+
+/// A field that a webhook or a default set has no owner.
+fn is_generation_owned(context: &Context<'_>) -> bool {
+    let owners = context.facts.managed_fields.and_then(bounded::parse).unwrap_or_default();
+    owners.as_array().into_iter().flatten().any(|it| !it["fieldsV1"]["f:status"]["f:observedGeneration"].is_null())
 }

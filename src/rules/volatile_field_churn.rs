@@ -41,18 +41,13 @@ fn essence(status: &Value, policy: &Policy) -> Value {
     let conditions = status.get_mut("conditions").and_then(Value::as_array_mut).into_iter().flatten();
     conditions.filter(|it| Entry::read(it).is_some_and(is_published)).for_each(|it| it[MESSAGE] = Value::Null);
 
-    let mut condition_lists = locate(policy.lists.iter().map(|list| &list.path), &status);
-    // Projected copies repeat their sources' messages.
-    condition_lists.extend(policy.project_to.clone().filter(|target| !policy.is_source_list(target)));
-    for list in &condition_lists {
-        let entries = list.get_mut(&mut status).and_then(Value::as_array_mut).into_iter().flatten();
-        for message in entries.filter_map(|entry| entry.get_mut(MESSAGE)) {
-            if let Value::String(text) = message {
-                *text = policy.volatile.mask(text).into_owned();
-            }
-        }
+    if !policy.volatile.message_patterns.is_empty() {
+        mask_messages(&mut status, policy);
     }
 
+    let mut condition_lists = locate(policy.lists.iter().map(|list| &list.path), &status);
+    // Projected copies are in their sources' order.
+    condition_lists.extend(policy.project_to.clone().filter(|target| !policy.is_source_list(target)));
     // A write with both kinds of churn would otherwise escape both rules.
     if policy.action(&condition_order_churn::RULE.info) == Action::Repair {
         for list in condition_lists {
@@ -71,6 +66,21 @@ fn essence(status: &Value, policy: &Policy) -> Value {
         }
     }
     status
+}
+
+fn mask_messages(value: &mut Value, policy: &Policy) {
+    match value {
+        Value::Array(entries) => entries.iter_mut().for_each(|entry| mask_messages(entry, policy)),
+        Value::Object(fields) => {
+            for (name, field) in fields {
+                match field {
+                    Value::String(text) if name == MESSAGE => *text = policy.volatile.mask(text).into_owned(),
+                    _ => mask_messages(field, policy),
+                }
+            }
+        }
+        _ => {}
+    }
 }
 
 fn locate<'a>(paths: impl Iterator<Item = &'a Path>, status: &Value) -> Vec<Location> {

@@ -62,6 +62,11 @@ fn noise_is_named_and_then_saved_and_news_is_not() {
             "messagePatterns",
             r"request [\w.:+/-]*\d[\w.:+/-]*",
         ),
+        (
+            ["1111-aaaa", "2222-bbbb"].map(|it| json!({"message": format!("refused, request {it}")})),
+            "messagePatterns",
+            r"request [\w.:+/-]*\d[\w.:+/-]*",
+        ),
         ([json!({"peers": ["a", "b"]}), json!({"peers": ["b", "a"]})], "unorderedLists", "status.peers"),
         ([1, 2].map(|it| json!({"reconcileCount": it})), "fields", "status.reconcileCount"),
         ([EARLY, LATER].map(seen), "fields", "status.nodes.*.seen"),
@@ -74,6 +79,7 @@ fn noise_is_named_and_then_saved_and_news_is_not() {
     for statuses in [
         [(1, EARLY), (2, LATER)].map(|(done, time)| json!({"done": done, "checked": time})),
         ["1 of 3 are up", "2 of 3 are up"].map(|it| ready(&json!({"message": it}))),
+        ["1111-aaaa", "2222-bbbb"].map(|it| json!({"error": format!("refused, request {it}")})),
         ["0a1b2c3d4e", "5f6a7b8c9d"].map(|it| json!({"revision": it})),
     ] {
         assert_eq!(suggested(&engine(), &statuses).1, Value::Null, "{statuses:?}");

@@ -111,7 +111,7 @@ fn noise(change: &FieldChange<'_>, condition_lists: &[Location], policy: &Policy
     match change.from.as_str().zip(change.to.as_str()) {
         _ if change.is_reordering => Some(vec![NoiseKind::Order(path)]),
         _ if time::is_time(change.from) && time::is_time(change.to) => Some(vec![NoiseKind::Time(path)]),
-        Some((from, to)) if is_of_a_condition && key == MESSAGE => {
+        Some((from, to)) if key == MESSAGE => {
             if policy.volatile.mask(from) == policy.volatile.mask(to) {
                 return Some(Vec::new());
             }
@@ -120,10 +120,7 @@ fn noise(change: &FieldChange<'_>, condition_lists: &[Location], policy: &Policy
         _ if is_scalar(change.from) && is_scalar(change.to) && is_bookkeeping() => {
             Some(vec![NoiseKind::Bookkeeping(path)])
         }
-        // A lone value that looks generated may be a revision or a digest, which is news.
-        Some((from, to)) if to.contains(' ') => {
-            messages::differences(from, to).map(|_| vec![NoiseKind::Bookkeeping(path)])
-        }
+        // Masking all of any other text would also hide the next, different error.
         _ => None,
     }
 }

@@ -61,8 +61,20 @@ impl Conclusion {
                 let message = format!("{}, which this wait does not read.", reading.quote);
                 Self::new(self.result, Some(WaitProblem::Early), place, message)
             }
+            // The controller's own condition would have decided the reading, so this one is the guard's.
+            Some(place) if reading.health == Health::Ready && self.waits_on_a_condition() => {
+                let message = format!(
+                    "{}, but the Ready that status-guard derived is old; is the object in Enforce?",
+                    reading.quote
+                );
+                Self::new(self.result, Some(WaitProblem::Endless), place, message)
+            }
             _ => self,
         }
+    }
+
+    fn waits_on_a_condition(&self) -> bool {
+        !self.passes() && self.fault.is_none() && self.path.ends_with("].status")
     }
 
     fn passes(&self) -> bool {

@@ -60,7 +60,7 @@ impl ToolTrust {
         };
         self.lower_to(trust, || {
             let Conclusion { path, message, .. } = conclusion;
-            let place = if message.starts_with(&path.to_string()) { String::new() } else { format!(", at {path}") };
+            let place = if message.starts_with(path) { String::new() } else { format!(", at {path}") };
             format!("{}{place}: {message}", object.qualified_name())
         });
     }

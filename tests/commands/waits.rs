@@ -70,3 +70,31 @@ fn providers_under_upbound_have_crossplanes_profile() {
     assert!(!sources("Bucket.s3.aws.crossplane.io").is_empty());
     assert_eq!(sources("Bucket.s3.aws.upbound.io"), sources("Bucket.s3.aws.crossplane.io"));
 }
+
+fn crd(status: &Value) -> String {
+    let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"status": status}}});
+    let version =
+        json!({"name": "v1", "served": true, "storage": true, "subresources": {"status": {}}, "schema": schema});
+    let spec = json!({"group": "example.test", "scope": "Namespaced", "names": {"kind": "Widget", "plural": "widgets"}, "versions": [version]});
+    json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "spec": spec}).to_string()
+}
+
+#[test]
+fn widen_adds_to_a_default_and_sets_none_that_some_objects_would_keep() {
+    let accepted = json!({"conditions": [{"type": "Accepted", "status": "Unknown"}]});
+    let (plain, with_default) = (json!({"type": "object"}), json!({"type": "object", "default": accepted}));
+    for (status, scope, is_unready) in [
+        (&plain, "{}", true),
+        (&with_default, "{}", true),
+        (&plain, "{namespaces: [shop]}", false),
+        (&plain, "{labels: {team: a}}", false),
+    ] {
+        let folder = Folder::new()
+            .with("crd", crd(status))
+            .with("policy", policy(&format!("{{match: {scope}, publish: [Ready]}}")));
+        let output = folder.run("widen widgets.example.test --crd crd --policy policy");
+        assert!(output.stdout.contains("/properties/status/properties"), "{output:?}");
+        assert_eq!(output.stdout.contains("HealthUnknown"), is_unready, "{output:?}");
+        assert_eq!(output.stderr.contains("a new object still reads as ready"), !is_unready, "{output:?}");
+    }
+}

@@ -341,8 +341,8 @@ spec:
                     type: array
                   messagePatterns:
                     description: >-
-                      Regular expressions for the parts of condition messages whose change alone is
-                      not stored.
+                      Regular expressions for the parts of `message` fields whose change alone is not
+                      stored.
                     items:
                       type: string
                     type: array

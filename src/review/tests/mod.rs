@@ -11,6 +11,7 @@ mod managed_fields;
 mod oracle;
 mod projection;
 mod promises;
+mod publish;
 
 use std::sync::{Arc, LazyLock};
 

@@ -45,6 +45,17 @@ async fn a_kind_with_only_a_phase_is_waited_for_after_one_policy_and_widen() {
     plane.apply(&documented("waits.md", "yaml", "publish")).await;
     let patch = command(&plane, "widen databases.example.test").await;
     plane.kubectl(&["patch", "crd", "databases.example.test", "--type=json", "-p", patch.success()]).await.success();
+    until("a new object gets the default", async || {
+        databases.api.delete("unguarded", &kube::api::DeleteParams::default()).await.ok();
+        databases.resize("unguarded", 1).await;
+        enter("unguarded", "Running").await;
+        databases.status("unguarded").await["conditions"][0]["status"] == "Unknown"
+    })
+    .await;
+    let waits = parsed(&command(&plane, "audit database/unguarded -o json").await)["waits"][0].take();
+    assert_eq!([&waits["kubectl"]["fault"], &waits["kstatus"]["fault"]], ["endless"; 2], "{waits}");
+    databases.api.delete("unguarded", &kube::api::DeleteParams::default()).await.unwrap();
+
     let _guard = Guard::registered(&plane, &[]).await;
     until("the API server has the new schema", async || {
         enter("before", "Failed").await;
