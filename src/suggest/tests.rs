@@ -79,11 +79,13 @@ fn noise_is_named_and_then_saved_and_news_is_not() {
     for statuses in [
         [(1, EARLY), (2, LATER)].map(|(done, time)| json!({"done": done, "checked": time})),
         ["1 of 3 are up", "2 of 3 are up"].map(|it| ready(&json!({"message": it}))),
-        ["1111-aaaa", "2222-bbbb"].map(|it| json!({"error": format!("refused, request {it}")})),
         ["0a1b2c3d4e", "5f6a7b8c9d"].map(|it| json!({"revision": it})),
     ] {
         assert_eq!(suggested(&engine(), &statuses).1, Value::Null, "{statuses:?}");
     }
+    // Masking all of an error would hide the next one, so it is only something to publish.
+    let errors = ["1111-aaaa", "2222-bbbb"].map(|it| json!({"error": format!("refused, request {it}")}));
+    assert_eq!(suggested(&engine(), &errors).1, json!({"publish": ["Ready"]}));
 }
 
 #[test]
