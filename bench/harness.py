@@ -65,8 +65,8 @@ def wait_until(what: str, holds: Callable[[], object], seconds: int = 120) -> No
 
 
 def cpu_seconds(pid: int) -> float:
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    # Linux's id for a process's CPU clock, as clock_getcpuclockid makes it. /proc counts only in steps of 10 ms.
+    return time.clock_gettime(~pid << 3 | 2)
 
 
 @dataclass
