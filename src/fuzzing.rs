@@ -6,13 +6,13 @@ use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
 
-use crate::json::Path;
+use crate::engine::review::request::Request;
+use crate::engine::review::{Engine, Outcome, Purpose, Unjudged};
+use crate::engine::rules::RuleSet;
+use crate::model::json::Path;
+use crate::model::schema::Crd;
+use crate::model::status::{Object, time};
 use crate::policy::{Mode, Settings, StatusPolicy, Target};
-use crate::review::request::Request;
-use crate::review::{Engine, Outcome, Purpose, Unjudged};
-use crate::rules::RuleSet;
-use crate::schema::Crd;
-use crate::status::{Object, time};
 
 static RULES: LazyLock<Arc<RuleSet>> = LazyLock::new(|| RuleSet::built_in().into());
 const ENFORCE: Settings = Settings { mode: Mode::Enforce, strict: false, dry_run: false };
@@ -33,7 +33,7 @@ pub fn review(body: &[u8]) {
 pub fn policy(file: &[u8]) {
     let sample = Request::parse(include_bytes!("../examples/stale-review.json")).unwrap();
     let (stored, written) = sample.status_update().unwrap();
-    for document in crate::document::parse(file).unwrap_or_default() {
+    for document in crate::model::document::parse(file).unwrap_or_default() {
         let policies =
             StatusPolicy::from_value(&document.value, RULES.catalog()).map_err(|it| document.line_of(&it.place));
         let engine = engine(policies.into_iter().collect());

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
-use crate::rules::RuleSet;
+use crate::engine::rules::RuleSet;
 
 /// Fails unless the file at `path`, from the repository's root, is what `generate` makes of it.
 pub(crate) fn assert_current(path: &str, generate: impl FnOnce(&str) -> String) {

@@ -30,56 +30,36 @@
 // The core has crate-private items that only the edges call.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-// The core: no I/O, clock or async. ARCHITECTURE.md gives the order in which modules may use each other.
-mod document;
-mod guard;
-mod health;
-mod json;
-mod memory;
+// ARCHITECTURE.md gives the order in which these may use each other. The first three are the core.
+mod engine;
+mod model;
 mod policy;
-mod review;
-mod rule;
-mod rules;
-mod schema;
-mod status;
-mod text;
-mod waits;
-mod widen;
 
-// The edges.
 #[cfg(feature = "cli")]
-mod audit;
+mod client;
 #[cfg(feature = "cli")]
-mod check;
-#[cfg(feature = "cli")]
-pub mod cli;
-#[cfg(feature = "cli")]
-mod cluster;
+mod commands;
 #[cfg(feature = "cli")]
 mod files;
 #[cfg(feature = "cli")]
-mod findings;
+mod report;
 #[cfg(feature = "cli")]
-mod output;
+mod server;
+
+/// The command line, for programs that serve the webhook with rules of their own.
 #[cfg(feature = "cli")]
-mod readiness;
-#[cfg(feature = "cli")]
-mod serve;
-#[cfg(feature = "cli")]
-mod suggest;
-#[cfg(feature = "cli")]
-mod tls;
-#[cfg(feature = "cli")]
-mod webhook;
+pub mod cli {
+    pub use crate::commands::run;
+}
 
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
 #[cfg(test)]
 mod generated;
 
-pub use guard::{Error, Guard};
+pub use engine::guard::{Error, Guard};
+pub use engine::review::{Finding, Outcome};
+pub use engine::rule::{Condition, Context, Edit, Fault, Phase, Rule};
+pub use engine::rules::RuleSet;
+pub use model::status::ConditionStatus;
 pub use policy::{Action, Mode, RuleInfo};
-pub use review::{Finding, Outcome};
-pub use rule::{Condition, Context, Edit, Fault, Phase, Rule};
-pub use rules::RuleSet;
-pub use status::ConditionStatus;

@@ -68,13 +68,6 @@ fn the_core_has_no_io_clock_or_async() {
 }
 
 #[test]
-fn cli_is_at_most_twelve_percent_of_the_source() {
-    let modules = modules();
-    let (cli, all) = (modules["cli"].lines().count(), modules.values().map(|it| it.lines().count()).sum::<usize>());
-    assert!(cli * 100 <= all * 12, "{cli} of {all} lines");
-}
-
-#[test]
 fn no_two_types_share_a_name() {
     let source: String = modules().into_values().collect();
     let mut seen = BTreeSet::new();

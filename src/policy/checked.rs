@@ -10,9 +10,11 @@ use serde_json::{Value, json};
 
 use super::spec::Match;
 use super::{Policy, PolicyError, RuleInfo, Spec, Target, Vocabulary, structure};
-use crate::json::Location;
-use crate::status::time;
+use crate::model::json::Location;
+use crate::model::status::time;
 
+/// The API group of the guard's own resources.
+pub(crate) const OWN_GROUP: &str = "status-guard.dev";
 pub(crate) const API_VERSION: &str = "status-guard.dev/v1alpha1";
 pub(crate) const KIND: &str = "StatusPolicy";
 

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::matching::allows;
-use super::{Policy, Spec, StatusPolicy, matches_any};
-use crate::json::{Location, Path, Segment};
-use crate::schema::{Crd, Shape};
-use crate::status::OBSERVED_GENERATION;
-use crate::text::{nearest, one_line, suggestion};
+use super::{OWN_GROUP, Policy, Spec, StatusPolicy, matches_any};
+use crate::model::json::{Location, Path, Segment};
+use crate::model::schema::{Crd, Shape};
+use crate::model::status::OBSERVED_GENERATION;
+use crate::model::text::{nearest, one_line, suggestion};
 
 const MAX_WARNINGS: usize = 5;
 
@@ -30,7 +30,7 @@ impl StatusPolicy {
         };
         // The guard's own kinds are never judged.
         let matched: Vec<_> =
-            crds.iter().filter(|crd| crd.group != "status-guard.dev").filter(is_matched).map(Arc::as_ref).collect();
+            crds.iter().filter(|crd| crd.group != OWN_GROUP).filter(is_matched).map(Arc::as_ref).collect();
         let blank = |field| format!("match.{field} has no entry, so it matches everything");
         let mut warnings: Vec<_> = self.blank_fields.iter().map(blank).collect();
         warnings.extend(self.odd_groups().chain(self.odd_kinds(crds)));

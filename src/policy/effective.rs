@@ -8,8 +8,8 @@ use regex_lite::{Regex, RegexBuilder};
 
 use super::matching::matches_any;
 use super::{Action, Denial, Mode, PolicyError, Published, RuleInfo, Spec, TimeOn, TransitionField, Vocabulary, spec};
-use crate::json::{Location, Path};
-use crate::status::Object;
+use crate::model::json::{Location, Path};
+use crate::model::status::Object;
 
 const MAX_PATTERNS: usize = 16;
 const MAX_PATTERN_BYTES: usize = 64 << 10;

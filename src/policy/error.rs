@@ -1,7 +1,7 @@
 //! Why a policy is invalid.
 
-use crate::json::Location;
-use crate::text::{nearest, one_line};
+use crate::model::json::Location;
+use crate::model::text::{nearest, one_line};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}: {message}", one_line(&place.to_string(), 200))]

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use jiff::Timestamp;
 
 use super::spec::Match;
-use crate::status::Object;
+use crate::model::status::Object;
 
 /// Who makes a write. A stored object has nobody.
 #[derive(Clone, Copy, Debug, Default)]

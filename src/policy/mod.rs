@@ -16,7 +16,7 @@ mod vocabulary;
 pub(crate) use cache::PolicyCache;
 pub use catalog::RuleInfo;
 pub(crate) use catalog::{Denial, Scope};
-pub(crate) use checked::{API_VERSION, KIND, StatusPolicy};
+pub(crate) use checked::{API_VERSION, KIND, OWN_GROUP, StatusPolicy};
 pub(crate) use coverage::Coverage;
 pub(crate) use denials::{Deniable, WATCHED_LISTS};
 pub(crate) use effective::{Completion, ListPath, Policy};

@@ -12,7 +12,8 @@ use super::{Mode, Policy, Published, RuleInfo, Spec, StatusPolicy, Target, TimeO
 
 /// A test checks every profile against the rules, so none is dropped here.
 pub(super) static PROFILES: LazyLock<Vec<StatusPolicy>> = LazyLock::new(|| {
-    let documents = PROFILE_FILES.iter().filter_map(|text| crate::document::parse(text.as_bytes()).ok()).flatten();
+    let documents =
+        PROFILE_FILES.iter().filter_map(|text| crate::model::document::parse(text.as_bytes()).ok()).flatten();
     sorted(documents.filter_map(|document| StatusPolicy::read(&document.value).ok()).collect())
 });
 

@@ -6,7 +6,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
 use super::{PolicyError, Spec};
-use crate::json::Location;
+use crate::model::json::Location;
 
 const MAX_LIST_LENGTH: usize = 256;
 const MAX_TEXT_LENGTH: usize = 1024;

@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::spec::{HealthSpec, Statuses};
 use super::{PolicyError, matches_any};
-use crate::json::Location;
-use crate::status::words::WORDS;
-use crate::status::{ConditionStatus, Entry, Polarity};
+use crate::model::json::Location;
+use crate::model::status::words::WORDS;
+use crate::model::status::{ConditionStatus, Entry, Polarity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 /// From best to worst.

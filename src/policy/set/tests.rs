@@ -1,6 +1,6 @@
 use super::*;
+use crate::engine::rules::RuleSet;
 use crate::policy::{API_VERSION, Action, KIND, PolicyError, TransitionField};
-use crate::rules::RuleSet;
 
 const WIDGET: Target<'static> = Target::kind("a.example.test", "v1", "Widget", "prod-1");
 
@@ -20,7 +20,7 @@ fn action(policy: &Policy, rule: &str) -> Action {
 #[test]
 fn every_profile_is_a_valid_policy_that_sets_no_mode() {
     let documents: Vec<_> =
-        PROFILE_FILES.iter().flat_map(|it| crate::document::parse(it.as_bytes()).unwrap()).collect();
+        PROFILE_FILES.iter().flat_map(|it| crate::model::document::parse(it.as_bytes()).unwrap()).collect();
     for document in &documents {
         let profile = StatusPolicy::from_value(&document.value, RuleSet::built_in().catalog()).unwrap();
         assert!(profile.values.get("mode").is_none() && profile.scope.groups.is_some(), "{}", profile.name());

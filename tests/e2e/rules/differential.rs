@@ -1,7 +1,7 @@
 //! For generated schemas, policies and writes: what the API server accepts without the guard, it accepts with it,
 //! unless the guard denies it on purpose. Set `STATUS_GUARD_SEED` for other writes.
 
-#[path = "../../../src/review/tests/generate.rs"]
+#[path = "../../../src/engine/review/tests/generate.rs"]
 #[expect(dead_code, reason = "the unit tests use the rest")]
 mod generate;
 

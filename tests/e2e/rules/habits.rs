@@ -1,6 +1,6 @@
 //! Controllers with habits that a denial or a repair could hurt, each run to rest with and without the guard.
 
-#[path = "../../../src/review/tests/controller.rs"]
+#[path = "../../../src/engine/review/tests/controller.rs"]
 mod controller;
 
 use serde_json::{Value, json};

@@ -1,0 +1,164 @@
+//! A cluster's custom kinds, and the names that they go by on a command line.
+
+use anyhow::{Result, bail};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIResource, APIResourceList};
+use kube::api::{ApiResource, GroupVersionKind, ListParams};
+use kube::{Api, Client};
+
+use crate::client::pages::Pages;
+use crate::client::raw::RawObject;
+use crate::client::request::{RequestError, send};
+use crate::model::schema::{Crd, is_built_in};
+use crate::model::status::ObjectRef;
+use crate::model::text::{printable, suggestion};
+use crate::report::findings::Problem;
+
+/// A kind, in the version that it is read in.
+#[derive(Clone, Debug)]
+pub(crate) struct Kind {
+    pub(crate) id: ObjectRef,
+    pub(crate) resource: ApiResource,
+    /// The singular, short names and categories.
+    aliases: Vec<String>,
+    pub(crate) namespaced: bool,
+    pub(crate) has_subresource: bool,
+}
+
+impl Kind {
+    /// In the storage version if that is served, since it is the least likely to need a conversion webhook.
+    pub(crate) fn of(crd: &Crd) -> Option<Self> {
+        let version = crd.versions.iter().filter(|version| version.served).min_by_key(|version| !version.storage)?;
+        let kind = Self::new(&crd.group, &version.name, &crd.kind, Some(&crd.plural));
+        Some(Self {
+            aliases: crd.aliases.clone(),
+            namespaced: crd.namespaced,
+            has_subresource: version.has_status,
+            ..kind
+        })
+    }
+
+    /// A plural that is not known is guessed.
+    pub(crate) fn new(group: &str, version: &str, kind: &str, plural: Option<&str>) -> Self {
+        let gvk = GroupVersionKind::gvk(group, version, kind);
+        let resource =
+            plural.map_or_else(|| ApiResource::from_gvk(&gvk), |it| ApiResource::from_gvk_with_plural(&gvk, it));
+        Self {
+            id: ObjectRef::kind(group, kind),
+            resource,
+            aliases: Vec::new(),
+            namespaced: true,
+            has_subresource: true,
+        }
+    }
+
+    /// `Kind.group`, for where there is no cluster to look a name up in.
+    pub(crate) fn from_qualified(text: &str) -> Result<Self> {
+        match text.split_once('.') {
+            Some((kind, group)) if kind.starts_with(char::is_uppercase) => Ok(Self::new(group, "v1", kind, None)),
+            _ => bail!("with no cluster to look it up in, write the kind as Kind.group, like Widget.example.test"),
+        }
+    }
+
+    /// Its objects in `namespace`, or in all.
+    pub(crate) fn api(&self, client: &Client, namespace: Option<&str>) -> Api<RawObject> {
+        match namespace.filter(|_| self.namespaced) {
+            Some(namespace) => Api::namespaced_with(client.clone(), namespace, &self.resource),
+            None => Api::all_with(client.clone(), &self.resource),
+        }
+    }
+
+    pub(crate) fn pages(&self, client: &Client, namespace: Option<&str>, params: ListParams) -> Pages {
+        Pages::new(client, self.api(client, namespace).resource_url().to_owned(), params)
+    }
+
+    /// As kubectl takes it: any of its names, alone or followed by a dot and the start of `GROUP` or `VERSION.GROUP`.
+    fn is_called(&self, text: &str) -> bool {
+        let (text, ApiResource { group, version, kind, plural, .. }) = (text.to_lowercase(), &self.resource);
+        let (name, wanted) = text.split_once('.').unwrap_or((&text, ""));
+        let starts_with =
+            |all: &str| all.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+        (wanted.is_empty() || starts_with(group) || starts_with(&format!("{version}.{group}")))
+            && [kind, plural].into_iter().chain(&self.aliases).any(|known| known.eq_ignore_ascii_case(name))
+    }
+}
+
+/// The kinds that any of `names` stands for. Each must stand for at least one.
+pub(crate) fn resolve<'a>(names: &[impl AsRef<str>], kinds: &'a [Kind]) -> Result<Vec<&'a Kind>> {
+    let names = || names.iter().map(AsRef::as_ref);
+    if let Some(name) = names().find(|name| !kinds.iter().any(|kind| kind.is_called(name))) {
+        let hint = suggestion(name, kinds.iter().map(|kind| kind.resource.plural.as_str()));
+        bail!("the cluster has no CRD for {}{hint}", printable(name));
+    }
+    Ok(kinds.iter().filter(|kind| names().any(|name| kind.is_called(name))).collect())
+}
+
+pub(crate) fn resolve_one<'a>(name: &str, kinds: &'a [Kind]) -> Result<&'a Kind> {
+    let found = resolve(&[name], kinds)?;
+    // A whole name is never taken for the start of a longer group.
+    let is_exact = |kind: &&&Kind| name.split_once('.').is_some_and(|(_, group)| group == kind.id.group);
+    match (found.iter().find(is_exact), found.as_slice()) {
+        (Some(kind), _) | (None, [kind]) => Ok(kind),
+        _ => bail!(
+            "{} could be {}",
+            printable(name),
+            found.iter().map(|it| it.id.qualified_kind()).collect::<Vec<_>>().join(" or ")
+        ),
+    }
+}
+
+/// The kind of Kubernetes' own that is called `name`.
+pub(crate) async fn built_in(client: &Client, name: &str) -> Option<Kind> {
+    let mut kinds = served_kinds("", "v1", &send(client.list_core_api_resources("v1")).await.ok()?);
+    for group in send(client.list_api_groups()).await.ok()?.groups.iter().filter(|group| is_built_in(&group.name)) {
+        let version = group.versions.first()?;
+        let served = send(client.list_api_group_resources(&version.group_version)).await.unwrap_or_default();
+        kinds.extend(served_kinds(&group.name, &version.version, &served));
+    }
+    kinds.into_iter().find(|kind| kind.is_called(name))
+}
+
+/// For a user who may not list CRDs. Every user may read discovery.
+pub(crate) async fn discover(client: &Client, skipped: &mut Vec<Problem>) -> Result<Vec<Kind>, RequestError> {
+    let mut kinds: Vec<Kind> = Vec::new();
+    for group in send(client.list_api_groups()).await?.groups.iter().filter(|group| !is_built_in(&group.name)) {
+        // The preferred version comes first, but may lack some of the group's kinds.
+        for version in &group.versions {
+            match send(client.list_api_group_resources(&version.group_version)).await {
+                Ok(served) => {
+                    let mut found = served_kinds(&group.name, &version.version, &served);
+                    found.retain(|kind| kinds.iter().all(|known| known.id != kind.id));
+                    kinds.extend(found);
+                }
+                Err(error) => {
+                    skipped.push(Problem::new(ObjectRef::default(), format!("{}: {error}", version.group_version)));
+                }
+            }
+        }
+    }
+    Ok(kinds)
+}
+
+fn served_kinds(group: &str, version: &str, served: &APIResourceList) -> Vec<Kind> {
+    // Lists that cannot be watched are computed ones, such as metrics.
+    let stored =
+        served.resources.iter().filter(|it| !it.name.contains('/') && it.verbs.iter().any(|verb| verb == "watch"));
+    let kind = |it: &APIResource| Kind {
+        aliases: it.short_names.iter().chain(&it.categories).flatten().chain([&it.singular_name]).cloned().collect(),
+        namespaced: it.namespaced,
+        has_subresource: served.resources.iter().any(|other| other.name == format!("{}/status", it.name)),
+        ..Kind::new(group, version, &it.kind, Some(&it.name))
+    };
+    stored.map(kind).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_group_may_be_left_out_or_cut_at_a_dot() {
+        let names = |word| Kind::new("shop.example.test", "v1", "Widget", None).is_called(word);
+        assert!(["widget", "WIDGETS", "widgets.shop", "Widget.shop.example.test"].into_iter().all(names));
+        assert!(!["widg", "widgets.sh", "widgets.example.test", ""].into_iter().any(names));
+    }
+}

@@ -1,0 +1,77 @@
+//! Which objects an audit is about.
+
+use anyhow::{Result, anyhow, bail};
+use k8s_openapi::api::core::v1::Namespace;
+use kube::Api;
+use kube::api::ListParams;
+
+use crate::client::kinds::{self, Kind};
+use crate::client::request::send;
+use crate::commands::installed::Cluster;
+use crate::model::text::printable;
+use crate::policy::OWN_GROUP;
+
+/// What every part of an audit works from.
+pub(crate) struct Audit {
+    pub(crate) cluster: Cluster,
+    pub(crate) selection: Selection,
+    /// The names of the rules whose findings are left out.
+    pub(crate) ignored: Vec<&'static str>,
+    pub(crate) max_rows: usize,
+}
+
+pub(crate) struct Selection {
+    pub(crate) kinds: Vec<Kind>,
+    /// Whether the user named the kinds, so that one which cannot be read is an error.
+    pub(crate) is_named: bool,
+    pub(super) name: Option<String>,
+    pub(crate) namespace: Option<String>,
+    labels: Option<String>,
+}
+
+impl Selection {
+    pub(crate) async fn new(
+        targets: &[String],
+        namespace: Option<String>,
+        labels: Option<String>,
+        cluster: &Cluster,
+    ) -> Result<Self> {
+        let (words, name) = match targets {
+            [target] if let Some((kind, name)) = target.split_once('/') => (vec![kind], Some(name.to_owned())),
+            targets if targets.iter().any(|it| it.contains('/')) => bail!("name either kinds, or one KIND/NAME"),
+            targets => (targets.iter().map(String::as_str).collect(), None),
+        };
+        let namespace = namespace.filter(|namespace| !namespace.is_empty());
+        let is_name = |text: &str| {
+            text.starts_with(|first: char| first.is_ascii_alphanumeric())
+                && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte))
+        };
+        if let Some(text) = name.iter().chain(&namespace).find(|text| !is_name(text)) {
+            bail!("`{}` is not a Kubernetes name", printable(text));
+        }
+        // A list in a misspelt namespace is just empty, and would pass as clean.
+        if let Some(namespace) = &namespace
+            && send(Api::<Namespace>::all(cluster.client.clone()).get_metadata(namespace))
+                .await
+                .is_err_and(|it| it.code() == Some(404))
+        {
+            bail!("the cluster has no namespace `{namespace}`");
+        }
+        let kinds = if words.is_empty() {
+            cluster
+                .kinds
+                .iter()
+                .filter(|kind| kind.id.group != OWN_GROUP && (kind.namespaced || namespace.is_none()))
+                .collect()
+        } else {
+            cluster.refuse_built_in(&words).await?;
+            kinds::resolve(&words, &cluster.kinds).map_err(|error| anyhow!("{error} (one object is KIND/NAME)"))?
+        };
+        Ok(Self { kinds: kinds.into_iter().cloned().collect(), is_named: !words.is_empty(), name, namespace, labels })
+    }
+
+    pub(crate) fn list_params(&self) -> ListParams {
+        let field_selector = self.name.as_ref().map(|name| format!("metadata.name={name}"));
+        ListParams { label_selector: self.labels.clone(), field_selector, ..ListParams::default() }
+    }
+}

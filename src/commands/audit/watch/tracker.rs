@@ -1,0 +1,139 @@
+//! Follows the objects of one kind, and judges each change as a write.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Instant;
+
+use jiff::Timestamp;
+
+use super::changes::{self, FieldChange};
+use super::contest::Contests;
+use super::noise::{Ranking, StoredWrite};
+use super::samples::Samples;
+use super::writer;
+use crate::client::kinds::Kind;
+use crate::commands::audit::Audit;
+use crate::engine::review::{Finding, Purpose};
+use crate::model::json::bounded::parse_outer_levels;
+use crate::model::status::{Object, ObjectRef, generation_of};
+use crate::policy::{Scope, Writer};
+use crate::report::findings::{Example, Tally};
+
+/// kubectl's copy of the manifest, which only repeats the other changes.
+const LAST_APPLIED: &str = r#"metadata.annotations["kubectl.kubernetes.io/last-applied-configuration"]"#;
+
+#[derive(Default)]
+pub(super) struct Rankings {
+    pub(super) kinds: Ranking,
+    pub(super) objects: Ranking,
+    pub(super) writers: Ranking,
+    /// The first write with each rule's finding, by kind and rule.
+    pub(super) examples: BTreeMap<(ObjectRef, String), (Finding, Example)>,
+    /// `None` if nobody wants them.
+    pub(super) samples: Option<Samples>,
+}
+
+pub(super) struct Tracker<'a> {
+    audit: &'a Audit,
+    pub(super) kind: &'a Kind,
+    pub(super) objects: BTreeMap<ObjectRef, Tracked>,
+    pub(super) tally: Tally,
+    /// How many lists have been started. An object that the latest did not have is gone.
+    lists: u32,
+}
+
+pub(super) struct Tracked {
+    /// As text, which takes a fraction of the memory of a parsed value.
+    pub(super) json: Box<str>,
+    /// `metadata.generation` and `status.observedGeneration`.
+    generations: [Option<i64>; 2],
+    /// When one of them last changed, if that was while the object was watched.
+    pub(super) generations_changed: Option<Instant>,
+    contests: Contests,
+    list: u32,
+}
+
+impl<'a> Tracker<'a> {
+    pub(super) fn new(audit: &'a Audit, kind: &'a Kind) -> Self {
+        Self { audit, kind, objects: BTreeMap::new(), tally: Tally::default(), lists: 0 }
+    }
+
+    pub(super) fn start_list(&mut self) {
+        self.lists += 1;
+    }
+
+    pub(super) fn end_list(&mut self) {
+        self.objects.retain(|_, tracked| tracked.list == self.lists);
+    }
+
+    pub(super) fn remove(&mut self, namespace: String, name: String) {
+        self.objects.remove(&ObjectRef { namespace, name, ..self.kind.id.clone() });
+    }
+
+    /// Takes an object's new state. With `rankings`, it is the result of exactly one write, which is counted there.
+    pub(super) fn update(&mut self, json: Box<str>, rankings: Option<&mut Rankings>) {
+        let Ok(mut object) = serde_json::from_str::<Object<'_>>(&json) else { return };
+        let subject = ObjectRef::of(&object);
+        let generations = [object.generation, object.status().and_then(generation_of)];
+        let mut generations_changed = rankings.is_some().then(Instant::now);
+        let mut contests = Contests::default();
+        if let Some(earlier) = self.objects.remove(&subject) {
+            generations_changed =
+                if earlier.generations == generations { earlier.generations_changed } else { Some(Instant::now()) };
+            contests = earlier.contests;
+            // The writer sent the stored version, whatever the write then made of it.
+            object.resource_version = "".into();
+            if let Some(rankings) = rankings {
+                self.write(&earlier.json, (&json, &object), &mut contests, rankings);
+            }
+        }
+        self.objects.insert(subject, Tracked { json, generations, generations_changed, contests, list: self.lists });
+    }
+
+    fn write(
+        &mut self,
+        old_json: &str,
+        (json, written): (&str, &Object<'_>),
+        contests: &mut Contests,
+        rankings: &mut Rankings,
+    ) {
+        let ([old, new], subject) = ([old_json, json].map(|it| parse_outer_levels(it, 2)), ObjectRef::of(written));
+        let changes = changes::between(&old, &new);
+        let writer = writer::of(&old, &new, &changes);
+        let is_status_write = self.kind.has_subresource && changes.iter().all(FieldChange::is_in_status);
+
+        let Ok(stored) = serde_json::from_str::<Object<'_>>(old_json) else { return };
+        let by = Writer { user: "", field_manager: Some(writer) };
+        let mut review = self.audit.cluster.engine.review_by(by, &stored, written, Timestamp::now());
+        let turns = changes::turns(&old["status"], &new["status"]).into_iter();
+        review.reversals = turns.filter_map(|turn| contests.turn(turn, writer, written.generation)).collect();
+        let outcome = review.run(Purpose::Mutate);
+        let mut tally = Tally::of(&outcome, review.now);
+        // The webhook is not asked about other writes, but writers can contest a condition in those too.
+        if !is_status_write {
+            tally.findings.retain(|it| {
+                self.audit.cluster.engine.rules.find(&it.rule).is_ok_and(|rule| rule.scope == Scope::Watch)
+            });
+            tally.writes_saved = 0;
+        }
+
+        let mut fields: BTreeSet<_> = changes.iter().map(|it| (it.field.to_string(), it.is_reordering)).collect();
+        match fields.len() {
+            0 => drop(fields.insert(("metadata.managedFields".to_owned(), false))),
+            1 => {}
+            _ => fields.retain(|(path, _)| path != LAST_APPLIED),
+        }
+        let write = StoredWrite { fields, bytes: json.len() as u64, is_saved: tally.writes_saved > 0 };
+        rankings.kinds.count(&self.kind.id, "", &write);
+        rankings.objects.count(&subject, "", &write);
+        rankings.writers.count(&self.kind.id, writer, &write);
+        if let Some(samples) = rankings.samples.as_mut().filter(|_| is_status_write && !write.is_saved) {
+            samples.offer(&subject, old_json, json);
+        }
+        for finding in outcome.findings().iter().filter(|it| tally.findings.iter().any(|kept| kept.rule == it.rule)) {
+            let example = || (finding.clone(), Example::of(Some(&stored), written, &outcome));
+            rankings.examples.entry((self.kind.id.clone(), finding.rule.to_string())).or_insert_with(example);
+        }
+        tally.findings.retain(|entry| !self.audit.ignored.contains(&entry.rule.as_str()));
+        self.tally.merge(tally);
+    }
+}

@@ -1,0 +1,59 @@
+//! Tells from `managedFields` who made a write.
+//!
+//! An entry's time is in whole seconds, so in a tight loop no entry changes at all. But whoever changes a field owns
+//! it afterwards.
+
+use serde_json::Value;
+
+use super::changes::FieldChange;
+use crate::model::json::field_set::owned_depth;
+
+const UNKNOWN: &str = "(unknown)";
+
+pub(super) fn of<'a>(old: &Value, new: &'a Value, changes: &[FieldChange<'_>]) -> &'a str {
+    let entries =
+        |object| Value::pointer(object, "/metadata/managedFields").and_then(Value::as_array).into_iter().flatten();
+    let earlier = |entry: &Value| {
+        let mut entries = old["metadata"]["managedFields"].as_array().into_iter().flatten();
+        entries.find(|it| ["manager", "operation", "subresource"].iter().all(|key| it[key] == entry[key]))
+    };
+    let likeliest = entries(new).max_by_key(|entry| {
+        let depth = |change: &FieldChange<'_>| owned_depth(&entry["fieldsV1"], new, &change.place.0);
+        let owned: usize = changes.iter().filter_map(depth).sum();
+        // Only the writer's time can have moved. Others' entries change only by losing fields.
+        let is_renewed = earlier(entry).is_none_or(|earlier| earlier["time"] != entry["time"]);
+        let is_in_scope = (entry["subresource"] == "status") == changes.iter().all(FieldChange::is_in_status);
+        (is_renewed, owned, is_in_scope, entry["time"].as_str())
+    });
+    likeliest.and_then(|entry| entry["manager"].as_str()).unwrap_or(UNKNOWN)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::super::changes::between;
+    use super::*;
+
+    fn object(messages: [&str; 2], second_time: &str) -> Value {
+        let entry = |manager: &str, time: &str| {
+            let member = format!(r#"k:{{"type":"{manager}"}}"#);
+            let fields = json!({"f:status": {"f:conditions": {member: {".": {}, "f:message": {}}}}});
+            json!({"manager": manager, "operation": "Update", "subresource": "status", "time": time, "fieldsV1": fields})
+        };
+        json!({
+            "metadata": {"managedFields": [entry("A", "1"), entry("B", second_time)]},
+            "status": {"conditions": [{"type": "A", "message": messages[0]}, {"type": "B", "message": messages[1]}]},
+        })
+    }
+
+    #[test]
+    fn the_writer_is_found_within_one_second_and_across_seconds() {
+        let old = object(["x", "x"], "2");
+        let writer = |new: Value| of(&old, &new, &between(&old, &new)).to_owned();
+        assert_eq!(writer(object(["y", "x"], "2")), "A");
+        assert_eq!(writer(object(["x", "y"], "2")), "B");
+        assert_eq!(writer(object(["x", "x"], "3")), "B");
+        assert_eq!(writer(json!({"status": {}})), UNKNOWN);
+    }
+}

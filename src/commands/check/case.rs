@@ -1,0 +1,164 @@
+//! Works out what there is to judge in one item of a file.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::Result;
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::series::{self, Series};
+use crate::engine::review::request::TIME_KEY;
+use crate::files::{self, FileError};
+use crate::model::document::{self, Item};
+use crate::model::schema::is_built_in;
+use crate::model::status::{Object, ObjectRef, time};
+
+/// An object as it stands, or a write over `stored`.
+pub(super) struct Case<'a> {
+    /// Where the written object is in its file.
+    pub(super) item: Item<'a>,
+    pub(super) written: Object<'a>,
+    pub(super) stored: Option<Object<'a>>,
+    pub(super) user: &'a str,
+    pub(super) field_manager: Option<&'a str>,
+    /// When the write was made, if that is known.
+    pub(super) time: Option<Timestamp>,
+}
+
+pub(super) enum Reading<'a> {
+    Case(Box<Case<'a>>),
+    BuiltIn,
+    /// The webhook would not be asked.
+    NotStatus,
+    /// An event that is not about a stored write.
+    NoWrite,
+    /// An audit event whose level leaves the object out.
+    NoObject,
+    /// Not a Kubernetes object.
+    Foreign(String),
+    Broken(String),
+}
+
+impl<'a> Reading<'a> {
+    pub(super) fn of(item: &Item<'a>, stored: Option<&OldObjects>, series: &mut Series) -> Self {
+        let case = match item.value {
+            value if value["kind"] == "AdmissionReview" => from_review(item),
+            value if series::is_watch_event(value) => series.watch_event(item),
+            value if series::is_audit_event(value) => series.audit_event(item),
+            _ => from_object(item, stored),
+        };
+        case.map_or_else(|reading| reading, |case| Self::Case(Box::new(case)))
+    }
+}
+
+impl Case<'_> {
+    /// Whether it is an object by itself, and not part of a review or an event.
+    pub(super) fn is_all_of(&self, item: &Item<'_>) -> bool {
+        std::ptr::eq(self.item.value, item.value)
+    }
+}
+
+fn from_object<'a>(item: &Item<'a>, stored: Option<&OldObjects>) -> Result<Case<'a>, Reading<'a>> {
+    let mut written = custom_resource(item.value)?;
+    let stored = stored.map(|stored| stored.before(&written, item.value)).transpose().map_err(Reading::Broken)?;
+    // Two snapshots of an object differ in `resourceVersion`, which would read as a conflict.
+    written.resource_version = "".into();
+    Ok(Case {
+        item: item.clone(),
+        time: stored.as_ref().and(written.last_change()),
+        written,
+        stored,
+        user: "",
+        field_manager: None,
+    })
+}
+
+fn from_review<'a>(item: &Item<'a>) -> Result<Case<'a>, Reading<'a>> {
+    let request = &item.value["request"];
+    if !request.is_object() {
+        return Err(Reading::Broken("the AdmissionReview has no request".to_owned()));
+    }
+    if request["subResource"] != "status" {
+        return Err(Reading::NotStatus);
+    }
+    let object = |field: &str| {
+        custom_resource(&request[field]).map_err(|reading| match reading {
+            Reading::Foreign(cause) | Reading::Broken(cause) => Reading::Broken(format!("request.{field}: {cause}")),
+            other => other,
+        })
+    };
+    let (written, stored) = (object("object")?, Some(object("oldObject")?));
+    Ok(Case {
+        item: item.field("request").field("object"),
+        time: item.value[TIME_KEY].as_str().and_then(time::parse).or_else(|| written.last_change()),
+        user: request["userInfo"]["username"].as_str().unwrap_or_default(),
+        field_manager: request["options"]["fieldManager"].as_str().filter(|manager| !manager.is_empty()),
+        written,
+        stored,
+    })
+}
+
+pub(super) fn custom_resource<'a>(value: &Value) -> Result<Object<'static>, Reading<'a>> {
+    let lacks = |field: &&str| value[field].as_str().is_none_or(str::is_empty);
+    let missing: Vec<_> = ["apiVersion", "kind"].into_iter().filter(lacks).collect();
+    if !missing.is_empty() {
+        return Err(Reading::Foreign(format!("not a Kubernetes object: it has no {}", missing.join(" and no "))));
+    }
+    let object = Object::from_value(value).map_err(|_| Reading::Broken("metadata must be a map".to_owned()))?;
+    if is_built_in(object.group()) { Err(Reading::BuiltIn) } else { Ok(object) }
+}
+
+/// The objects of `--old`.
+pub(super) struct OldObjects {
+    source: String,
+    objects: HashMap<ObjectRef, Object<'static>>,
+}
+
+impl OldObjects {
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        let mut objects = HashMap::new();
+        for file in files::list_one(path)? {
+            let documents = match files::read(&file, file == path) {
+                Err(error) if error.is_skipped => continue,
+                read => read?,
+            };
+            for item in document::items(&documents) {
+                let at_item = |cause: String| FileError::new(&file, Some(item.line()), cause).into();
+                match custom_resource(item.value) {
+                    Ok(object) => {
+                        if let Some(twin) = objects.insert(ObjectRef::of(&object), object) {
+                            return Err(at_item(format!("{} is in --old twice", ObjectRef::of(&twin).title())));
+                        }
+                    }
+                    Err(Reading::Foreign(cause)) if file == path => return Err(at_item(cause)),
+                    Err(Reading::Broken(cause)) => return Err(at_item(cause)),
+                    Err(_) => {}
+                }
+            }
+        }
+        Ok(Self { source: files::name(path), objects })
+    }
+
+    /// The object that `written`, whose JSON is `value`, was written over.
+    fn before(&self, written: &Object<'_>, value: &Value) -> Result<Object<'static>, String> {
+        let subject = ObjectRef::of(written);
+        let old = self.objects.get(&subject).ok_or_else(|| format!("{} is not in {}", subject.title(), self.source))?;
+        if old.api_version != written.api_version {
+            return Err(format!(
+                "{} is {} here, but {} in {}",
+                subject.title(),
+                written.api_version,
+                old.api_version,
+                self.source
+            ));
+        }
+        // A status write never raises the generation, so the spec was edited between the two snapshots.
+        if written.generation > old.generation {
+            let mut edited = value.clone();
+            edited["status"] = old.status().cloned().unwrap_or_default();
+            return Object::from_value(&edited).map_err(|error| error.to_string());
+        }
+        Ok(old.clone())
+    }
+}

@@ -1,0 +1,341 @@
+//! `check`: judges objects and writes in files.
+
+mod case;
+mod diff;
+mod schemas;
+mod series;
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use jiff::Timestamp;
+use serde_json::json;
+
+use self::case::{Case, OldObjects, Reading};
+use self::series::Series;
+use crate::commands::flags::{JudgeArgs, OutputArgs};
+use crate::engine::review::{Engine, Finding, KnownChildren, Outcome, Purpose, Review, Unjudged};
+use crate::engine::rules::RuleSet;
+use crate::engine::waits::{KindWaits, Waits};
+use crate::files::{self, FileError};
+use crate::model::document::{self, Document, Item};
+use crate::model::status::{Object, ObjectRef};
+use crate::model::text::{counted, printable};
+use crate::policy::{Scope, Settings, Writer};
+use crate::report::findings::{Example, Problem, Source};
+use crate::report::output::{BOLD, FAINT, Format, Printer, Tone, paint};
+
+pub(super) const EXAMPLES: &str = "\
+Examples:
+  status-guard check widget.yaml
+  kubectl get widgets -A -o yaml | status-guard check -
+  status-guard check --old before.yaml after.yaml --crd config/crd
+  status-guard check --schemas config/crd
+  status-guard check testdata/ --strict -o junit > status.xml
+
+Exit code: 0 when clean, 1 with findings, 2 on an error.";
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// YAML, JSON or JSON Lines files of up to 64 MiB, folders of them, or - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+
+    /// The stored objects: judge each object in FILE as a write over the one of the same name here
+    #[arg(long, value_name = "FILE")]
+    old: Option<PathBuf>,
+
+    /// Judge the CRDs in FILE: whether kubectl wait, Helm and Flux can wait for their objects
+    #[arg(long, conflicts_with = "old")]
+    schemas: bool,
+
+    #[command(flatten)]
+    judge: JudgeArgs,
+
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub(super) fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
+    let paths = args.files.iter().chain(&args.old).chain(&args.judge.policy).chain(&args.judge.crd);
+    if paths.filter(|path| files::is_standard_input(path)).count() > 1 {
+        bail!("standard input (-) can be read only once");
+    }
+    let engine = args.judge.engine(rules, Settings::default())?;
+    let (repairs, unjudged, children, series, runs, waits) = Default::default();
+    let mut checker = Checker {
+        engine: &engine,
+        stored: args.old.as_deref().map(OldObjects::read).transpose()?,
+        printer: args.output.printer(&engine.rules),
+        schemas: args.schemas,
+        kinds_without_schema: (!args.judge.crd.is_empty()).then(HashSet::new),
+        repairs,
+        judged: 0,
+        built_in: 0,
+        without_object: 0,
+        unjudged,
+        children,
+        series,
+        runs,
+        waits,
+    };
+    for path in &args.files {
+        checker.path(path);
+    }
+    // A run's children may come after it, or in another file.
+    for (file, document) in std::mem::take(&mut checker.runs) {
+        checker.items(&file, true, &document, Pass::Runs);
+    }
+    checker.finish()
+}
+
+/// Stored runs that refer to children are judged last.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pass {
+    First,
+    Runs,
+}
+
+struct Checker<'a> {
+    engine: &'a Engine,
+    stored: Option<OldObjects>,
+    printer: Printer,
+    schemas: bool,
+    /// Those that have been mentioned; `None` without `--crd`.
+    kinds_without_schema: Option<HashSet<ObjectRef>>,
+    /// As JSON text, which takes little memory.
+    repairs: Vec<String>,
+    judged: u64,
+    built_in: u64,
+    /// Writes in an audit log whose objects are not in it.
+    without_object: u64,
+    /// How many passed unjudged, by reason.
+    unjudged: BTreeMap<&'static str, u64>,
+    children: KnownChildren,
+    series: Series,
+    runs: Vec<(PathBuf, Document)>,
+    waits: BTreeMap<ObjectRef, KindWaits>,
+}
+
+impl<'a> Checker<'a> {
+    fn path(&mut self, path: &Path) {
+        let (judged, errors) = (self.judged, self.printer.errors());
+        match files::list_one(path) {
+            Ok(listed) if listed.is_empty() => {
+                self.problem(FileError::new(path, None, "there is no YAML or JSON file in it"));
+            }
+            Ok(listed) => listed.iter().for_each(|file| self.file(file, file == path)),
+            Err(error) => self.problem(error),
+        }
+        if self.schemas && (judged, errors) == (self.judged, self.printer.errors()) {
+            self.problem(FileError::new(path, None, files::NO_CRD));
+        }
+    }
+
+    /// A folder may hold anything, but a file that `is_named` is meant to be judged.
+    fn file(&mut self, path: &Path, is_named: bool) {
+        let (mut is_empty, judged) = (true, self.judged);
+        let read = files::for_each_document(path, is_named, &mut |document| {
+            is_empty = false;
+            if self.schemas {
+                let documents = [document];
+                document::items(&documents).iter().filter(|it| files::is_crd(it)).for_each(|it| self.crd(it, path));
+            } else if self.items(path, is_named, &document, Pass::First) {
+                self.runs.push((path.to_owned(), document));
+            }
+        });
+        match read {
+            Err(error) => self.problem(error),
+            // With a pipe or a file of no bytes, the command that was to fill it has probably failed, and a gate must
+            // not pass on that. A file of comments is empty on purpose.
+            Ok(bytes) if is_empty => {
+                let is_meant = !is_named || (!bytes.is_empty() && path.is_file());
+                self.problem(FileError::new(path, None, "it is empty").skipped_if(is_meant));
+            }
+            Ok(_) => {}
+        }
+        if self.without_object > 0 {
+            let writes = counted(std::mem::take(&mut self.without_object), "write");
+            let cause = format!("the audit log's level has no objects for {writes}; log them at RequestResponse");
+            self.problem(FileError::new(path, None, cause).skipped_if(self.judged > judged));
+        }
+    }
+
+    /// Judges the items of this pass, and says whether any is for the last one.
+    fn items(&mut self, path: &Path, is_named: bool, document: &Document, pass: Pass) -> bool {
+        let mut has_runs = false;
+        for item in document::items(std::slice::from_ref(document)) {
+            let at_item = |cause: String| FileError::new(path, Some(item.line()), cause);
+            let reading = Reading::of(&item, self.stored.as_ref(), &mut self.series);
+            // A review or an event is judged by the children as they were then, which those before it show.
+            let has_children = |case| !self.review(case).children_needed(Purpose::Inspect).is_empty();
+            let is_run = matches!(&reading, Reading::Case(case) if case.is_all_of(&item) && has_children(case));
+            has_runs |= is_run;
+            if let Reading::Case(case) = &reading
+                && pass == Pass::First
+            {
+                self.children.add(&case.written);
+            }
+            match reading {
+                _ if is_run != (pass == Pass::Runs) => {}
+                Reading::Case(case) if case.written.group() == "kustomize.config.k8s.io" => {
+                    self.problem(at_item("Kustomize's own file, not an object".to_owned()).skipped_if(true));
+                }
+                Reading::Case(case) => self.case(&case, path, case.is_all_of(&item)),
+                Reading::BuiltIn => self.built_in += 1,
+                Reading::NotStatus => self.count_unjudged(Unjudged::NotStatus),
+                Reading::NoWrite => {}
+                Reading::NoObject => self.without_object += 1,
+                Reading::Foreign(cause) => self.problem(at_item(cause).skipped_if(!is_named)),
+                Reading::Broken(cause) => self.problem(at_item(cause)),
+            }
+        }
+        has_runs
+    }
+
+    fn count_unjudged(&mut self, reason: Unjudged) {
+        *self.unjudged.entry(reason.explanation()).or_default() += 1;
+    }
+
+    fn review<'c>(&self, case: &'c Case<'_>) -> Review<'c>
+    where
+        'a: 'c,
+    {
+        let stored = case.stored.as_ref().unwrap_or(&case.written);
+        let writer = Writer { user: case.user, field_manager: case.field_manager };
+        self.engine.review_by(writer, stored, &case.written, case.time.unwrap_or_else(Timestamp::now))
+    }
+
+    /// The faults that only a stored object can have, and that the write brings, such as a `hidden-failure`.
+    fn left_behind(&self, stored: &Object<'_>, written: &Object<'_>) -> Vec<Finding> {
+        let [before, after] =
+            [stored, written].map(|it| self.engine.review(it, it, Timestamp::now()).run(Purpose::Inspect));
+        let is_new = |it: &&Finding| {
+            self.engine.rules.find(it.rule()).is_ok_and(|rule| rule.scope == Scope::Stored)
+                && before.findings().iter().all(|old| old.rule != it.rule)
+        };
+        after.findings().iter().filter(is_new).cloned().collect()
+    }
+
+    /// A review is judged just as the webhook judges it. One that `is_snapshot` is also judged as an object.
+    fn case(&mut self, case: &Case<'_>, path: &Path, is_snapshot: bool) {
+        let mut review = self.review(case);
+        // `/validate` never denies what `/mutate` returns, so it has nothing to add.
+        let outcome =
+            self.children.run(&mut review, if case.stored.is_some() { Purpose::Mutate } else { Purpose::Inspect });
+        let (file, subject) = (files::name(path), ObjectRef::of(&case.written));
+        let position = || Source::in_file(&file, Some(case.item.line()));
+        if let Some(reason) = outcome.unjudged {
+            if !reason.is_failure() {
+                return self.count_unjudged(reason);
+            }
+            let message = format!("{} passes unjudged: {}", subject.title(), reason.explanation());
+            return self.printer.skipped(Problem { subject, source: position(), message });
+        }
+        self.judged += 1;
+        let kind = ObjectRef::kind(&subject.group, &subject.kind);
+        if let Some(kinds) = &mut self.kinds_without_schema
+            && review.schema().is_none()
+            && kinds.insert(kind.clone())
+        {
+            let message = format!(
+                "its schema, since --crd has none for {}; every repair is taken to fit",
+                case.written.api_version
+            );
+            self.printer.skipped(Problem::new(kind.clone(), message));
+        }
+        let mut findings: Vec<_> =
+            outcome.findings().iter().filter(|it| !self.printer.is_repeat(it)).cloned().collect();
+        if let Some(stored) = &case.stored {
+            self.printer.writes(&kind, 1, outcome.saves_write.into());
+            findings.extend(is_snapshot.then(|| self.left_behind(stored, &case.written)).into_iter().flatten());
+        } else if self.printer.format() == Format::Html {
+            let (reading, policy) = (review.health(), &review.policy);
+            let waits = Waits::on(&case.written, &reading, policy, review.has_subresource);
+            self.waits.entry(kind).or_default().add(&case.written, &waits, &reading, policy);
+        }
+        if findings.is_empty() {
+            return self.printer.clean(&subject, &Source::in_file(&file, None));
+        }
+        self.printer.gap();
+        for mut finding in findings {
+            self.printer.example(&finding, || Example::of(case.stored.as_ref(), &case.written, &outcome));
+            let mut place = finding.place.clone().unwrap_or_default();
+            if let Some(message) = unquoted_boolean(&finding, &case.item) {
+                (finding.message, place) = (message, place.key("status"));
+            }
+            self.finding(&finding, &Source::in_file(&file, Some(case.item.line_of(&place))));
+        }
+        self.repair(case, &outcome, &subject, &position());
+    }
+
+    fn finding(&mut self, finding: &Finding, source: &Source) {
+        self.printer.finding(finding, source);
+        let position = paint(BOLD, &format!("{}:", source.position(&finding.object)));
+        let action = Tone::of(finding.action).paint(&format!("{} {}", finding.action, finding.rule));
+        self.printer.line(&format!("{position} {action} in {}", printable(&finding.object.title())));
+        self.printer.paragraph(&finding.message, 4);
+    }
+
+    fn repair(&mut self, case: &Case<'_>, outcome: &Outcome, subject: &ObjectRef, position: &Source) {
+        let Some(repaired) = &outcome.repaired else { return };
+        let (before, after) = (json!({"status": case.written.status()}), json!({"status": repaired}));
+        match self.printer.format() {
+            Format::Table if before != after => {
+                self.printer.line(&paint(FAINT, "  The repair:"));
+                for line in diff::lines(&before, &after) {
+                    self.printer.line(&format!("    {line}"));
+                }
+            }
+            Format::Json if before != after => {
+                let mut repair = json!({"patch": json_patch::diff(&before, &after)});
+                json_patch::merge(&mut repair, &json!(subject));
+                json_patch::merge(&mut repair, &json!(position));
+                self.repairs.push(repair.to_string());
+            }
+            _ => {}
+        }
+    }
+
+    fn problem(&mut self, error: FileError) {
+        let source = Source::in_file(&error.file, error.line);
+        let problem = Problem { subject: ObjectRef::default(), source, message: error.cause };
+        if error.is_skipped { self.printer.skipped(problem) } else { self.printer.error(problem) }
+    }
+
+    fn finish(mut self) -> Result<ExitCode> {
+        if !self.unjudged.is_empty() {
+            let reasons: Vec<_> = self.unjudged.iter().map(|(why, count)| format!("{count} because {why}")).collect();
+            let writes = counted(self.unjudged.values().sum::<u64>(), "write");
+            self.printer.gap();
+            self.printer.skipped(Problem::new(
+                ObjectRef::default(),
+                format!("{writes} passed unjudged: {}", reasons.join("; ")),
+            ));
+        }
+        let mut summary = format!(
+            "{} in {}.",
+            counted(self.printer.findings(), "finding"),
+            counted(self.judged, if self.schemas { "CRD" } else { "object" })
+        );
+        if self.built_in > 0 {
+            summary = format!("{summary} Passed over {}.", counted(self.built_in, "built-in object"));
+        }
+        self.printer.gap();
+        self.printer.paragraph(&summary, 0);
+        self.printer.kind_waits(self.waits.into_iter().map(|(kind, waits)| waits.finish(kind, false)).collect());
+        self.printer.json_list("repairs", self.repairs);
+        self.printer.finish(&json!({"objects": self.judged}))
+    }
+}
+
+/// In YAML, a boolean status is a slip of the pen more often than a controller's habit.
+fn unquoted_boolean(finding: &Finding, item: &Item<'_>) -> Option<String> {
+    let found = finding.place.as_ref()?.get(&item.value["status"]).filter(|_| finding.rule == "legacy-status")?;
+    let word = if found["status"].as_bool()? { "True" } else { "False" };
+    let message = format!("An unquoted {word} in YAML is a boolean, to kubectl as well. Write status: \"{word}\".");
+    item.document.is_yaml().then_some(message)
+}

@@ -1,0 +1,102 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use kube::Client;
+
+use crate::client::connect;
+use crate::engine::review::Engine;
+use crate::engine::rules::RuleSet;
+use crate::files::{FileError, PolicyFile, list, policy_warnings, read_crds};
+use crate::policy::{Settings, StatusPolicy};
+use crate::report::output::{FailOn, Format, Printer, note};
+
+#[derive(Clone, Debug, Default, clap::Args)]
+pub(crate) struct ClusterArgs {
+    /// The kubeconfig file [default: $KUBECONFIG, then ~/.kube/config, then the pod's account]
+    #[arg(long, value_name = "FILE")]
+    pub(crate) kubeconfig: Option<PathBuf>,
+
+    /// The kubeconfig context [default: the current one]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) context: Option<String>,
+}
+
+impl ClusterArgs {
+    pub(crate) async fn client(&self) -> Result<Client> {
+        connect::client(self.kubeconfig.as_deref(), self.context.as_deref()).await
+    }
+}
+
+/// What to judge by.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub(crate) struct JudgeArgs {
+    /// A file or folder of policies (repeatable)
+    #[arg(long, value_name = "PATH")]
+    pub(crate) policy: Vec<PathBuf>,
+
+    /// A file or folder of CRDs, whose schemas say which repairs can be stored (repeatable)
+    #[arg(long, value_name = "PATH")]
+    pub(crate) crd: Vec<PathBuf>,
+
+    /// Also deny unconfirmed-condition and lagging-condition, repeat every denial without limit, and count only a
+    /// new status as a transition
+    #[arg(long)]
+    pub(crate) strict: bool,
+}
+
+impl JudgeArgs {
+    /// Adds the named files to what a cluster has. A file's policy replaces one of its name, which is how an edit is
+    /// tried out.
+    pub(crate) fn configure(&self, engine: &Engine, settings: Settings, mut policies: Vec<StatusPolicy>) -> Result<()> {
+        let mut from_files = Vec::new();
+        for file in list(&self.policy)? {
+            let found = PolicyFile::read(&file, self.policy.contains(&file), engine.rules.catalog())?;
+            found.skipped.iter().for_each(|skipped| note(&format!("skipped: {skipped}")));
+            if found.policies.is_empty() && found.skipped.is_empty() {
+                note(&format!("warning: {}", FileError::new(&file, None, "there is no policy in it")));
+            }
+            from_files.extend(found.policies);
+        }
+        policies.retain(|installed| from_files.iter().all(|policy| policy.name() != installed.name()));
+        policies.extend(from_files.iter().cloned());
+        engine.set_policies(Settings { strict: settings.strict || self.strict, ..settings }, policies);
+        engine.crds.extend(read_crds(&self.crd, |skipped| note(&format!("skipped: {skipped}")))?);
+        for warning in policy_warnings(&from_files, engine) {
+            note(&format!("warning: {warning}"));
+        }
+        Ok(())
+    }
+
+    /// An engine that knows only these files.
+    pub(crate) fn engine(&self, rules: Arc<RuleSet>, settings: Settings) -> Result<Engine> {
+        let engine = Engine::new(rules);
+        self.configure(&engine, settings, Vec::new()).map(|()| engine)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub(crate) struct OutputArgs {
+    /// How to print the findings
+    #[arg(short, long, value_name = "FORMAT", value_enum, ignore_case = true, default_value_t)]
+    pub(crate) output: Format,
+
+    /// Which findings make the exit code 1
+    #[arg(long, value_name = "ACTION", value_enum, ignore_case = true, default_value_t)]
+    pub(crate) fail_on: FailOn,
+}
+
+impl OutputArgs {
+    pub(crate) fn printer(self, rules: &RuleSet) -> Printer {
+        Printer::new(self.output, self.fail_on, rules)
+    }
+}
+
+/// A positive duration as kubectl writes one.
+pub(crate) fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse::<jiff::SignedDuration>().ok().filter(jiff::SignedDuration::is_positive);
+    duration.map(jiff::SignedDuration::unsigned_abs).ok_or("expected a length with a unit, such as 30s, 5m or 48h")
+}

@@ -1,0 +1,158 @@
+//! Finds what the installed guard judges by, so that every command agrees with the webhook.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use k8s_openapi::api::core::v1::ConfigMap;
+use kube::api::ListParams;
+use kube::{Api, Client};
+use serde::Deserialize;
+
+use crate::client::kinds::{self, Kind};
+use crate::client::request::send;
+use crate::commands::flags::JudgeArgs;
+use crate::engine::review::Engine;
+use crate::engine::rules::RuleSet;
+use crate::model::document;
+use crate::model::schema::is_built_in;
+use crate::model::status::ObjectRef;
+use crate::policy::OWN_GROUP;
+use crate::policy::{Mode, Settings, StatusPolicy};
+use crate::report::findings::Problem;
+use crate::server::controllers::crds;
+use crate::server::controllers::policies;
+use crate::server::controllers::registration::Configuration;
+
+/// The chart's record of its values, on the mutating configuration.
+const SETTINGS_ANNOTATION: &str = "status-guard.dev/settings";
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ChartValues {
+    mode: Mode,
+    strict: bool,
+    dry_run: bool,
+    #[serde(default)]
+    backfill: Vec<String>,
+    namespace: String,
+    config_map: String,
+}
+
+/// A cluster as a command sees it.
+pub(crate) struct Cluster {
+    pub(crate) client: Client,
+    pub(crate) kinds: Vec<Kind>,
+    pub(crate) engine: Engine,
+    /// The mutating configuration of each guard from the chart.
+    pub(crate) guards: Vec<Configuration>,
+    /// What could not be read, or is not in force. The engine does without it.
+    pub(crate) skipped: Vec<Problem>,
+}
+
+impl Cluster {
+    /// Reads the CRDs, the chart's values and policies, and the `StatusPolicy` objects, and adds `files`.
+    /// `guard` names the configurations, where there are several guards.
+    pub(crate) async fn load(
+        client: Client,
+        rules: Arc<RuleSet>,
+        files: &JudgeArgs,
+        guard: Option<&str>,
+    ) -> Result<Self> {
+        let mut cluster =
+            Self { client, kinds: Vec::new(), engine: Engine::new(rules), guards: Vec::new(), skipped: Vec::new() };
+        cluster.load_kinds().await?;
+        let (mut settings, mut policies) = (Settings::default(), Vec::new());
+        let from_chart = cluster.load_chart(guard, &mut settings, &mut policies).await;
+        // With no sign of a guard, a user who may not look for one has missed nothing.
+        if let Some(kind) = cluster.kinds.iter().find(|kind| kind.id == ObjectRef::kind(OWN_GROUP, "StatusPolicy")) {
+            let mut skip = |message: String| cluster.skipped.push(Problem::new(kind.id.clone(), message));
+            if let Err(error) = from_chart {
+                skip(format!("the chart's policies were not read: {error:#}"));
+            }
+            let read = |json: &str| {
+                let Ok(object) = serde_json::from_str(json) else { return };
+                let state = policies::PolicyState::new(object, None, cluster.engine.rules.catalog());
+                policies.extend(state.policy().cloned());
+                state.problem().into_iter().for_each(&mut skip);
+            };
+            if let Err(error) = kind.pages(&cluster.client, None, ListParams::default()).for_each(read).await {
+                skip(error.to_string());
+            }
+        }
+        files.configure(&cluster.engine, settings, policies)?;
+        Ok(cluster)
+    }
+
+    pub(crate) fn kind(&self, id: &ObjectRef) -> Option<&Kind> {
+        self.kinds.iter().find(|kind| kind.id == *id)
+    }
+
+    /// Fails with the reason if one of `names` is a built-in kind, and no custom one.
+    pub(crate) async fn refuse_built_in(&self, names: &[&str]) -> Result<()> {
+        for name in names.iter().filter(|name| kinds::resolve(&[name], &self.kinds).is_err()) {
+            if let Some(kind) = kinds::built_in(&self.client, name).await {
+                bail!(
+                    "{} is built into Kubernetes, and status-guard judges only custom resources: built-in kinds have \
+                     their own conventions for status, which kubectl, Helm and Flux already know",
+                    kind.id.qualified_kind()
+                );
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn resolve_one(&self, name: &str) -> Result<&Kind> {
+        self.refuse_built_in(&[name]).await?;
+        kinds::resolve_one(name, &self.kinds)
+    }
+
+    async fn load_kinds(&mut self) -> Result<()> {
+        match crds::list(&self.client).await {
+            Ok(crds) => {
+                self.kinds = crds.iter().filter_map(Kind::of).collect();
+                self.engine.crds.extend(crds);
+            }
+            Err(error) if error.code() == Some(403) => {
+                let message = "the CRDs' schemas, which you may not list; every repair is taken to fit";
+                self.skipped.push(Problem::new(ObjectRef::default(), message));
+                self.kinds = kinds::discover(&self.client, &mut self.skipped)
+                    .await
+                    .context("cannot discover the cluster's kinds")?;
+            }
+            Err(error) => bail!("cannot list the CRDs: {error}"),
+        }
+        self.kinds.retain(|kind| !is_built_in(&kind.id.group));
+        self.kinds.sort_by(|left, right| left.id.cmp(&right.id));
+        Ok(())
+    }
+
+    async fn load_chart(
+        &mut self,
+        name: Option<&str>,
+        settings: &mut Settings,
+        policies: &mut Vec<StatusPolicy>,
+    ) -> Result<()> {
+        for guard in
+            Configuration::all(&self.client).await?.into_iter().filter(|it| name.is_none_or(|name| it.name == name))
+        {
+            let Some(values) = guard.annotations.get(SETTINGS_ANNOTATION) else { continue };
+            let ChartValues { mode, strict, dry_run, backfill, namespace, config_map } =
+                serde_json::from_str(values)
+                    .with_context(|| format!("cannot read the annotation {SETTINGS_ANNOTATION}"))?;
+            *settings = Settings { mode, strict, dry_run };
+            for name in &backfill {
+                self.engine.set_backfilled(name, true);
+            }
+            self.guards.push(guard);
+            let found = send(Api::<ConfigMap>::namespaced(self.client.clone(), &namespace).get(&config_map)).await?;
+            for (file, text) in found.data.unwrap_or_default() {
+                let place = || format!("{file} in the ConfigMap {namespace}/{config_map}");
+                for item in document::items(&document::parse(text.as_bytes()).with_context(place)?) {
+                    policies
+                        .push(StatusPolicy::from_value(item.value, self.engine.rules.catalog()).with_context(place)?);
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,172 @@
+//! `policy`: the policy in force for a kind or an object, and where each value comes from.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
+
+use crate::client::kinds::Kind;
+use crate::client::request::send;
+use crate::commands::flags::{ClusterArgs, JudgeArgs, OutputArgs};
+use crate::commands::installed::Cluster;
+use crate::engine::review::Engine;
+use crate::engine::rules::RuleSet;
+use crate::model::status::Object;
+use crate::policy::{Mode, Origin, Settings, Target, Writer};
+use crate::report::output::{Printer, Stdout, Table, cell};
+use crate::server::controllers::registration::{Configuration, CrdSelection};
+
+pub(crate) const EXAMPLES: &str = "\
+Examples:
+  status-guard policy certificates.cert-manager.io -n prod
+      What the installed guard applies: its values, its policies and the cluster's StatusPolicy objects.
+  status-guard policy widget/cart -n shop
+      The same for one object, with each policy that applies to it or passes it by.
+  status-guard policy Widget.example.test --policy policies/ --strict
+      What `serve` would apply with these flags. No cluster is asked.";
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The kind as kubectl names it, or one object; with no cluster, Kind.group
+    #[arg(value_name = "KIND[/NAME]")]
+    kind: String,
+
+    /// As for a write by this user or field manager
+    #[arg(long, value_name = "NAME")]
+    writer: Option<String>,
+
+    /// The objects' namespace
+    #[arg(short, long, default_value = "default")]
+    namespace: String,
+
+    /// The API version, without the group [default: the storage version, or v1 with no cluster]
+    #[arg(long, value_name = "VERSION")]
+    api_version: Option<String>,
+
+    /// The output format
+    #[arg(short, long, value_name = "FORMAT", default_value = "table")]
+    output: PolicyFormat,
+
+    /// The name of the webhook configurations [default: those of the only status-guard in the cluster]
+    #[arg(long, value_name = "NAME")]
+    configuration: Option<String>,
+
+    #[command(flatten)]
+    cluster: ClusterArgs,
+
+    #[command(flatten, next_help_heading = "Without a cluster")]
+    offline: Option<OfflineArgs>,
+}
+
+#[derive(Debug, clap::Args)]
+#[group(conflicts_with_all = ["configuration", "kubeconfig", "context"])]
+struct OfflineArgs {
+    /// Ask no cluster. Each of the flags below implies this
+    #[arg(long)]
+    local: bool,
+
+    /// A file or folder of policies (repeatable)
+    #[arg(long, value_name = "PATH")]
+    policy: Vec<PathBuf>,
+
+    /// As for `serve`
+    #[arg(long)]
+    mode: Option<Mode>,
+
+    /// As for `serve`
+    #[arg(long)]
+    strict: bool,
+
+    /// As for `serve`
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum PolicyFormat {
+    Table,
+    Json,
+}
+
+pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
+    let (word, name) = args.kind.split_once('/').map_or((args.kind.as_str(), None), |(kind, name)| (kind, Some(name)));
+    if let Some(offline) = &args.offline {
+        let kind = Kind::from_qualified(word)?;
+        let settings =
+            Settings { mode: offline.mode.unwrap_or_default(), strict: offline.strict, dry_run: offline.dry_run };
+        let engine = JudgeArgs { policy: offline.policy.clone(), ..JudgeArgs::default() }.engine(rules, settings)?;
+        let object = name.map(|name| json!({"metadata": {"name": name}}).to_string());
+        return print(
+            args,
+            &engine,
+            &kind,
+            object.as_deref(),
+            vec!["From flags and files; no cluster was asked.".into()],
+        );
+    }
+    let client = args.cluster.client().await.context("pass --local to go without a cluster")?;
+    let cluster = Cluster::load(client, rules, &JudgeArgs::default(), args.configuration.as_deref()).await?;
+    let kind = cluster.resolve_one(word).await?;
+    let object = match name {
+        Some(name) => Some(send(kind.api(&cluster.client, Some(&args.namespace)).get(name)).await?.json),
+        None => None,
+    };
+    let crd = cluster.engine.crds.current(&kind.id.group, &kind.id.kind);
+    if let Some((crd, version)) = crd.as_ref().zip(args.api_version.as_ref()) {
+        ensure!(crd.schema(version).is_some(), "{} has no such version", crd.kind);
+    }
+    let mut notes = match cluster.guards.as_slice() {
+        [] => vec!["From the cluster's policies and the default flags: no guard from the chart was found.".to_owned()],
+        [guard] => vec![format!("From the guard {} and the cluster's policies.", guard.name)],
+        several => bail!(Configuration::ambiguity(several)),
+    };
+    let resource = crd.and_then(|crd| CrdSelection::default().pick(&crd));
+    if cluster.guards.iter().any(|guard| !resource.as_ref().is_some_and(|it| guard.resources().contains(it))) {
+        notes.push("The guard's rules do not list this kind, so none of this applies now.".into());
+    }
+    notes.extend(cluster.skipped.iter().map(|problem| format!("Skipped: {}.", problem.message)));
+    print(args, &cluster.engine, kind, object.as_deref(), notes)
+}
+
+fn print(args: &Args, engine: &Engine, kind: &Kind, object: Option<&str>, mut notes: Vec<String>) -> Result<ExitCode> {
+    let version = args.api_version.as_ref().unwrap_or(&kind.resource.version);
+    let namespace = if kind.namespaced { &args.namespace } else { "" };
+    let place = if namespace.is_empty() { String::new() } else { format!(" in the namespace {namespace}") };
+    let object = object.map(serde_json::from_str::<Object<'_>>).transpose()?;
+    let name = object.as_ref().map(|it| format!(" {}", it.name)).unwrap_or_default();
+    notes.insert(0, format!("{}{name} of {}/{version}{place}.", kind.id.kind, kind.id.group));
+    let target = Target {
+        object: object.as_ref(),
+        writer: Writer { user: args.writer.as_deref().unwrap_or_default(), field_manager: None },
+        now: jiff::Timestamp::now(),
+        ..Target::kind(&kind.id.group, version, &kind.id.kind, namespace)
+    };
+    let policies = engine.policies();
+    let (origins, standings) = (policies.set.explain(&target, engine.rules.catalog()), policies.set.standings(&target));
+
+    if let PolicyFormat::Json = args.output {
+        let fields: BTreeMap<_, _> =
+            origins.iter().map(|it| (&it.field, json!({"value": it.value, "source": it.source}))).collect();
+        let standings: Vec<_> =
+            standings.iter().map(|(name, standing)| json!({"name": name, "standing": standing})).collect();
+        return Stdout::json(&json!({"notes": notes, "fields": fields, "policies": standings}));
+    }
+    let mut order = Table::new(&["POLICY, STRONGEST FIRST", "HERE"]);
+    for (name, standing) in &standings {
+        order.row([cell(name), cell(standing)]);
+    }
+    let mut table = Table::new(&["FIELD", "FROM", "VALUE"]);
+    for Origin { field, value, source } in &origins {
+        table.row([cell(field), cell(source), value.as_str().map_or_else(|| cell(value), cell)]);
+    }
+    let mut printer = OutputArgs::default().printer(&engine.rules);
+    printer.paragraph(&notes.join(" "), 0);
+    for table in [order, table].into_iter().filter(|table| !table.is_empty()) {
+        printer.gap();
+        printer.table(table);
+    }
+    printer.finish(&Value::Null)
+}

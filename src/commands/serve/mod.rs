@@ -1,0 +1,158 @@
+//! Assembles the webhook, and runs the life of its process.
+
+mod args;
+mod logging;
+mod policies;
+mod reporting;
+mod wiring;
+
+use std::io::{Write, stdout};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use tokio::net::TcpListener;
+use tokio::signal::unix::{Signal, SignalKind, signal};
+use tokio::task::AbortHandle;
+
+use self::args::Listen;
+pub(crate) use self::args::ServeArgs;
+use self::reporting::Reporting;
+use self::wiring::Wiring;
+use crate::engine::review::Engine;
+use crate::engine::rules::RuleSet;
+use crate::report::output::note;
+use crate::server::controllers::registration::local::Registration;
+use crate::server::webhook::admission::Admission;
+use crate::server::webhook::monitoring;
+use crate::server::webhook::recorder::Recorder;
+use crate::server::webhook::server::{Limits, Server};
+
+pub(super) const EXAMPLES: &str = "\
+Examples:
+  status-guard serve --mode enforce
+      Serve on loopback with a development certificate, and touch no cluster.
+  status-guard serve --cluster --register https://127.0.0.1:8443 --fail-on
+      Guard the cluster of $KUBECONFIG until stopped; then print the findings, and exit 1 if there are any.";
+
+/// Time for the API server to notice that our configurations are gone.
+const UNREGISTER_DELAY: Duration = Duration::from_millis(500);
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
+
+pub(crate) async fn run(args: ServeArgs, rules: Arc<RuleSet>) -> Result<ExitCode> {
+    args.check()?;
+    let dropped_lines = args.log.install();
+    let mut signals = Signals::new().context("cannot listen for signals")?;
+    let network = &args.network;
+    let webhook = bind("--listen", &network.listen).await?;
+    let monitor = bind("--metrics-listen", &network.metrics_listen).await?;
+    let (address, metrics_address) = (webhook.local_addr()?, monitor.local_addr()?);
+
+    let client = if args.registration.uses_cluster() { Some(args.connection.client().await?) } else { None };
+    let mut wiring = Wiring::new(&args, client);
+    let help = "Log lines that were dropped because standard error was not read";
+    wiring.registry.register("status_guard_log_lines_dropped", help, dropped_lines);
+    let reporting = Reporting::start(&mut wiring);
+    let open = |path| Recorder::open(path, u64::from(args.record_limit) << 20, wiring.readiness.task("record"));
+    let recorder = args.record.as_deref().map(open).transpose()?;
+    let engine = Arc::new(Engine::new(Arc::clone(&rules)));
+    wiring.feed_policies_and_schemas(&engine)?;
+    let (lookups, retries) = (wiring.start_lookups(&engine), Arc::clone(&reporting.retries));
+    let admission = Admission::new(
+        Arc::clone(&engine),
+        lookups,
+        retries,
+        recorder.as_ref().map(|(it, _)| it.clone()),
+        &mut wiring.registry,
+    );
+    let acceptor = wiring.provide_certificates()?;
+    let limits = Limits { connections: network.max_connections, read_timeout: network.read_timeout };
+    let server = Server::new(admission, acceptor, limits, &mut wiring.registry);
+    let registration = wiring.register(address.port(), engine).await?;
+    let proof = wiring.prove_the_path();
+
+    let Wiring { mut tasks, readiness, registry, .. } = wiring;
+    tasks.spawn(monitoring::serve(monitor, readiness.clone(), registry));
+    let accepting = tasks.spawn(Arc::clone(&server).accept(webhook));
+    let (version, mode) = (env!("CARGO_PKG_VERSION"), args.settings().mode);
+    tracing::info!(webhook = %address, metrics = %metrics_address, version, %mode, "listening");
+
+    let announce = async {
+        readiness.ready().await;
+        let line = format!("status-guard is ready: webhook https://{address}, metrics http://{metrics_address}");
+        if args.reporting.owns_stdout() {
+            note(&line);
+        } else {
+            // Nobody may be reading, and that is no reason to stop.
+            tokio::task::spawn_blocking(move || writeln!(stdout(), "{line}"));
+        }
+        std::future::pending().await
+    };
+    let mut is_proven = false;
+    let prove = async {
+        is_proven = proof.await?;
+        std::future::pending().await
+    };
+    let outcome = tokio::select! {
+        () = signals.next() => Ok(()),
+        ended = tasks.join_next() => Err(anyhow!("a background task ended: {ended:?}")),
+        failed = prove => failed,
+        never = announce => never,
+    };
+
+    tracing::info!("shutting down");
+    let _unready = readiness.hold("the end of the shutdown");
+    server.start_leaving();
+    let leave = async {
+        unregister(registration).await;
+        tokio::time::sleep(network.shutdown_delay.unwrap_or_default()).await;
+        accepting.abort();
+        if tokio::time::timeout(DRAIN_TIMEOUT, server.drain()).await.is_err() {
+            tracing::warn!("some requests were still unfinished after {DRAIN_TIMEOUT:?}");
+        }
+    };
+    tokio::select! {
+        () = leave => {}
+        () = signals.next() => tracing::warn!("a second signal cut the shutdown short"),
+    }
+    tasks.abort_all();
+    if let Some((recorder, writing)) = recorder {
+        recorder.close();
+        tokio::time::timeout(DRAIN_TIMEOUT, writing).await.ok();
+    }
+    outcome.and(reporting.finish(&rules, is_proven).await)
+}
+
+/// A test suite often stops its API server first. That must not change the exit code of `--fail-on`.
+async fn unregister(registration: Option<(Registration, AbortHandle)>) {
+    let Some((registration, keeping)) = registration else { return };
+    keeping.abort();
+    match registration.remove().await {
+        Ok(()) => tokio::time::sleep(UNREGISTER_DELAY).await,
+        Err(error) => tracing::warn!("{error:#}; if the cluster lives on, delete both configurations of that name"),
+    }
+}
+
+async fn bind(flag: &str, listen: &Listen) -> Result<TcpListener> {
+    let bound = TcpListener::bind(listen.0.as_slice()).await;
+    let address = listen.0.last().map(ToString::to_string).unwrap_or_default();
+    bound.with_context(|| format!("cannot listen on {address} ({flag} chooses another address)"))
+}
+
+/// The first signal starts an orderly shutdown, and the second cuts it short.
+struct Signals([Signal; 2]);
+
+impl Signals {
+    fn new() -> std::io::Result<Self> {
+        Ok(Self([signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?]))
+    }
+
+    async fn next(&mut self) {
+        let [terminate, interrupt] = &mut self.0;
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    }
+}

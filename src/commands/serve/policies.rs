@@ -1,0 +1,149 @@
+//! Policies from files, reloaded on change, and joined with the cluster's.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::engine::review::Engine;
+use crate::files::{self, FileError, PolicyFile};
+use crate::policy::{Settings, StatusPolicy};
+use crate::server::readiness::Task;
+
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Copy)]
+pub(super) enum PolicySource {
+    Files,
+    Cluster,
+}
+
+/// The policies of both sources.
+pub(super) struct Policies {
+    engine: Arc<Engine>,
+    settings: Settings,
+    by_source: Mutex<[Vec<StatusPolicy>; 2]>,
+}
+
+impl Policies {
+    pub(super) fn new(engine: Arc<Engine>, settings: Settings) -> Arc<Self> {
+        engine.set_policies(settings, Vec::new());
+        Arc::new(Self { engine, settings, by_source: Mutex::default() })
+    }
+
+    pub(super) fn set(&self, source: PolicySource, policies: Vec<StatusPolicy>) {
+        let mut by_source = self.by_source.lock().unwrap_or_else(PoisonError::into_inner);
+        by_source[source as usize] = policies;
+        self.engine.set_policies(self.settings, by_source.concat());
+    }
+}
+
+/// Each file's inode, length and change time. A swap of symlinks changes the first.
+type Snapshot = BTreeMap<PathBuf, Option<(u64, u64, i64, i64)>>;
+
+pub(super) struct PolicyFiles {
+    paths: Vec<PathBuf>,
+    policies: Arc<Policies>,
+    loaded: Snapshot,
+    last_good: BTreeMap<PathBuf, PolicyFile>,
+    problems: Vec<String>,
+}
+
+impl PolicyFiles {
+    /// At the start there is no good version to fall back on, so any fault is an error.
+    pub(super) fn load(paths: Vec<PathBuf>, policies: Arc<Policies>) -> Result<Self> {
+        let mut files =
+            Self { paths, policies, loaded: Snapshot::new(), last_good: BTreeMap::new(), problems: Vec::new() };
+        files.reload(files.snapshot()?);
+        ensure!(files.problems.is_empty(), "{}", files.problems.join("; "));
+        Ok(files)
+    }
+
+    pub(super) async fn follow(mut self, mut task: Task) {
+        let mut previous = self.loaded.clone();
+        self.warn_of_mismatches();
+        loop {
+            tokio::time::sleep(POLL_INTERVAL).await;
+            let snapshot = match self.snapshot() {
+                Ok(snapshot) => snapshot,
+                Err(error) => {
+                    task.failed(format!("{error:#}; the policies stay as they were"));
+                    continue;
+                }
+            };
+            // A file that is still being written may be empty, or valid and incomplete. Wait until it holds still.
+            if snapshot != self.loaded && snapshot == previous {
+                self.reload(snapshot.clone());
+                tracing::info!(
+                    count = self.last_good.values().map(|file| file.policies.len()).sum::<usize>(),
+                    "reloaded the policy files"
+                );
+                self.warn_of_mismatches();
+            }
+            previous = snapshot;
+            match self.problems.as_slice() {
+                [] => task.succeeded(),
+                problems => task.failed(format!("{}; the last good version stays in force", problems.join("; "))),
+            }
+        }
+    }
+
+    fn warn_of_mismatches(&self) {
+        for file in self.last_good.values() {
+            for warning in files::policy_warnings(&file.policies, &self.policies.engine) {
+                tracing::warn!("{warning}");
+            }
+        }
+    }
+
+    fn snapshot(&self) -> Result<Snapshot> {
+        let observed = |path: &Path| {
+            let metadata = fs::metadata(path).ok().filter(|it| it.is_file() && !files::is_standard_input(path))?;
+            Some((metadata.ino(), metadata.len(), metadata.ctime(), metadata.ctime_nsec()))
+        };
+        Ok(files::list(&self.paths)?.into_iter().map(|path| (path.clone(), observed(&path))).collect())
+    }
+
+    fn reload(&mut self, snapshot: Snapshot) {
+        self.problems.clear();
+        self.last_good.retain(|path, _| snapshot.contains_key(path));
+        for (path, observed) in &snapshot {
+            // A pipe can be read only once.
+            if observed.is_none() && self.last_good.contains_key(path) {
+                continue;
+            }
+            match PolicyFile::read(path, self.paths.contains(path), self.policies.engine.rules.catalog()) {
+                Ok(file) if self.last_good.get(path).is_some_and(|old| is_cut_short(&file, old)) => {
+                    let cause = "the file is a part of what it was, as if cut short (if that is meant, add a comment)";
+                    self.problems.push(FileError::new(path, None, cause).to_string());
+                }
+                Ok(file) => {
+                    file.skipped.iter().for_each(|skipped| tracing::info!("skipped {skipped}"));
+                    self.last_good.insert(path.clone(), file);
+                }
+                Err(error) => self.problems.push(error.to_string()),
+            }
+        }
+        self.loaded = snapshot;
+        let in_force = self.last_good.values().flat_map(|file| &file.policies);
+        self.policies.set(PolicySource::Files, in_force.cloned().collect());
+    }
+}
+
+/// A full disk or a killed editor leaves the start of a file, which is often valid YAML. A cut between two lines looks
+/// like an edit, and is taken for one unless it leaves a policy empty or matching more than it did.
+fn is_cut_short(new: &PolicyFile, old: &PolicyFile) -> bool {
+    let rest = old.bytes.strip_prefix(new.bytes.as_slice()).unwrap_or_default();
+    let ends_a_line = new.bytes.ends_with(b"\n") || rest.starts_with(b"\n") || rest.starts_with(b"\r");
+    let is_whole = |last: &StatusPolicy| {
+        let was = old.policies.get(new.policies.len() - 1);
+        !last.is_empty() && was.is_some_and(|was| was.matches_as(last))
+    };
+    let looks_edited =
+        ends_a_line && !new.bytes.trim_ascii_end().ends_with(b":") && new.policies.last().is_some_and(is_whole);
+    !rest.trim_ascii().is_empty() && new.policies != old.policies && !looks_edited
+}

@@ -1,0 +1,305 @@
+//! What a kind's stored objects and its CRD show that a policy should say.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use super::proposal::Proposal;
+use super::writes::HEARTBEAT;
+use super::{messages, paths};
+use crate::engine::health::{self, Health};
+use crate::engine::review::Engine;
+use crate::engine::rule::derived::{self, READY};
+use crate::engine::waits;
+use crate::model::json::{Location, Path, Segment, Step};
+use crate::model::schema::Shape;
+use crate::model::status::words::{self, WORDS};
+use crate::model::status::{
+    Entry, LAST_TRANSITION_TIME, MESSAGE, Object, Polarity, condition_lists, generation_of, time,
+};
+use crate::model::text::{counted, one_line};
+use crate::policy::{Policy, Published};
+
+/// Enough to learn from, and a bound on the memory that tenants' statuses can take.
+const MAX_OBJECTS: u64 = 1000;
+const MAX_SCHEMA_DEPTH: usize = 8;
+const END_OF_A_RUN: [&str; 6] = ["completed", "completion", "end", "ended", "finish", "finished"];
+
+/// How many objects have each.
+type Counts<T> = BTreeMap<T, u64>;
+
+#[derive(Default)]
+pub(super) struct StoredEvidence {
+    /// Those with a status.
+    objects: u64,
+    /// Lists that no policy names, each with the fields that tell its owners apart in every object.
+    lists: BTreeMap<Path, (u64, Option<BTreeSet<String>>)>,
+    types: Counts<String>,
+    unknown_words: Counts<String>,
+    end_times: Counts<Path>,
+    /// Times in conditions that have moved since the last transition.
+    moving_times: Counts<Path>,
+    request_ids: BTreeMap<String, String>,
+    known_health: Option<String>,
+    unknown_health: Option<String>,
+    hidden_failure: Option<String>,
+    has_generation: bool,
+    has_stamp: bool,
+}
+
+fn count<T: Ord>(counts: &mut Counts<T>, found: impl IntoIterator<Item = T>) {
+    BTreeSet::from_iter(found).into_iter().take(64).for_each(|it| *counts.entry(it).or_default() += 1);
+}
+
+impl StoredEvidence {
+    pub(super) fn has_a_status(&self) -> bool {
+        self.objects > 0
+    }
+
+    pub(super) fn add(&mut self, json: &str, engine: &Engine) {
+        let Ok(object) = serde_json::from_str::<Object<'_>>(json) else { return };
+        let Some(status) = object.status().filter(|_| self.objects < MAX_OBJECTS) else { return };
+        let review = engine.review(&object, &object, Timestamp::now());
+        let (policy, reading) = (&*review.policy, review.health());
+        self.objects += 1;
+
+        let lists = condition_lists(status);
+        let uncovered = lists.iter().map(|(place, _)| place).filter(|place| !policy.covers_list(place));
+        for (path, place) in uncovered.map(|place| (place.any_entry(), place)).collect::<BTreeMap<_, _>>() {
+            let (objects, keys) = self.lists.entry(path).or_default();
+            let own = identifying_fields(status, place);
+            *objects += 1;
+            *keys = Some(keys.as_ref().map_or_else(|| own.clone(), |earlier| earlier & &own));
+        }
+        let all = lists.iter().flat_map(|(place, list)| Entry::all(Some(list)).map(move |it| (place, it)));
+        let conditions: Vec<_> = all.filter(|(place, it)| !derived::is_ours(policy, place, *it)).collect();
+        let top = conditions.iter().filter(|(place, _)| **place == Location::conditions()).map(|(_, it)| *it);
+        count(&mut self.types, top.clone().map(|it| it.type_name.to_owned()));
+        let unknown = conditions.iter().filter(|(_, it)| policy.vocabulary.status(it.raw_status).is_none());
+        count(&mut self.unknown_words, unknown.filter_map(|(_, it)| Some(it.raw_status.as_str()?.to_owned())));
+        count(&mut self.moving_times, conditions.iter().flat_map(|(place, it)| moving_times(place, *it)));
+        for message in conditions.iter().map(|(_, it)| it.text(MESSAGE)) {
+            let patterns = messages::request_ids(&policy.volatile.mask(message));
+            self.request_ids.extend(patterns.into_iter().map(|pattern| (pattern, one_line(message, 100))));
+        }
+        let is_end = |(key, value): &(&String, &Value)| {
+            time::is_time(value)
+                && value.is_string()
+                && words::split(key).iter().any(|word| END_OF_A_RUN.contains(&word.as_str()))
+        };
+        count(
+            &mut self.end_times,
+            status
+                .as_object()
+                .into_iter()
+                .flatten()
+                .filter(is_end)
+                .map(|(key, _)| Location::status().key(key).any_entry()),
+        );
+
+        self.has_generation |= generation_of(status).is_some();
+        self.has_stamp |= top.clone().any(|it| it.observed_generation().is_some());
+        let example =
+            format!("{}: {}", object.name, if reading.place.is_some() { &reading.quote } else { "no field says" });
+        if reading.health == Health::Failed && waits::is_current(&object, status, policy) {
+            self.hidden_failure.get_or_insert_with(|| example.clone());
+        }
+        if reading.health == Health::Unknown { &mut self.unknown_health } else { &mut self.known_health }
+            .get_or_insert(example);
+    }
+
+    pub(super) fn propose(&self, proposal: &mut Proposal, policy: &Policy, schema: Shape<'_>, is_watched: bool) {
+        self.propose_lists(proposal, policy, schema);
+        self.propose_meanings(proposal, policy);
+        self.propose_run(proposal, policy);
+        self.propose_publishing(proposal, policy);
+        for (pattern, message) in &self.request_ids {
+            proposal.entry(
+                "volatile.messagePatterns",
+                pattern.as_str(),
+                format!("A stored message has a request id: {message}"),
+            );
+        }
+        // A watch shows whether they really move by themselves.
+        for (path, objects) in
+            self.moving_times.iter().filter(|(path, _)| !is_watched && !policy.volatile.fields.contains(path))
+        {
+            let evidence =
+                format!("Later than the last transition in {}. `suggest --watch` tells more.", self.share(*objects));
+            proposal.risky_entry("volatile.fields", path.to_string(), evidence, HEARTBEAT);
+        }
+    }
+
+    fn share(&self, objects: u64) -> String {
+        format!("{objects} of {}", counted(self.objects, "object"))
+    }
+
+    fn propose_lists(&self, proposal: &mut Proposal, policy: &Policy, schema: Shape<'_>) {
+        let mut declared = BTreeMap::new();
+        declared_lists(schema, &Location::status().any_entry(), &[], &mut declared);
+        let mut lists = BTreeMap::new();
+        for (path, specific) in paths::generalize(self.lists.keys(), schema) {
+            let (objects, keys) = specific.iter().map(|path| &self.lists[*path]).max().cloned().unwrap_or_default();
+            let keys = declared
+                .get(&path)
+                .filter(|keys| !keys.is_empty())
+                .cloned()
+                .unwrap_or_else(|| keys.into_iter().flatten().collect());
+            lists.insert(path, (keys, format!("Holds conditions in {}.", self.share(objects))));
+        }
+        // Only a kind that is in use is worth a policy.
+        for (path, keys) in
+            declared.into_iter().filter(|(path, _)| self.objects > 0 && policy.lists.iter().all(|it| it.path != *path))
+        {
+            let is_ours = path.exact().is_some_and(|place| policy.covers_list(&place));
+            if !is_ours {
+                lists.entry(path).or_insert((keys, "The CRD declares conditions here.".to_owned()));
+            }
+        }
+        for (path, (keys, evidence)) in lists.into_iter().filter(|(path, _)| path.ends_in_a_field()) {
+            if !path.crosses_a_list() {
+                proposal.entry("conditions.lists", json!({"path": path.to_string()}), evidence);
+            } else if keys.is_empty() {
+                proposal
+                    .remark(format!("{path} holds conditions, but no field was found that tells its owners apart."));
+            } else {
+                proposal.entry("conditions.lists", json!({"path": path.to_string(), "keys": keys}), evidence);
+            }
+        }
+    }
+
+    fn propose_meanings(&self, proposal: &mut Proposal, policy: &Policy) {
+        let rank = |name: &str| {
+            let last = words::of_type(name).pop();
+            let lists = [&WORDS.verdict_type, &WORDS.health_type, &WORDS.progress_type];
+            lists
+                .iter()
+                .position(|list| list.has(last.as_ref()))
+                .filter(|_| policy.vocabulary.polarity(name) == Polarity::GoodWhenTrue)
+        };
+        let candidates = self.types.iter().filter_map(|(name, objects)| Some((*objects, rank(name)?, name)));
+        if let Some((objects, _, name)) =
+            candidates.max().filter(|_| !self.types.keys().any(|name| policy.is_summary(name)))
+        {
+            let evidence = format!("No object has a summary, and this is in {}.", self.share(objects));
+            let caution = "a guess from its name; when it is out of date, Enforce sets it to Unknown";
+            proposal.risky_entry("conditions.summary", name.as_str(), evidence, caution);
+        }
+        for (word, objects) in &self.unknown_words {
+            let list = match health::of_state(word, false, &WORDS, policy) {
+                Health::Ready => "trueWhen",
+                Health::Failed => "falseWhen",
+                Health::Working => "unknownWhen",
+                Health::Suspended | Health::Unknown => {
+                    proposal.remark(format!(
+                        "A condition's status is {}; give it a meaning under conditions.statuses.",
+                        json!(word)
+                    ));
+                    continue;
+                }
+            };
+            let evidence = format!("A condition's status in {}.", self.share(*objects));
+            let caution = "Enforce rewrites this value; if the controller reads it back, use conditions.projectTo";
+            proposal.risky_entry(&format!("conditions.statuses.{list}"), word.as_str(), evidence, caution);
+        }
+    }
+
+    fn propose_run(&self, proposal: &mut Proposal, policy: &Policy) {
+        let result = self
+            .types
+            .keys()
+            .find(|name| matches!(words::of_type(name).as_slice(), [word] if WORDS.finished.has(Some(word))));
+        let end = self.end_times.iter().max_by_key(|(_, objects)| **objects);
+        if let Some((result, (time, objects))) = result.zip(end).filter(|_| policy.completion.is_none()) {
+            let line = proposal.set(
+                "completion.condition",
+                result.as_str(),
+                "It runs to an end, and this says how.".to_owned(),
+            );
+            line.caution("False must mean that it has failed, and not that it is still running");
+            proposal.set("completion.time", time.to_string(), format!("Set in {}.", self.share(*objects)));
+        }
+    }
+
+    fn propose_publishing(&self, proposal: &mut Proposal, policy: &Policy) {
+        let without_ready =
+            self.known_health.as_ref().filter(|_| !self.types.contains_key(READY) && policy.project_to.is_none());
+        let evidence = match (&self.hidden_failure, without_ready) {
+            (Some(example), _) => Some(format!("Helm and Flux take a failure for ready, in {example}.")),
+            (None, Some(example)) => {
+                Some(format!("No object has a Ready, but its health can be read, as in {example}."))
+            }
+            (None, None) => None,
+        };
+        if let Some(evidence) = evidence.filter(|_| !policy.publish.contains(&Published::Ready)) {
+            let unread =
+                self.unknown_health.as_ref().map(|it| format!("; they would hang on {it}")).unwrap_or_default();
+            let caution =
+                format!("needs `status-guard widen`; waits then hold out for Ready, and fail on a failure{unread}");
+            proposal.risky_entry("publish", Published::Ready.as_str(), evidence, &caution);
+        }
+        if self.has_stamp && !self.has_generation && !policy.publish.contains(&Published::ObservedGeneration) {
+            let evidence =
+                "Conditions have an observedGeneration, and the status has none for Helm and Flux to read.".to_owned();
+            let caution = "needs `status-guard widen`; waits then hold out for the controller";
+            proposal.risky_entry("publish", Published::ObservedGeneration.as_str(), evidence, caution);
+        }
+    }
+}
+
+/// The paths of the condition's other times that are later than its transition.
+fn moving_times<'a>(list: &'a Location, condition: Entry<'a>) -> impl Iterator<Item = Path> + 'a {
+    let is_later = move |(key, value): &(&String, &Value)| {
+        let moved = value.as_str().and_then(time::parse).zip(condition.time());
+        *key != LAST_TRANSITION_TIME && moved.is_some_and(|(moved, transition)| moved > transition)
+    };
+    condition.fields.iter().filter(is_later).map(|(key, _)| list.clone().index(0).key(key).any_entry())
+}
+
+/// The fields that name an entry, and that between them tell apart the entries of each list on the way to `list`.
+fn identifying_fields(status: &Value, list: &Location) -> BTreeSet<String> {
+    let is_a_name = |key: &&String| {
+        let word = words::split(key).pop().unwrap_or_default();
+        ["name", "ref", "id", "key", "namespace", "host", "type", "kind", "zone", "region"].contains(&word.as_str())
+    };
+    let mut fields = BTreeSet::new();
+    for (depth, _) in list.0.iter().enumerate().filter(|(_, step)| matches!(step, Step::Index(_))) {
+        let owners =
+            Location(list.0[..depth].to_vec()).get(status).and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
+        let keys: BTreeSet<_> =
+            owners.iter().filter_map(Value::as_object).flat_map(|it| it.keys().filter(is_a_name)).collect();
+        let identities: HashSet<Vec<_>> =
+            owners.iter().map(|owner| keys.iter().map(|key| &owner[key.as_str()]).collect()).collect();
+        if identities.len() < owners.len() {
+            return BTreeSet::new();
+        }
+        fields.extend(keys.into_iter().cloned());
+    }
+    fields
+}
+
+/// Collects the lists of conditions that the schema declares, each with the keys of the lists above it.
+fn declared_lists(shape: Shape<'_>, path: &Path, keys: &[String], found: &mut BTreeMap<Path, Vec<String>>) {
+    let has_field = |name| shape.entry().field_names().any(|it| it == name);
+    if path.0.len() > MAX_SCHEMA_DEPTH {
+        return;
+    }
+    if has_field("type") && has_field("status") && (has_field("reason") || has_field(LAST_TRANSITION_TIME)) {
+        found.insert(path.clone(), keys.to_vec());
+    } else if shape.type_name() == Some("array") {
+        let own = shape.keys().into_iter().flatten().map(ToString::to_string);
+        declared_lists(
+            shape.entry(),
+            &path.then(Segment::Entries),
+            &keys.iter().cloned().chain(own).collect::<Vec<_>>(),
+            found,
+        );
+    } else if shape.is_map() {
+        declared_lists(shape.field(""), &path.then(Segment::Values), keys, found);
+    } else {
+        for name in shape.field_names().filter(|name| !WORDS.skipped_field.has_any(&words::split(name))) {
+            declared_lists(shape.field(name), &path.then(Segment::Key(name.to_owned())), keys, found);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! `widen`: the JSON patch that lets a CRD hold what a policy publishes or projects.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+use serde_json::Value;
+
+use crate::client::kinds::{Kind, resolve_one};
+use crate::client::request::send;
+use crate::commands::flags::{ClusterArgs, JudgeArgs};
+use crate::commands::installed::Cluster;
+use crate::engine::rules::RuleSet;
+use crate::files;
+use crate::model::text::printable;
+use crate::policy::Settings;
+use crate::report::output::{Stdout, note};
+
+pub(super) const EXAMPLES: &str = "\
+Examples:
+  crd=foreignclusters.core.liqo.io
+  kubectl patch crd $crd --type json --patch \"$(status-guard widen $crd)\"
+      Widens the CRD in the cluster.
+  status-guard widen $crd --crd upstream/crds.yaml > widen.json
+      Reads the CRD from a file, for a Kustomize patch.";
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    /// The kind as kubectl names it, such as foreignclusters.core.liqo.io
+    #[arg(value_name = "CRD-NAME")]
+    name: String,
+
+    /// Read the CRD from this file or folder, and ask no cluster (repeatable)
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["kubeconfig", "context"])]
+    crd: Vec<PathBuf>,
+
+    /// A file or folder of policies, besides the profiles and the cluster's (repeatable)
+    #[arg(long, value_name = "PATH")]
+    policy: Vec<PathBuf>,
+
+    /// The namespace whose policy to follow, where policies differ by namespace
+    #[arg(short, long, default_value = "default")]
+    namespace: String,
+
+    #[command(flatten)]
+    cluster: ClusterArgs,
+}
+
+pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
+    let policies = JudgeArgs { policy: args.policy.clone(), ..JudgeArgs::default() };
+    let (manifest, engine) = if args.crd.is_empty() {
+        let client = args.cluster.client().await.context("pass --crd to read the CRD from a file")?;
+        let cluster = Cluster::load(client, rules, &policies, None).await?;
+        cluster.skipped.iter().for_each(|problem| note(&format!("skipped: {}", printable(&problem.message))));
+        let resource = &cluster.resolve_one(&args.name).await?.resource;
+        // Untyped, so that the patch is made against exactly what is stored.
+        let crds = Kind::new("apiextensions.k8s.io", "v1", "CustomResourceDefinition", None).api(&cluster.client, None);
+        let crd = send(crds.get(&format!("{}.{}", resource.plural, resource.group))).await?;
+        (serde_json::from_str(&crd.json)?, cluster.engine)
+    } else {
+        (from_files(&args.crd, &args.name)?, policies.engine(rules, Settings::default())?)
+    };
+    let widening = crate::engine::widen::patch(&manifest, &engine.policies().set, &args.namespace);
+    let widening = widening.map_err(|error| anyhow!("cannot widen {}: {error}", args.name))?;
+    widening.warnings.iter().for_each(|warning| note(&format!("warning: {}", printable(warning))));
+    Stdout::json(&widening.patch)
+}
+
+fn from_files(paths: &[PathBuf], name: &str) -> Result<Value> {
+    let mut found = None;
+    for path in paths {
+        files::for_each_crd(path, drop, |crd, item| {
+            if Kind::of(&crd).is_some_and(|kind| resolve_one(name, &[kind]).is_ok()) {
+                found.get_or_insert_with(|| item.value.clone());
+            }
+        })?;
+    }
+    found.with_context(|| format!("the files of --crd hold no CustomResourceDefinition named {name}"))
+}

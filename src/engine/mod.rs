@@ -1,0 +1,10 @@
+//! Judges a write or a stored object. It has no I/O, clock or async.
+
+pub(crate) mod guard;
+pub(crate) mod health;
+pub(crate) mod memory;
+pub(crate) mod review;
+pub(crate) mod rule;
+pub(crate) mod rules;
+pub(crate) mod waits;
+pub(crate) mod widen;

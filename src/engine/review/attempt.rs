@@ -1,0 +1,245 @@
+//! One run of the rules over a write, with their actions applied.
+
+use std::borrow::Cow;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::baseline::Baseline;
+use super::finding::{Finding, Note};
+use super::safety::{AppliedEdits, RepairFilter};
+use super::{History, MAX_DENIALS, Purpose, RepairId, Review, lossless, safety};
+use crate::engine::rule::sweep::is_swept;
+use crate::engine::rule::{Context, Facts, Fault, Operation, Rule, Treatment, Undoing};
+use crate::model::json::Location;
+use crate::model::status::ObjectRef;
+use crate::policy::{Action, Denial, RuleInfo, Scope};
+
+#[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts about one write")]
+pub(super) struct Attempt {
+    pub(super) findings: Vec<Finding>,
+    /// The status after the repairs, if it differs from the written one.
+    pub(super) repaired: Option<Value>,
+    /// The repairs leave the stored status.
+    pub(super) is_no_op: bool,
+    pub(super) edits: AppliedEdits,
+    /// The repairs that were made, or were left out because the writer keeps undoing them.
+    pub(super) repairs: Vec<RepairId>,
+    pub(super) changes_meaning: bool,
+    pub(super) marks_and_sweeps: bool,
+    pub(super) lifts_a_sweep: bool,
+    pub(super) bumps_generation: bool,
+    /// The status has what the rules in force need to act when `status.observedGeneration` rises.
+    pub(super) depends_on_bumps: bool,
+}
+
+/// What stays the same for every attempt on one write.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub(super) review: &'a Review<'a>,
+    pub(super) facts: Facts<'a>,
+    pub(super) purpose: Purpose,
+    pub(super) history: History<'a>,
+}
+
+struct Runner<'a> {
+    job: Job<'a>,
+    filter: &'a RepairFilter,
+    baseline: Baseline<'a>,
+    /// The current rule's changes.
+    operations: Vec<Operation>,
+    attempt: Attempt,
+}
+
+impl Attempt {
+    pub(super) fn run(job: Job<'_>, filter: &RepairFilter) -> Self {
+        let facts = job.facts;
+        let mut runner =
+            Runner { job, filter, baseline: Baseline::new(facts), operations: Vec::new(), attempt: Self::default() };
+        let mut status = Cow::Borrowed(facts.written);
+        let mut pending = job.review.rules.iter();
+        loop {
+            // A context borrows the status, so it is rebuilt after each rule that repairs something.
+            let context = Context::new(facts, &status);
+            while runner.operations.is_empty()
+                && let Some(rule) = pending.next()
+            {
+                runner.check(rule, &context);
+            }
+            if runner.operations.is_empty() {
+                runner.conclude(&context);
+                break;
+            }
+            drop(context);
+            // Every edit's indexes are those of the context, and dropping entries moves them.
+            runner.operations.sort_by_key(|operation| matches!(operation, Operation::Drop(..)));
+            for operation in runner.operations.drain(..) {
+                operation.apply(status.to_mut(), facts.stored);
+            }
+        }
+        if let Cow::Owned(status) = status {
+            runner.attempt.repaired = Some(status).filter(|status| status != facts.written);
+        }
+        runner.attempt.is_no_op = runner.attempt.repaired.as_ref() == Some(facts.stored);
+        runner.attempt
+    }
+}
+
+impl Runner<'_> {
+    fn check(&mut self, rule: &dyn Rule, context: &Context<'_>) {
+        let (info, policy) = (rule.info(), self.job.facts.policy);
+        let action = policy.action(&info);
+        let applies = match self.job.purpose {
+            Purpose::Mutate => matches!(info.scope, Scope::Writes | Scope::Watch),
+            Purpose::Validate => action == Action::Deny && !info.needs_original_write,
+            Purpose::Inspect => info.scope != Scope::Schema,
+            Purpose::Lint => info.judges_schemas,
+        };
+        if action == Action::Ignore || !applies {
+            return;
+        }
+        let action_for = |fault: &Fault| match (action, fault.treatment) {
+            (Action::Deny, Treatment::NeverDenied) => Action::Repair,
+            _ => action,
+        };
+        let mut unrepaired = Vec::new();
+        for mut fault in rule.check(context) {
+            let is_to_repair = action_for(&fault) == Action::Repair;
+            let id = is_to_repair.then(|| RepairId::of(&info, &fault, context.status())).flatten();
+            if id.is_some_and(|id| self.job.history.undone.contains(&id)) {
+                self.attempt.repairs.extend(id);
+                self.report(&info, fault, Action::Warn, Some(Note::Undone));
+            } else if is_to_repair && self.repair(&mut fault, &info, context) {
+                self.attempt.repairs.extend(id);
+                self.report(&info, fault, Action::Repair, None);
+            } else if context.conditions().next().is_some()
+                || (!info.needs_conditions && (info.is_churn || !self.job.purpose.is_about_a_write()))
+            {
+                unrepaired.push(fault);
+            }
+        }
+        if self.job.purpose.is_about_a_write() {
+            self.baseline.keep_new(rule, &mut unrepaired);
+        }
+        let gives_way =
+            (action == Action::Deny && !unrepaired.is_empty()).then(|| self.reason_to_give_way(&info)).flatten();
+        for mut fault in unrepaired {
+            let (action, note) = match action_for(&fault) {
+                Action::Deny if gives_way.is_none() => (Action::Deny, None),
+                Action::Deny if info.default_denial == Denial::Lossless && self.repair(&mut fault, &info, context) => {
+                    (Action::Repair, None)
+                }
+                Action::Deny => (Action::Warn, gives_way.clone()),
+                Action::Repair => {
+                    let obstacle = || fault.repairs.last().map(|edit| safety::obstacle(edit, context));
+                    (Action::Warn, fault.advice_if_blocked.map(str::to_owned).or_else(obstacle).map(Note::Blocked))
+                }
+                _ if info.strict != Action::Deny => (Action::Warn, None),
+                _ if policy.chooses_action_of(&info) => (Action::Warn, Some(Note::CanBeDeniedByPolicy)),
+                _ => (Action::Warn, Some(Note::CanBeDenied)),
+            };
+            self.report(&info, fault, action, note);
+        }
+    }
+
+    /// Makes the first of the fault's repairs that is safe, and says whether there was one.
+    fn repair(&mut self, fault: &mut Fault, info: &RuleInfo, context: &Context<'_>) -> bool {
+        let edits = &mut self.attempt.edits;
+        let admit = |edit| self.filter.admit(edit, info.is_churn, context, edits);
+        let Some(chosen) = fault.repairs.iter().position(admit) else { return false };
+        self.operations.extend(fault.repairs.swap_remove(chosen).0);
+        let is_routine = fault.treatment == Treatment::Housekeeping;
+        self.attempt.changes_meaning |= fault.change.is_some() && !is_routine;
+        self.attempt.marks_and_sweeps |= fault.change.is_some() && is_routine;
+        true
+    }
+
+    fn report(&mut self, info: &RuleInfo, fault: Fault, action: Action, note: Option<Note>) {
+        let misleads_waits = note == Some(Note::Undone) && fault.undoing != Undoing::Loop;
+        if fault.treatment == Treatment::Housekeeping && !misleads_waits {
+            return;
+        }
+        let (object, writer) = self.job.review.origin().clone();
+        let (object, place) = match info.scope {
+            Scope::Kind if self.job.purpose != Purpose::Lint => {
+                (Arc::new(ObjectRef::kind(&object.group, &object.kind)), None)
+            }
+            _ => (object, Some(fault.place.unwrap_or_else(Location::status))),
+        };
+        let (rule, message) = (info.name.into(), fault.message);
+        self.attempt.findings.push(Finding {
+            rule,
+            action,
+            object,
+            place,
+            writer,
+            message,
+            note,
+            count: 1,
+            is_churn: info.is_churn,
+            change: fault.change.filter(|_| action == Action::Repair),
+        });
+    }
+
+    /// Promise: a denial that nobody chose is never final, and one for a stale condition loses nothing.
+    fn reason_to_give_way(&self, info: &RuleInfo) -> Option<Note> {
+        let denial = self.job.facts.policy.denial(info);
+        if denial == Denial::Firm || self.job.purpose == Purpose::Inspect || self.reason_never_to_deny().is_some() {
+            None
+        } else if self.job.history.denials >= MAX_DENIALS {
+            Some(Note::DeniedEnough)
+        } else {
+            (denial == Denial::Lossless && !lossless::changes_only_generations(self.job)).then_some(Note::SaysMore)
+        }
+    }
+
+    /// Applies the promises that depend on the write as a whole. They are judged on the final status, which is also
+    /// what `/validate` sees.
+    fn conclude(&mut self, context: &Context<'_>) {
+        if self.job.purpose != Purpose::Inspect
+            && self.attempt.findings.iter().any(|finding| finding.action == Action::Deny)
+            && let Some(note) =
+                context.brings_bad_news().then_some(Note::BadNews).or_else(|| self.reason_never_to_deny())
+        {
+            for finding in self.attempt.findings.iter_mut().filter(|finding| finding.action == Action::Deny) {
+                (finding.action, finding.note) = (Action::Warn, Some(note.clone()));
+            }
+        }
+
+        let acts = |info: &&RuleInfo| info.acts_on_bumps && context.facts.policy.action(info) >= Action::Repair;
+        let has_its_conditions = |info: &RuleInfo| {
+            context.conditions().any(|it| it.observed_generation().is_none() == info.needs_original_write)
+        };
+        self.attempt.depends_on_bumps = context.observed_generation().is_some()
+            && self.job.review.rules.catalog().iter().filter(acts).any(has_its_conditions);
+        self.attempt.bumps_generation = context.bump().is_some();
+        self.attempt.lifts_a_sweep =
+            context.conditions().any(|it| it.makes_a_claim() && it.stored().is_some_and(is_swept));
+    }
+
+    /// Promise: neither a deletion nor a restore is held up.
+    fn reason_never_to_deny(&self) -> Option<Note> {
+        if self.job.facts.object.deleting {
+            Some(Note::Deleting)
+        } else {
+            self.baseline.has_no_conditions().then_some(Note::FirstConditions)
+        }
+    }
+}
+
+impl RepairId {
+    /// `None` for a fault with no repair, or one whose repair puts the whole stored status back.
+    fn of(rule: &RuleInfo, fault: &Fault, status: &Value) -> Option<Self> {
+        let location = fault.repairs.first()?.0.first()?.location()?;
+        let (mut place, mut sent) = (DefaultHasher::new(), DefaultHasher::new());
+        // A condition keeps its type when it moves in its list.
+        match fault.conditions.first() {
+            Some(condition) => (rule.name, condition.list, &condition.type_name).hash(&mut place),
+            None => (rule.name, location).hash(&mut place),
+        }
+        location.get(status).hash(&mut sent);
+        Some(Self { place: place.finish(), sent: sent.finish(), undoing: fault.undoing })
+    }
+}

@@ -1,0 +1,84 @@
+//! Builds every review, so that the webhook, the library and the commands cannot disagree.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+
+use jiff::Timestamp;
+
+use super::crds::CrdCache;
+use super::{Finding, Purpose, Review};
+use crate::engine::rules::RuleSet;
+use crate::model::status::{Object, ObjectRef};
+use crate::policy::{PolicyCache, Settings, StatusPolicy, Target, Writer};
+
+/// The rules, the policies and the CRDs in force. The last two can change while it is in use.
+pub(crate) struct Engine {
+    pub(crate) rules: Arc<RuleSet>,
+    pub(crate) crds: CrdCache,
+    policies: RwLock<Arc<PolicyCache>>,
+    /// The names of the CRDs whose idle objects are repaired too.
+    backfilled: RwLock<BTreeSet<String>>,
+}
+
+impl Engine {
+    pub(crate) fn new(rules: Arc<RuleSet>) -> Self {
+        let policies = RwLock::new(PolicyCache::new(0, Settings::default(), Vec::new()).into());
+        Self { rules, crds: CrdCache::default(), policies, backfilled: RwLock::default() }
+    }
+
+    pub(crate) fn policies(&self) -> Arc<PolicyCache> {
+        Arc::clone(&self.policies.read().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub(crate) fn set_policies(&self, settings: Settings, policies: Vec<StatusPolicy>) {
+        let cache = PolicyCache::new(self.policies().serial + 1, settings, policies);
+        *self.policies.write().unwrap_or_else(PoisonError::into_inner) = cache.into();
+    }
+
+    pub(crate) fn set_backfilled(&self, crd_name: &str, is_backfilled: bool) {
+        let mut names = self.backfilled.write().unwrap_or_else(PoisonError::into_inner);
+        names.remove(crd_name);
+        names.extend(is_backfilled.then(|| crd_name.to_owned()));
+    }
+
+    /// The faults in one version of a CRD that the engine has. Each finding's object is named after the version.
+    pub(crate) fn lint(&self, kind: &ObjectRef, version: &str) -> Vec<Finding> {
+        let mut object = Object::default();
+        object.api_version = format!("{}/{version}", kind.group).into();
+        (object.kind, object.name) = (kind.kind.as_str().into(), version.into());
+        self.review(&object, &object, Timestamp::UNIX_EPOCH).run(Purpose::Lint).findings().to_vec()
+    }
+
+    /// The review of the write that turns `stored` into `written` at `now`.
+    pub(crate) fn review<'a>(&'a self, stored: &'a Object<'a>, written: &'a Object<'a>, now: Timestamp) -> Review<'a> {
+        self.review_by(Writer::default(), stored, written, now)
+    }
+
+    pub(crate) fn review_by<'a>(
+        &'a self,
+        writer: Writer<'a>,
+        stored: &'a Object<'a>,
+        written: &'a Object<'a>,
+        now: Timestamp,
+    ) -> Review<'a> {
+        let target = Target { writer, now, ..Target::of(stored) };
+        let crd = self.crds.get(target.group, target.kind, now);
+        let version = crd.iter().flat_map(|crd| &crd.current.versions).find(|it| it.name == target.version);
+        let backfilled = self.backfilled.read().unwrap_or_else(PoisonError::into_inner);
+        Review {
+            rules: &self.rules,
+            policy: self.policies().get(&target),
+            has_subresource: version.is_none_or(|version| version.has_status),
+            is_backfilled: !backfilled.is_empty()
+                && crd.as_ref().is_some_and(|crd| backfilled.contains(&crd.current.name())),
+            crd,
+            stored,
+            written,
+            now,
+            writer,
+            children: Vec::new(),
+            reversals: Vec::new(),
+            origin: OnceLock::new(),
+        }
+    }
+}

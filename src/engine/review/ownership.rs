@@ -1,0 +1,100 @@
+//! Keeps a repair from changing who owns a field.
+//!
+//! The API server updates `managedFields` before it calls a webhook, from the write as it was sent. So a writer that
+//! undoes a repair becomes the field's owner, even when we make the repair again.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::Review;
+use crate::engine::rule::derived::without_our_conditions;
+use crate::engine::rule::{Context, Facts};
+use crate::model::json::{bounded, field_set};
+
+/// An entry of `managedFields`.
+#[derive(Clone, Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Owner<Fields> {
+    manager: String,
+    operation: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    subresource: String,
+    api_version: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time: Option<String>,
+    fields_type: String,
+    fields_v1: Fields,
+}
+
+impl<Fields> Owner<Fields> {
+    fn identity(&self) -> [&String; 4] {
+        [&self.manager, &self.operation, &self.subresource, &self.api_version]
+    }
+
+    fn applies_status(&self) -> bool {
+        self.operation == "Apply" && self.subresource == "status"
+    }
+}
+
+/// The stored `managedFields`, for a write that was repaired to nothing. The API server has moved their times, order
+/// and ownership, and would store that.
+pub(super) fn as_stored(review: &Review<'_>) -> Option<Value> {
+    bounded::parse(differing(review)?.0)
+}
+
+/// What an applier owns decides what its next apply removes, so a change in that must be stored.
+pub(super) fn changes_for_the_applier(review: &Review<'_>) -> bool {
+    let Some(((stored, written), manager)) = differing(review).zip(review.writer.field_manager) else { return false };
+    let is_applier = |text| appliers(text).is_none_or(|all| all.iter().any(|name| name == manager));
+    let ownership = |text| {
+        let mut owners = owners(text)?;
+        owners.sort_by(|left, right| left.identity().cmp(&right.identity()));
+        Some(owners.into_iter().map(|it| (it.identity().map(String::clone), it.fields_v1)).collect::<Vec<_>>())
+    };
+    (is_applier(stored) || is_applier(written)) && ownership(stored).is_none_or(|it| Some(it) != ownership(written))
+}
+
+/// The written `managedFields`, with each applier given back the fields that it lost only because of a repair. Its next
+/// apply would otherwise be a conflict, for ever. `None` if no applier lost any.
+pub(super) fn given_back(review: &Review<'_>, facts: Facts<'_>, result: &Value) -> Option<Value> {
+    let (stored, written) =
+        differing(review).filter(|(stored, _)| appliers(stored).is_some_and(|it| !it.is_empty()))?;
+    let (before, mut after) = owners(stored).zip(owners(written))?;
+    let stored = Context::new(Facts { written: facts.stored, ..facts }, facts.stored);
+    let [old, new] = [facts.stored, result].map(|status| json!({"status": without_our_conditions(&stored, status)}));
+
+    let mut is_changed = false;
+    for applier in before.iter().filter(|it| it.applies_status() && it.api_version == review.stored.api_version) {
+        let position = after.iter().position(|it| it.identity() == applier.identity());
+        let kept = position.map_or(&Value::Null, |position| &after[position].fields_v1);
+        // What the writer itself no longer applies, it has given up.
+        let lost = field_set::lost_unchanged(&applier.fields_v1, kept, &old, &new)
+            .filter(|_| review.writer.field_manager != Some(&applier.manager));
+        let Some(lost) = lost else { continue };
+        match position {
+            Some(position) => json_patch::merge(&mut after[position].fields_v1, &lost),
+            None => after.push(Owner { fields_v1: lost.clone(), ..applier.clone() }),
+        }
+        after.retain_mut(|it| it.operation != "Update" || !field_set::subtract(&mut it.fields_v1, &lost));
+        is_changed = true;
+    }
+    is_changed.then(|| json!(after))
+}
+
+fn differing<'a>(review: &Review<'a>) -> Option<(&'a str, &'a str)> {
+    let both = review.stored.managed_fields().zip(review.written.managed_fields());
+    both.filter(|(stored, written)| stored != written)
+}
+
+/// The managers that apply the status; `None` if the entries cannot be read.
+fn appliers(managed_fields: &str) -> Option<Vec<String>> {
+    if !managed_fields.contains("\"Apply\"") {
+        return Some(Vec::new());
+    }
+    let owners: Vec<Owner<serde::de::IgnoredAny>> = serde_json::from_str(managed_fields).ok()?;
+    Some(owners.into_iter().filter(Owner::applies_status).map(|it| it.manager).collect())
+}
+
+fn owners(managed_fields: &str) -> Option<Vec<Owner<Value>>> {
+    serde_json::from_str(managed_fields).ok()
+}

@@ -1,0 +1,85 @@
+//! A change to the status that a rule proposes.
+
+use serde_json::Value;
+
+use crate::model::json::Location;
+
+/// A repair: changes that are made together or not at all. Start one with [`Condition::set`](crate::Condition::set)
+/// or [`Edit::set`].
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Edit(pub(crate) Vec<Operation>);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Operation {
+    /// The index just past a list's end appends.
+    Set(Location, Value),
+    Remove(Location),
+    /// Takes the entries at these ascending indexes out of a list. A rule gives at most one for each list.
+    Drop(Location, Vec<usize>),
+    /// Puts the whole stored status back.
+    Restore,
+}
+
+impl Edit {
+    /// Sets a field of the status: `Edit::set(&["endpoint", "port"], 443)` is `status.endpoint.port`.
+    pub fn set(fields: &[&str], value: impl Into<Value>) -> Self {
+        Self::set_at(locate(fields), value.into())
+    }
+
+    /// Removes a field of the status.
+    pub fn remove(fields: &[&str]) -> Self {
+        Self::remove_at(locate(fields))
+    }
+
+    /// This edit and `other` as one.
+    pub fn and(mut self, other: Self) -> Self {
+        self.0.extend(other.0);
+        self
+    }
+
+    pub(crate) fn set_at(location: Location, value: Value) -> Self {
+        Self(vec![Operation::Set(location, value)])
+    }
+
+    pub(crate) fn remove_at(location: Location) -> Self {
+        Self(vec![Operation::Remove(location)])
+    }
+
+    pub(crate) fn drop_entries(list: Location, indexes: Vec<usize>) -> Self {
+        Self(if indexes.is_empty() { Vec::new() } else { vec![Operation::Drop(list, indexes)] })
+    }
+
+    pub(crate) fn restore() -> Self {
+        Self(vec![Operation::Restore])
+    }
+}
+
+fn locate(fields: &[&str]) -> Location {
+    fields.iter().fold(Location::status(), |location, field| location.key(field))
+}
+
+impl Operation {
+    /// Where the status changes; `None` for all of it.
+    pub(crate) fn location(&self) -> Option<&Location> {
+        match self {
+            Self::Set(location, _) | Self::Remove(location) | Self::Drop(location, _) => Some(location),
+            Self::Restore => None,
+        }
+    }
+
+    pub(crate) fn apply(self, status: &mut Value, stored: &Value) {
+        match self {
+            Self::Set(location, value) => location.set(status, value),
+            Self::Remove(location) => location.remove(status),
+            Self::Drop(location, indexes) => {
+                if let Some(Value::Array(entries)) = location.get_mut(status) {
+                    let mut indexes = indexes.into_iter().peekable();
+                    let mut positions = 0..;
+                    entries.retain(|_| positions.next().is_some_and(|at| indexes.next_if_eq(&at).is_none()));
+                }
+            }
+            Self::Restore => status.clone_from(stored),
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The sweep: a condition that was not reassessed becomes Unknown.
+
+use super::{BuiltIn, Condition, Context, Fault, Phase, StatusChange};
+use crate::model::status::{ConditionStatus, Entry, MESSAGE, REASON, STATUS};
+use crate::policy::{Action, RuleInfo};
+
+const SWEPT_REASON: &str = "NotReassessed";
+const SWEPT_PREFIX: &str = "status-guard: last assessed at generation ";
+
+/// Offers the sweep as the repair of `fault`, unless it would hide a failure, replace a legacy status that a projection
+/// promises to keep, or reopen a finished run.
+pub(crate) fn offer(
+    fault: Fault,
+    context: &Context<'_>,
+    condition: &Condition<'_>,
+    assessed: i64,
+    claimed: i64,
+) -> Fault {
+    let policy = context.facts.policy;
+    let is_run_result = policy.completion.as_ref().is_some_and(|it| it.condition == condition.type_name());
+    let is_good = condition.status() == Some(ConditionStatus::True) && !condition.is_true_and_bad();
+    if !is_good || policy.project_to.is_some() || is_run_result {
+        return fault;
+    }
+    let message = format!("{SWEPT_PREFIX}{assessed}, and not reassessed for generation {claimed}");
+    let changes = [(STATUS, ConditionStatus::Unknown.as_str()), (REASON, SWEPT_REASON), (MESSAGE, &message)];
+    fault.repair(condition.set_as_of_now(&changes, context)).changing_status(StatusChange::Sweep)
+}
+
+pub(crate) fn is_swept(condition: Entry<'_>) -> bool {
+    condition.raw_status == ConditionStatus::Unknown.as_str() && condition.text(REASON) == SWEPT_REASON
+}
+
+/// A controller that sets only `status` again would leave our reason and message beside its own status.
+pub(crate) const CLEAR_LEFTOVERS: BuiltIn =
+    BuiltIn { info: RuleInfo::new("sweep-leftovers", Action::Repair), phase: Phase::Normalize, check: clear_leftovers };
+
+fn clear_leftovers(context: &Context<'_>) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    for condition in context.conditions() {
+        // A controller that takes its True for granted may only raise its `observedGeneration`. That counts too.
+        let is_raised =
+            |stored: Entry<'_>| is_swept(stored) && condition.observed_generation() > stored.observed_generation();
+        if is_swept(condition.entry) && condition.stored().is_some_and(is_raised) {
+            let restore = condition.set(STATUS, ConditionStatus::True.as_str());
+            faults.push(Fault::housekeeping(restore.and(condition.clear(REASON)).and(condition.clear(MESSAGE))));
+        } else if condition.makes_a_claim() {
+            let ours = [
+                (REASON, condition.reason() == SWEPT_REASON),
+                (MESSAGE, condition.message().starts_with(SWEPT_PREFIX)),
+            ];
+            faults.extend(
+                ours.iter().filter(|(_, is_ours)| *is_ours).map(|(it, _)| Fault::housekeeping(condition.clear(it))),
+            );
+        }
+    }
+    faults
+}

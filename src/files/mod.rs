@@ -1,0 +1,200 @@
+//! Reads the files and folders that are named on the command line.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::engine::review::Engine;
+use crate::model::document::{self, Document, Item, items};
+use crate::model::schema::Crd;
+use crate::model::text::one_line;
+use crate::policy::{RuleInfo, StatusPolicy};
+
+const MAX_FILE_MIB: u64 = 64;
+pub(crate) const NO_CRD: &str = "there is no CustomResourceDefinition in it";
+const EXTENSIONS: [&str; 5] = ["yaml", "yml", "json", "jsonl", "ndjson"];
+
+/// The signs that policies from files do not match what was meant. They have no status to say so in.
+pub(crate) fn policy_warnings(policies: &[StatusPolicy], engine: &Engine) -> Vec<String> {
+    let crds = engine.crds.all();
+    let of_policy = |policy: &StatusPolicy| {
+        let name = one_line(policy.name(), 253);
+        policy.coverage(&crds).warnings.into_iter().map(move |warning| format!("policy {name}: {warning}"))
+    };
+    policies.iter().flat_map(of_policy).collect()
+}
+
+/// Shown as `file:line: cause`.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}{}: {}", one_line(file, 400), line.map(|line| format!(":{line}")).unwrap_or_default(), one_line(cause, 600))]
+pub(crate) struct FileError {
+    pub(crate) file: String,
+    pub(crate) line: Option<usize>,
+    pub(crate) cause: String,
+    /// It is about something else that a folder holds, so it is listed as skipped and is no error.
+    pub(crate) is_skipped: bool,
+}
+
+impl FileError {
+    pub(crate) fn new(path: &Path, line: Option<usize>, cause: impl std::fmt::Display) -> Self {
+        Self { file: name(path), line, cause: cause.to_string(), is_skipped: false }
+    }
+
+    pub(crate) fn skipped_if(self, is_skipped: bool) -> Self {
+        Self { is_skipped, ..self }
+    }
+}
+
+pub(crate) fn is_standard_input(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub(crate) fn name(path: &Path) -> String {
+    if is_standard_input(path) { "<stdin>".to_owned() } else { path.display().to_string() }
+}
+
+/// Each named file, and the YAML and JSON files at any depth under each named folder.
+pub(crate) fn list(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    Ok(paths.iter().map(|path| list_one(path)).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+pub(crate) fn list_one(path: &Path) -> Result<Vec<PathBuf>, FileError> {
+    let unreadable = |error| FileError::new(path, None, error);
+    if is_standard_input(path) || !fs::metadata(path).map_err(unreadable)?.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut files = Vec::new();
+    walk(path, &mut HashSet::new(), &mut files)?;
+    Ok(files)
+}
+
+/// A mounted `ConfigMap` shows each file three times: under `..data`, under a dated folder, and as a link. Leaving
+/// out hidden entries and following links gives it once.
+fn walk(folder: &Path, visited: &mut HashSet<PathBuf>, files: &mut Vec<PathBuf>) -> Result<(), FileError> {
+    let unreadable = |error| FileError::new(folder, None, error);
+    if !visited.insert(folder.canonicalize().map_err(unreadable)?) {
+        return Ok(());
+    }
+    let mut entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>).map_err(unreadable)?;
+    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    entries.sort_by_key(fs::DirEntry::file_name);
+    for path in entries.iter().map(fs::DirEntry::path) {
+        if path.is_dir() {
+            walk(&path, visited, files)?;
+        } else if path.extension().is_some_and(|it| EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known))) {
+            files.push(path);
+        }
+    }
+    Ok(())
+}
+
+/// The documents of one file, or of standard input for `-`. A file that `is_named` must be a manifest.
+pub(crate) fn read(path: &Path, is_named: bool) -> Result<Vec<Document>, FileError> {
+    let mut documents = Vec::new();
+    for_each_document(path, is_named, &mut |document| documents.push(document)).map(|_| documents)
+}
+
+/// Gives the file's bytes.
+pub(crate) fn for_each_document(
+    path: &Path,
+    is_named: bool,
+    take: &mut dyn FnMut(Document),
+) -> Result<Vec<u8>, FileError> {
+    let bytes = read_bounded(path).map_err(|error| FileError::new(path, None, error))?;
+    match document::for_each(&bytes, take) {
+        Ok(()) => Ok(bytes),
+        Err(_) if !is_named && !document::looks_like_a_manifest(&bytes) => {
+            Err(FileError::new(path, None, "not a Kubernetes manifest").skipped_if(true))
+        }
+        Err(error) => Err(FileError::new(path, Some(error.line), error.cause)),
+    }
+}
+
+fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
+    let limit = MAX_FILE_MIB << 20;
+    let too_large =
+        || io::Error::other(format!("larger than the limit of {MAX_FILE_MIB} MiB; split it into several files"));
+    let source: Box<dyn Read> = if is_standard_input(path) {
+        Box::new(io::stdin())
+    } else if fs::metadata(path)?.len() > limit {
+        return Err(too_large());
+    } else {
+        Box::new(File::open(path)?)
+    };
+    // A pipe has no size to ask for.
+    let mut bytes = Vec::new();
+    if source.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+#[derive(Default)]
+pub(crate) struct PolicyFile {
+    pub(crate) policies: Vec<StatusPolicy>,
+    /// What else a file in a folder holds, such as a kustomization.
+    pub(crate) skipped: Vec<FileError>,
+    pub(crate) bytes: Vec<u8>,
+}
+
+impl PolicyFile {
+    /// Every policy in one file, or its first fault.
+    pub(crate) fn read(path: &Path, is_named: bool, catalog: &[RuleInfo]) -> Result<Self, FileError> {
+        let (mut file, mut documents) = (Self::default(), Vec::new());
+        match for_each_document(path, is_named, &mut |document| documents.push(document)) {
+            Ok(bytes) => file.bytes = bytes,
+            Err(error) if error.is_skipped => return Ok(Self { skipped: vec![error], ..file }),
+            Err(error) => return Err(error),
+        }
+        for item in items(&documents) {
+            if !is_named && !StatusPolicy::is_meant(item.value) {
+                file.skipped.push(FileError::new(path, Some(item.line()), "not a StatusPolicy").skipped_if(true));
+                continue;
+            }
+            let policy = StatusPolicy::from_value(item.value, catalog);
+            file.policies.push(policy.map_err(|error| FileError::new(path, Some(item.line_of(&error.place)), error))?);
+        }
+        Ok(file)
+    }
+}
+
+pub(crate) fn is_crd(item: &Item<'_>) -> bool {
+    item.value["kind"] == "CustomResourceDefinition"
+}
+
+/// A Kustomize patch has a CRD's kind, and is skipped.
+pub(crate) fn read_crd(item: &Item<'_>, path: &Path) -> Result<Crd, FileError> {
+    let is_patch = ["group", "names"].iter().all(|field| item.value["spec"][field].is_null());
+    let at_item = |cause: String| FileError::new(path, Some(item.line()), cause).skipped_if(is_patch);
+    Crd::from_crd(item.value).map_err(|error| {
+        at_item(if is_patch { "a patch for a CRD, which is not applied".into() } else { error.to_string() })
+    })
+}
+
+/// Visits the CRDs in a file or folder. Other objects are passed over, so a project's release manifest will do.
+pub(crate) fn for_each_crd(
+    path: &Path,
+    mut skip: impl FnMut(FileError),
+    mut take: impl FnMut(Crd, &Item<'_>),
+) -> Result<(), FileError> {
+    let mut skip_or_fail = |error: FileError| error.is_skipped.then(|| skip(error.clone())).ok_or(error);
+    for file in list_one(path)? {
+        let documents = read(&file, file == path).or_else(|error| skip_or_fail(error).map(|()| Vec::new()))?;
+        for item in items(&documents).iter().filter(|item| is_crd(item)) {
+            read_crd(item, &file).map(|crd| take(crd, item)).or_else(&mut skip_or_fail)?;
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn read_crds(paths: &[PathBuf], mut skip: impl FnMut(FileError)) -> Result<Vec<Crd>, FileError> {
+    let mut crds = Vec::new();
+    for path in paths {
+        let before = crds.len();
+        for_each_crd(path, &mut skip, |crd, _| crds.push(crd))?;
+        if crds.len() == before {
+            return Err(FileError::new(path, None, NO_CRD));
+        }
+    }
+    Ok(crds)
+}

@@ -1,0 +1,90 @@
+//! One JSON value, JSON Lines, or values that follow each other as `jq` prints them.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::lines::{Inside, Lines};
+use super::{Document, Syntax, SyntaxError, count_newlines, scalar};
+use crate::model::json::bounded::Literal;
+
+/// Whether a section is JSON. YAML would accept much broken JSON, but with another meaning.
+pub(super) fn opens(section: &str) -> bool {
+    let text = skip_blank(section);
+    let object = text.strip_prefix('[').map_or(text, str::trim_start);
+    object.strip_prefix('{').is_some_and(|inside| inside.trim_start().starts_with(['"', '/']))
+}
+
+/// Skips white space and `#` comments.
+fn skip_blank(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        if !text.starts_with('#') {
+            return text;
+        }
+        text = text.split_once('\n').map_or("", |(_, rest)| rest);
+    }
+}
+
+pub(super) fn read(mut text: &str, mut line: usize, take: &mut dyn FnMut(Document)) -> Result<(), SyntaxError> {
+    loop {
+        let rest = skip_blank(text);
+        line += count_newlines(&text[..text.len() - rest.len()]);
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter();
+        let Some(value) = values.next() else { return Ok(()) };
+        let Literal(mut value) = value.map_err(|error| describe(&error, line))?;
+        make_whole(&mut value);
+        let (own, after) = rest.split_at(values.byte_offset());
+        take(Document { value, line, syntax: Syntax::Json(own.into(), OnceLock::new()) });
+        line += count_newlines(own);
+        text = after;
+    }
+}
+
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Number(number) if number.is_f64() => {
+            if let Some(whole) = number.as_f64().and_then(scalar::whole) {
+                *number = whole;
+            }
+        }
+        Value::Array(entries) => entries.iter_mut().for_each(make_whole),
+        Value::Object(fields) => fields.values_mut().for_each(make_whole),
+        _ => {}
+    }
+}
+
+fn describe(error: &serde_json::Error, first_line: usize) -> SyntaxError {
+    let line = first_line + error.line().saturating_sub(1);
+    if error.is_eof() {
+        return SyntaxError::new(line, format!("the JSON value that starts on line {first_line} is cut short"));
+    }
+    let text = error.to_string();
+    let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
+    SyntaxError::new(line, format!("invalid JSON at column {}: {cause}", error.column()))
+}
+
+/// The lines of a value that has been parsed before.
+pub(super) fn lines(text: &str, first_line: usize) -> Lines {
+    let newlines: Vec<usize> = text.match_indices('\n').map(|(_, newline)| newline.as_ptr().addr()).collect();
+    if newlines.is_empty() {
+        return Lines::leaf(first_line);
+    }
+    // A raw value borrows from the text, so its address says where it is.
+    lines_of(text, &|part| first_line + newlines.partition_point(|newline| *newline < part.as_ptr().addr()))
+}
+
+fn lines_of(text: &str, line_at: &dyn Fn(&str) -> usize) -> Lines {
+    let inside = if text.starts_with('{') {
+        let entries: BTreeMap<String, &RawValue> = serde_json::from_str(text).unwrap_or_default();
+        Inside::Map(entries.into_iter().map(|(key, raw)| (key, lines_of(raw.get(), line_at))).collect())
+    } else if text.starts_with('[') {
+        let entries: Vec<&RawValue> = serde_json::from_str(text).unwrap_or_default();
+        Inside::List(entries.into_iter().map(|raw| lines_of(raw.get(), line_at)).collect())
+    } else {
+        Inside::Nothing
+    };
+    Lines { line: line_at(text), inside }
+}

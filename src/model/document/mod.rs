@@ -1,0 +1,132 @@
+//! Reads YAML and JSON as people save them, and gives the values that kubectl would send.
+
+mod encoding;
+mod items;
+mod json;
+mod lines;
+mod scalar;
+#[cfg(test)]
+mod tests;
+mod yaml;
+
+use std::sync::OnceLock;
+
+use serde_json::Value;
+
+pub(crate) use self::items::{Item, items};
+use self::lines::Lines;
+use crate::model::json::Location;
+
+/// One YAML document, or one top-level JSON value.
+#[derive(Debug)]
+pub(crate) struct Document {
+    pub(crate) value: Value,
+    /// Where the value starts in its file, counted from 1.
+    pub(crate) line: usize,
+    syntax: Syntax,
+}
+
+#[derive(Debug)]
+enum Syntax {
+    Yaml(Lines),
+    /// The JSON parser gives no positions, so they are worked out when first asked for.
+    Json(Box<str>, OnceLock<Lines>),
+}
+
+/// Why a file cannot be read.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub(crate) struct SyntaxError {
+    pub(crate) line: usize,
+    pub(crate) cause: String,
+}
+
+impl SyntaxError {
+    fn new(line: usize, cause: impl Into<String>) -> Self {
+        Self { line, cause: cause.into() }
+    }
+}
+
+impl Document {
+    /// The line of the field at `place`, or of its nearest ancestor that exists.
+    pub(crate) fn line_of(&self, place: &Location) -> usize {
+        let lines = match &self.syntax {
+            Syntax::Yaml(lines) => lines,
+            Syntax::Json(text, lines) => lines.get_or_init(|| json::lines(text, self.line)),
+        };
+        lines.find(&place.0)
+    }
+
+    pub(crate) fn is_yaml(&self) -> bool {
+        matches!(self.syntax, Syntax::Yaml(_))
+    }
+}
+
+/// Reads every document in a file. Empty documents are left out.
+pub(crate) fn parse(bytes: &[u8]) -> Result<Vec<Document>, SyntaxError> {
+    let mut documents = Vec::new();
+    for_each(bytes, &mut |document| documents.push(document)).map(|()| documents)
+}
+
+/// Hands over each document as it is read, since a parsed one takes many times the memory of its text.
+pub(crate) fn for_each(bytes: &[u8], take: &mut dyn FnMut(Document)) -> Result<(), SyntaxError> {
+    let text = encoding::decode(bytes)?;
+    let mut unless_empty = |document: Document| {
+        if !document.value.is_null() {
+            take(document);
+        }
+    };
+    for (line, section) in sections(&text) {
+        let read = if json::opens(section) { json::read } else { yaml::read };
+        read(section, line, &mut unless_empty).map_err(|error| with_likely_cause(error, &text))?;
+    }
+    Ok(())
+}
+
+/// Whether a file that cannot be parsed was meant as a Kubernetes manifest, which a `tsconfig.json` was not.
+pub(crate) fn looks_like_a_manifest(bytes: &[u8]) -> bool {
+    // Without its zero bytes, UTF-16 reads well enough for this.
+    let text = String::from_utf8_lossy(bytes).replace(['\0', '"', ' '], "");
+    text.contains("apiVersion:") || text.contains("kind:")
+}
+
+/// A parser trips over what was pasted from elsewhere only a line or two later, and blames something else.
+fn with_likely_cause(error: SyntaxError, text: &str) -> SyntaxError {
+    let mut nearby = text.lines().zip(1..).take(error.line).skip(error.line.saturating_sub(3));
+    let pasted = nearby.find_map(|(text, line)| {
+        let cause = match text.trim_start_matches([' ', '\t']) {
+            start if start.starts_with("```") => "a Markdown fence; remove it",
+            start if start.starts_with("//") || start.starts_with("/*") => {
+                "neither JSON nor YAML has this kind of comment"
+            }
+            start if start.starts_with('\u{A0}') || start.contains(":\u{A0}") => "a no-break space; use a plain one",
+            _ => return None,
+        };
+        Some(SyntaxError::new(line, format!("{cause} ({error})")))
+    });
+    pasted.unwrap_or(error)
+}
+
+/// Cuts at each `---` line, as kubectl does, so that one file may mix JSON and YAML. Each part has its first line.
+fn sections(text: &str) -> Vec<(usize, &str)> {
+    let mut sections = Vec::new();
+    let (mut start, mut first_line, mut offset) = (0, 1, 0);
+    let mut after_directive = false;
+    for (index, line) in text.split_inclusive('\n').enumerate() {
+        let is_marker =
+            line.strip_prefix("---").is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace));
+        // `%YAML 1.1` belongs to the document whose marker follows it.
+        if is_marker && !std::mem::take(&mut after_directive) {
+            sections.push((first_line, &text[start..offset]));
+            (start, first_line) = (offset + "---".len(), index + 1);
+        }
+        after_directive |= line.starts_with("%YAML") || line.starts_with("%TAG");
+        offset += line.len();
+    }
+    sections.push((first_line, &text[start..]));
+    sections
+}
+
+fn count_newlines(text: &str) -> usize {
+    text.matches('\n').count()
+}

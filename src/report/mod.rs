@@ -1,0 +1,4 @@
+//! Totals findings, and prints them.
+
+pub(crate) mod findings;
+pub(crate) mod output;

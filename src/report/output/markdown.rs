@@ -1,0 +1,111 @@
+//! A bug report for an operator's maintainers. Users' text is only ever in code spans and code blocks, where it can
+//! neither link nor mention anyone.
+
+use serde_json::{Value, json};
+
+use super::digest::{Digest, FaultDigest};
+use crate::model::status::ObjectRef;
+use crate::model::text::{counted, printable};
+use crate::policy::{Action, RuleInfo};
+use crate::report::findings::{Example, Problem};
+
+const MAX_LINES: usize = 120;
+
+pub(super) fn render<'a>(digest: &Digest, catalog: &[RuleInfo], problems: impl Iterator<Item = &'a Problem>) -> String {
+    let version = env!("CARGO_PKG_VERSION");
+    let mut parts = vec!["# Faults in the status of custom resources".to_owned()];
+    parts.push(format!("status-guard {version} found {}.", counted(digest.faults.len(), "fault")));
+    for (key, fault) in &digest.faults {
+        let rule = catalog.iter().find(|rule| rule.name == key.1);
+        parts.extend(section(&key.0, fault, rule, digest.examples.get(key)));
+    }
+    let item =
+        |it: &Problem| format!("- {}", code(format!("{} {}", it.source.position(&it.subject), it.message).trim()));
+    let problems: Vec<_> = problems.map(item).collect();
+    if !problems.is_empty() {
+        parts.extend(["## Not judged".to_owned(), problems.join("\n")]);
+    }
+    parts.join("\n\n") + "\n"
+}
+
+fn section(kind: &ObjectRef, fault: &FaultDigest, rule: Option<&RuleInfo>, example: Option<&Example>) -> Vec<String> {
+    let mut parts = vec![format!("## {} in {}", code(&fault.first.rule), code(&kind.qualified_kind()))];
+    parts.extend(rule.map(RuleInfo::summary).filter(|summary| !summary.is_empty()));
+    let list = |names: &mut dyn Iterator<Item = &String>| {
+        names.filter(|it| !it.is_empty()).map(|it| code(it)).collect::<Vec<_>>().join(", ")
+    };
+    let effect = match fault.first.action {
+        Action::Deny => "denies such a write",
+        Action::Repair => "repairs such a write",
+        Action::Warn | Action::Ignore => "changes nothing",
+    };
+    let facts = [
+        ("Message", code(&fault.first.message)),
+        ("Seen", counted(fault.count(), "time")),
+        ("Written by", list(&mut fault.writers.keys())),
+        ("In", list(&mut fault.objects.iter())),
+        ("In Enforce", format!("status-guard {effect}")),
+    ];
+    let facts = facts.iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| format!("- {name}: {value}"));
+    parts.push(facts.collect::<Vec<_>>().join("\n"));
+    match example {
+        Some(example) => parts.extend(statuses(example)),
+        None if !fault.writers.keys().all(String::is_empty) => {
+            parts.push(
+                "The write itself was not kept. `audit --watch` and `check` on a recording include it.".to_owned(),
+            );
+        }
+        None => {}
+    }
+    for (heading, title) in [("Why it matters", "Why it matters"), ("What to do", "The fix")] {
+        parts.extend(
+            rule.and_then(|it| it.section(heading)).map(|text| format!("### {title}\n\n{}", without_links(text))),
+        );
+    }
+    parts
+}
+
+fn statuses(example: &Example) -> Vec<String> {
+    let at = example.generation.map(|it| format!(" at `metadata.generation` {it}")).unwrap_or_default();
+    let object = code(&example.object.title());
+    let mut parts = match &example.before {
+        Some(before) => vec![format!("### The write\n\n{object}{at}, before:"), yaml(before), "After:".to_owned()],
+        None => vec![format!("### The status\n\n{object}{at}:")],
+    };
+    parts.push(yaml(&example.after));
+    match &example.repaired {
+        Some(repaired) if Some(repaired) == example.before.as_ref() => {
+            parts.push("The write says nothing new, so it need not be made.".to_owned());
+        }
+        Some(repaired) => parts.extend(["As status-guard repairs it:".to_owned(), yaml(repaired)]),
+        None => {}
+    }
+    parts
+}
+
+fn yaml(status: &Value) -> String {
+    let text = serde_saphyr::to_string(&json!({"status": status})).unwrap_or_else(|_| format!("{status:#}"));
+    let mut lines: Vec<_> = text.lines().take(MAX_LINES).map(printable).collect();
+    lines.extend(text.lines().nth(MAX_LINES).map(|_| "# …".to_owned()));
+    let text = lines.join("\n");
+    let fence = backticks(&text, 3);
+    format!("{fence}yaml\n{text}\n{fence}")
+}
+
+fn code(text: &str) -> String {
+    let text = printable(text);
+    let (fence, padding) = (backticks(&text, 1), if text.contains('`') { " " } else { "" });
+    format!("{fence}{padding}{text}{padding}{fence}")
+}
+
+/// More of them than `text` has in a row.
+fn backticks(text: &str, at_least: usize) -> String {
+    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or_default();
+    "`".repeat(at_least.max(longest + 1))
+}
+
+/// A page's links are relative, and would lead nowhere from another project's tracker.
+fn without_links(page: &str) -> String {
+    let link = regex_lite::Regex::new(r"\[([^\]]+)\]\([^)]*\.md[^)]*\)");
+    link.map_or_else(|_| page.to_owned(), |link| link.replace_all(page, "$1").into_owned())
+}

@@ -1,0 +1,48 @@
+//! What waits conclude, for people.
+
+use super::{Printer, Table, Tone, cell};
+use crate::engine::waits::{Conclusion, KindWaits, Trust, WaitProblem, Waits};
+use crate::model::text::printable;
+
+impl Printer {
+    pub(crate) fn object_waits(&mut self, waits: &Waits) {
+        self.heading(&format!("Waiting for {}", waits.subject.title()));
+        self.conclusion(&format!("kubectl wait --for=condition={}", waits.condition), &waits.kubectl);
+        self.conclusion("kstatus (Helm 4, Flux)", &waits.kstatus);
+    }
+
+    fn conclusion(&mut self, tool: &str, conclusion: &Conclusion) {
+        let result = match conclusion.fault {
+            None => Tone::Good.paint(conclusion.result),
+            Some(WaitProblem::Early) => Tone::Bad.paint(&format!("{}, too early", conclusion.result)),
+            Some(WaitProblem::MayBeEarly) => Tone::Caution.paint(&format!("{}, perhaps too early", conclusion.result)),
+            Some(WaitProblem::Endless) => Tone::Bad.paint(&format!("{}, without end", conclusion.result)),
+        };
+        self.line(&format!("{}: {result}", printable(tool)));
+        self.paragraph(&format!("{}: {}", conclusion.path, conclusion.message), 4);
+    }
+
+    /// The least trusted kinds come first.
+    pub(crate) fn kind_waits(&mut self, mut kinds: Vec<KindWaits>) {
+        kinds.sort_by_key(|it| std::cmp::Reverse((it.kstatus.trust, it.kubectl.trust)));
+        let trust = |trust: Trust| match trust {
+            Trust::Yes => Tone::Good.cell(trust.as_str()),
+            Trust::No => Tone::Bad.cell(trust.as_str()),
+            Trust::NotAlways | Trust::Unknown => Tone::Caution.cell(trust.as_str()),
+        };
+        let mut table = Table::new(&["KIND", "HELM, FLUX", "KUBECTL WAIT", "WHY"]);
+        for it in &kinds {
+            table.row([
+                cell(it.kind.qualified_kind()),
+                trust(it.kstatus.trust),
+                trust(it.kubectl.trust),
+                cell(it.explanation()),
+            ]);
+        }
+        if !table.is_empty() {
+            self.heading("Can a wait be trusted?");
+            self.table(table);
+        }
+        self.digest.waits = kinds;
+    }
+}

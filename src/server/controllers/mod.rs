@@ -1,0 +1,10 @@
+//! The background tasks, each of which keeps one thing in step with the cluster.
+
+pub(crate) mod backfill;
+pub(crate) mod ca_secret;
+pub(crate) mod crds;
+pub(crate) mod events;
+pub(crate) mod policies;
+pub(crate) mod probe;
+pub(crate) mod registration;
+pub(crate) mod reports;

@@ -1,0 +1,197 @@
+//! The two webhook configurations, read alike.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use anyhow::{Result, ensure};
+use k8s_openapi::api::admissionregistration::v1::{
+    MutatingWebhookConfiguration, ValidatingWebhook, ValidatingWebhookConfiguration,
+};
+use kube::api::{ApiResource, DynamicObject, ListParams};
+use kube::{Api, Client, ResourceExt};
+use tokio::sync::watch;
+
+use super::{Resources, rules};
+use crate::client::request::send;
+use crate::server::follow::{Change, Follower};
+use crate::server::readiness::Readiness;
+use crate::server::tls::{Anchor, Bundle};
+
+/// On the mutating configuration, the off switch.
+pub(crate) const PAUSED: &str = "status-guard.dev/paused";
+/// Only replicas of this revision write `rules`.
+pub(super) const REVISION: &str = "status-guard.dev/revision";
+pub(super) const OWNER_LABEL: &str = "app.kubernetes.io/part-of";
+/// The validating entry without `matchConditions`, for kinds to which any write might be denied.
+pub(super) const UNCONDITIONAL_ENTRY: &str = "validate-all.status-guard.dev";
+pub(super) const PROBE_ENTRY: &str = "probe.status-guard.dev";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Side {
+    Mutating,
+    Validating,
+}
+
+impl Side {
+    pub(crate) const BOTH: [Self; 2] = [Self::Mutating, Self::Validating];
+
+    pub(super) fn api(self, client: &Client) -> Api<DynamicObject> {
+        Api::all_with(client.clone(), &self.resource())
+    }
+
+    pub(super) fn resource(self) -> ApiResource {
+        match self {
+            Self::Mutating => ApiResource::erase::<MutatingWebhookConfiguration>(&()),
+            Self::Validating => ApiResource::erase::<ValidatingWebhookConfiguration>(&()),
+        }
+    }
+
+    pub(super) fn route(self) -> &'static str {
+        match self {
+            Self::Mutating => "mutate",
+            Self::Validating => "validate",
+        }
+    }
+
+    pub(super) fn entry_name(self) -> String {
+        format!("{}.status-guard.dev", self.route())
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.resource().kind)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Configuration {
+    pub(crate) side: Side,
+    pub(crate) name: String,
+    pub(super) resource_version: Option<String>,
+    pub(crate) annotations: BTreeMap<String, String>,
+    /// A mutating entry has every field of a validating one.
+    pub(super) entries: Vec<ValidatingWebhook>,
+}
+
+impl Configuration {
+    fn new(side: Side, mut object: DynamicObject) -> Self {
+        let entries = object.data.get_mut("webhooks").and_then(|entries| serde_json::from_value(entries.take()).ok());
+        Self {
+            side,
+            name: object.name_any(),
+            resource_version: object.metadata.resource_version,
+            annotations: object.metadata.annotations.unwrap_or_default(),
+            entries: entries.unwrap_or_default(),
+        }
+    }
+
+    pub(crate) async fn get(client: &Client, side: Side, name: &str) -> Result<Option<Self>> {
+        Ok(send(side.api(client).get_opt(name)).await?.map(|object| Self::new(side, object)))
+    }
+
+    /// The mutating configuration called `name`, or that of the cluster's only status-guard.
+    pub(crate) async fn find(client: &Client, name: Option<&str>) -> Result<Option<Self>> {
+        if let Some(name) = name {
+            return Self::get(client, Side::Mutating, name).await;
+        }
+        let mut found = Self::all(client).await?;
+        ensure!(found.len() <= 1, Self::ambiguity(&found));
+        Ok(found.pop())
+    }
+
+    pub(crate) fn ambiguity(several: &[Self]) -> String {
+        let names: Vec<_> = several.iter().map(|it| it.name.as_str()).collect();
+        format!("there are several guards; choose one with --configuration: {}", names.join(", "))
+    }
+
+    /// The mutating configuration of each status-guard.
+    pub(crate) async fn all(client: &Client) -> Result<Vec<Self>> {
+        let ours = ListParams::default().labels(&format!("{OWNER_LABEL}=status-guard"));
+        let found = send(Side::Mutating.api(client).list(&ours)).await?;
+        Ok(found.into_iter().map(|object| Self::new(Side::Mutating, object)).collect())
+    }
+
+    /// Any value but "false" pauses, so that a slip of the hand in an emergency still does.
+    pub(crate) fn is_paused(&self) -> bool {
+        self.annotations.get(PAUSED).is_some_and(|value| !value.eq_ignore_ascii_case("false"))
+    }
+
+    pub(super) fn is_at(&self, revision: &str) -> bool {
+        self.annotations.get(REVISION).map_or("", String::as_str) == revision
+    }
+
+    /// The entry for status writes, and its index.
+    pub(crate) fn main_entry(&self) -> Option<(usize, &ValidatingWebhook)> {
+        self.entry(&self.side.entry_name())
+    }
+
+    pub(super) fn entry(&self, name: &str) -> Option<(usize, &ValidatingWebhook)> {
+        self.entries.iter().enumerate().find(|(_, entry)| entry.name == name)
+    }
+
+    pub(crate) fn resources(&self) -> Resources {
+        self.resources_of(&self.side.entry_name())
+    }
+
+    pub(super) fn resources_of(&self, entry: &str) -> Resources {
+        self.entry(entry).and_then(|(_, entry)| entry.rules.as_deref()).map(rules::read).unwrap_or_default()
+    }
+
+    /// Whether any status write is sent to the guard.
+    pub(crate) fn has_rules(&self) -> bool {
+        let for_status = self.entries.iter().filter(|entry| entry.name != PROBE_ENTRY);
+        for_status.filter_map(|entry| entry.rules.as_ref()).any(|rules| !rules.is_empty())
+    }
+
+    /// Each entry's `caBundle`.
+    pub(crate) fn bundles(&self) -> impl Iterator<Item = Bundle> {
+        let pems = self.entries.iter().map(|entry| entry.client_config.ca_bundle.as_ref());
+        pems.map(|pem| pem.map(|pem| Anchor::read_bundle(&pem.0)).unwrap_or_default())
+    }
+}
+
+impl fmt::Display for Configuration {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} {}", self.side, self.name)
+    }
+}
+
+/// The configurations as last seen.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ObservedConfig {
+    sides: [Option<Configuration>; 2],
+    listed: [bool; 2],
+}
+
+impl ObservedConfig {
+    /// Keeps `observed` current. Never returns.
+    pub(crate) async fn follow(client: Client, name: String, observed: watch::Sender<Self>, readiness: Readiness) {
+        let follow = |side: Side, task| {
+            let observed = &observed;
+            Follower::named(side.api(&client), &name, readiness.task(task)).run(move |change| {
+                observed.send_modify(|observed| match change {
+                    Change::Applied(object) => observed.sides[side as usize] = Some(Configuration::new(side, object)),
+                    Change::Removed(_) => observed.sides[side as usize] = None,
+                    Change::Synced => observed.listed[side as usize] = true,
+                    Change::Interrupted => {}
+                });
+            })
+        };
+        tokio::join!(follow(Side::Mutating, "watch-mutating"), follow(Side::Validating, "watch-validating"));
+    }
+
+    pub(super) fn is_listed(&self) -> bool {
+        self.listed == [true; 2]
+    }
+
+    pub(super) fn get(&self, side: Side) -> Option<&Configuration> {
+        self.sides[side as usize].as_ref()
+    }
+
+    /// The CAs that every entry trusts.
+    pub(crate) fn trusted(&self) -> Bundle {
+        let bundles = self.sides.iter().flatten().flat_map(Configuration::bundles);
+        bundles.reduce(|all, bundle| &all & &bundle).filter(|_| self.is_listed()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,223 @@
+//! Compares what is wanted with what is observed, and writes the difference.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use k8s_openapi::ByteString;
+use kube::Client;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::registry::Registry;
+use serde_json::{Value, json};
+use tokio::sync::watch;
+
+use super::configuration::UNCONDITIONAL_ENTRY;
+use super::delayed_removal::DelayedRemoval;
+use super::{
+    Configuration, DesiredConfig, DesiredState, ObservedConfig, PAUSED, Resources, Side, StatusResource, rules,
+};
+use crate::client::request::{as_manager, ignore_conflict, set_fields};
+use crate::engine::review::Engine;
+use crate::model::schema::Crd;
+use crate::policy::Deniable;
+use crate::server::readiness::{Hold, Task};
+use crate::server::tls::{Anchor, Bundle};
+
+/// Time for a new CRD to reach every replica. A rule that outlives its CRD by this much does no harm.
+const RULE_GRACE: Duration = Duration::from_secs(2);
+/// Gathers a burst of CRDs into one write, and bounds the cost of a quarrel with some other writer.
+const PAUSE_AFTER_WRITE: Duration = Duration::from_millis(250);
+const TICK: Duration = Duration::from_secs(1);
+
+pub(crate) struct Reconciler {
+    client: Client,
+    engine: Arc<Engine>,
+    name: String,
+    /// None if `rules` are someone else's.
+    revision: Option<String>,
+    /// For each side. What is wiped from one configuration must not come back from the other.
+    anchor_removals: [DelayedRemoval<Anchor>; 2],
+    /// By entry.
+    rule_removals: BTreeMap<String, DelayedRemoval<StatusResource>>,
+    /// What `/validate` could deny for each CRD, as of these serials of the policies and the CRDs.
+    deniable: (Option<[u64; 2]>, BTreeMap<StatusResource, Deniable>),
+    paused: Gauge,
+    registered: Gauge,
+}
+
+/// What a configuration should hold. `None` leaves a field as it is.
+struct Goal {
+    /// By entry.
+    resources: Option<Vec<(String, Resources)>>,
+    bundle: Option<Bundle>,
+    is_paused: bool,
+}
+
+impl Reconciler {
+    /// A CA that this replica does not know stays trusted for `leaf_lifetime`, since a peer's leaf may be from it.
+    pub(crate) fn new(
+        client: Client,
+        engine: Arc<Engine>,
+        name: String,
+        revision: Option<String>,
+        leaf_lifetime: Duration,
+        registry: &mut Registry,
+    ) -> Self {
+        let (paused, registered) = (Gauge::default(), Gauge::default());
+        registry.register("status_guard_paused", "1 while the pause annotation is set", paused.clone());
+        registry.register(
+            "status_guard_registered_resources",
+            "Resources whose status is intercepted",
+            registered.clone(),
+        );
+        let (anchor_removals, rule_removals) =
+            (Side::BOTH.map(|_| DelayedRemoval::new(leaf_lifetime)), BTreeMap::new());
+        Self {
+            client,
+            engine,
+            name,
+            revision,
+            anchor_removals,
+            rule_removals,
+            deniable: Default::default(),
+            paused,
+            registered,
+        }
+    }
+
+    /// Never returns. Releases `registered` when the rules first stand.
+    pub(crate) async fn run(
+        mut self,
+        desired: DesiredConfig,
+        mut observed: watch::Receiver<ObservedConfig>,
+        mut registered: Option<Hold>,
+        mut task: Task,
+    ) {
+        let mut wanted = desired.0.subscribe();
+        loop {
+            let seen = observed.borrow_and_update().clone();
+            if seen.is_listed() {
+                self.export(&seen);
+                let goals = Side::BOTH.map(|side| self.goal(side, &wanted.borrow_and_update(), &seen));
+                let result = self.publish(&goals, &seen).await;
+                let is_settled = matches!(result, Ok(true));
+                task.report(result.map(drop));
+                registered.take_if(|_| is_settled && goals.iter().all(|goal| goal.resources.is_some()));
+                if !is_settled {
+                    tokio::time::sleep(PAUSE_AFTER_WRITE).await;
+                }
+            }
+            tokio::select! {
+                Ok(()) = wanted.changed() => {}
+                Ok(()) = observed.changed() => {}
+                () = tokio::time::sleep(TICK) => {}
+            }
+        }
+    }
+
+    fn export(&self, observed: &ObservedConfig) {
+        let mutating = observed.get(Side::Mutating);
+        let is_paused = mutating.is_some_and(Configuration::is_paused);
+        if self.paused.set(is_paused.into()) != i64::from(is_paused) {
+            tracing::warn!("{} by the annotation {PAUSED}", if is_paused { "paused" } else { "no longer paused" });
+        }
+        self.registered.set(mutating.map_or(0, |it| it.resources().len().try_into().unwrap_or(i64::MAX)));
+    }
+
+    fn goal(&mut self, side: Side, wanted: &DesiredState, observed: &ObservedConfig) -> Goal {
+        let (mutating, own, now) = (observed.get(Side::Mutating), observed.get(side), Instant::now());
+        let is_paused = mutating.is_some_and(Configuration::is_paused);
+        let nothing = Resources::new();
+        // Without the mutating configuration there is no off switch, so nothing more is intercepted.
+        let all = if is_paused {
+            Some(&nothing)
+        } else {
+            wanted.resources.as_ref().filter(|_| wanted.can_serve && mutating.is_some())
+        };
+        let mut resources = all.map(|all| self.by_entry(side, all, own));
+        for (entry, resources) in resources.iter_mut().flatten().filter(|_| !is_paused) {
+            let removal = self.rule_removals.entry(entry.clone()).or_insert_with(|| DelayedRemoval::new(RULE_GRACE));
+            *resources = removal.merge(resources, &own.map(|own| own.resources_of(entry)).unwrap_or_default(), now);
+        }
+        let bundle = (!wanted.anchors.is_empty()).then(|| {
+            let anchors = own.into_iter().flat_map(Configuration::bundles).flatten();
+            let unexpired = anchors.filter(|anchor| anchor.expires > jiff::Timestamp::now());
+            self.anchor_removals[side as usize].merge(&wanted.anchors, &unexpired.collect(), now)
+        });
+        Goal { resources, bundle, is_paused }
+    }
+
+    /// `/mutate` gets every resource, and `/validate` only those for which it could deny a write.
+    fn by_entry(&mut self, side: Side, all: &Resources, own: Option<&Configuration>) -> Vec<(String, Resources)> {
+        if side == Side::Mutating {
+            return vec![(side.entry_name(), all.clone())];
+        }
+        let (policies, crds) = (self.engine.policies(), &self.engine.crds);
+        let serials = Some([policies.serial, crds.serial()]);
+        if self.deniable.0 != serials {
+            let judge = |crd: Arc<Crd>| {
+                let deniable = policies.set.deniable(&crd.group, &crd.kind, self.engine.rules.catalog());
+                (StatusResource { group: crd.group.clone(), plural: crd.plural.clone() }, deniable)
+            };
+            self.deniable = (serials, crds.all().into_iter().map(judge).collect());
+        }
+        let those = |sorts: &[Deniable]| {
+            all.iter().filter(|it| self.deniable.1.get(it).is_some_and(|it| sorts.contains(it))).cloned().collect()
+        };
+        match own.and_then(|own| own.entry(UNCONDITIONAL_ENTRY)) {
+            Some(_) => vec![
+                (side.entry_name(), those(&[Deniable::OldConditions])),
+                (UNCONDITIONAL_ENTRY.to_owned(), those(&[Deniable::Anything])),
+            ],
+            // A configuration that someone else wrote has one entry for all.
+            None => vec![(side.entry_name(), those(&[Deniable::OldConditions, Deniable::Anything]))],
+        }
+    }
+
+    /// Whether there was nothing to write.
+    async fn publish(&self, goals: &[Goal; 2], observed: &ObservedConfig) -> Result<bool> {
+        let [mutating, validating] =
+            Side::BOTH.map(|side| self.publish_side(&goals[side as usize], side, observed.get(side)));
+        let (mutating, validating) = tokio::join!(mutating, validating);
+        Ok(mutating? & validating?)
+    }
+
+    async fn publish_side(&self, goal: &Goal, side: Side, configuration: Option<&Configuration>) -> Result<bool> {
+        let Some(configuration) = configuration else {
+            bail!("{side} {} does not exist; whatever installed it must make it again", self.name);
+        };
+        let fields = self.differences(goal, configuration)?;
+        if fields.is_empty() {
+            return Ok(true);
+        }
+        let paths: Vec<_> = fields.iter().map(|(path, _)| path.clone()).collect();
+        let patch = set_fields(configuration.resource_version.as_deref(), fields)?;
+        let written = ignore_conflict(side.api(&self.client).patch(&self.name, &as_manager(), &patch)).await;
+        if written.with_context(|| format!("cannot update {configuration}"))?.is_some() {
+            tracing::info!(fields = paths.join(" "), "updated {configuration}");
+        }
+        Ok(false)
+    }
+
+    fn differences(&self, goal: &Goal, configuration: &Configuration) -> Result<Vec<(String, Value)>> {
+        let mut fields = Vec::new();
+        if let Some(bundle) = &goal.bundle {
+            for (index, _) in configuration.bundles().enumerate().filter(|(_, found)| found != bundle) {
+                let pem = ByteString(Anchor::write_bundle(bundle).into_bytes());
+                fields.push((format!("/webhooks/{index}/clientConfig/caBundle"), json!(pem)));
+            }
+        }
+        // Any replica may pause: during a stuck upgrade, none may be of the new revision.
+        let may_write = self.revision.as_ref().is_some_and(|revision| goal.is_paused || configuration.is_at(revision));
+        for (name, resources) in goal.resources.iter().flatten().filter(|_| may_write) {
+            let entry = configuration.entry(name);
+            let (index, entry) = entry.with_context(|| format!("{configuration} has no entry of status-guard's"))?;
+            let rules = rules::write(resources);
+            if entry.rules.as_deref().unwrap_or_default() != rules {
+                fields.push((format!("/webhooks/{index}/rules"), json!(rules)));
+            }
+        }
+        Ok(fields)
+    }
+}

@@ -1,0 +1,105 @@
+//! Reads a run's children live, within the time of its review.
+
+use std::time::Duration;
+
+use futures::future::join_all;
+use kube::Client;
+use kube::api::GetParams;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tokio::sync::Semaphore;
+use tokio::time::{Instant, timeout_at};
+
+use crate::client::connect::describe;
+use crate::engine::review::{Engine, Purpose, Review};
+use crate::engine::rule::run::ChildReference;
+use crate::model::schema::Crd;
+
+/// Across all reviews, so that many large runs ending together do not flood the API server.
+const MAX_READS_IN_FLIGHT: usize = 32;
+
+/// Why a child was not read. `reason` is a metric label.
+pub(crate) struct LookupFailure {
+    pub(crate) reason: &'static str,
+    pub(crate) cause: String,
+}
+
+pub(crate) struct ChildReader {
+    client: Client,
+    allowed: Vec<String>,
+    reads: Semaphore,
+}
+
+/// All that a review needs of a child.
+#[derive(Deserialize)]
+struct Child {
+    metadata: Metadata,
+    status: Option<Status>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Metadata {
+    owner_references: Option<Value>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Status {
+    conditions: Option<Value>,
+}
+
+impl ChildReader {
+    pub(crate) fn new(client: Client, allowed: Vec<String>) -> Self {
+        Self { client, allowed, reads: Semaphore::new(MAX_READS_IN_FLIGHT) }
+    }
+
+    /// Reads the children that the review needs into it, and says why any could not be read within `allowance`.
+    pub(crate) async fn read(
+        &self,
+        engine: &Engine,
+        review: &mut Review<'_>,
+        allowance: Duration,
+    ) -> Vec<LookupFailure> {
+        let (deadline, namespace) = (Instant::now() + allowance, &review.stored.namespace);
+        let reads = review.children_needed(Purpose::Mutate).into_iter().map(|reference| async move {
+            let crd = engine.crds.current(&reference.group, &reference.kind);
+            timeout_at(deadline, self.read_one(namespace, crd.as_deref(), &reference)).await.unwrap_or_else(|_| {
+                let cause = format!("{} {} was not read within {allowance:?}", reference.kind, reference.name);
+                Err(LookupFailure { reason: "timeout", cause })
+            })
+        });
+        let mut failures = Vec::new();
+        for result in join_all(reads).await {
+            match result {
+                Ok(child) => review.children.extend(child),
+                Err(failure) => failures.push(failure),
+            }
+        }
+        failures
+    }
+
+    async fn read_one(
+        &self,
+        namespace: &str,
+        crd: Option<&Crd>,
+        ChildReference { group, version, kind, name }: &ChildReference,
+    ) -> Result<Option<Value>, LookupFailure> {
+        let is_allowed = |it: &&Crd| it.namespaced && self.allowed.contains(&it.name());
+        let Some(Crd { plural, .. }) = crd.filter(is_allowed) else {
+            let cause = format!("{kind} of {group} is not a namespaced custom resource that --child-resource names");
+            return Err(LookupFailure { reason: "not-allowed", cause });
+        };
+        let collection = kube::core::Request::new(format!("/apis/{group}/{version}/namespaces/{namespace}/{plural}"));
+        let failure =
+            |reason, cause: String| LookupFailure { reason, cause: format!("cannot read {kind} {name}: {cause}") };
+        let request = collection.get(name, &GetParams::default()).map_err(|it| failure("error", it.to_string()))?;
+
+        let _permit = self.reads.acquire().await;
+        match self.client.request::<Child>(request).await {
+            Ok(child) => Ok(Some(json!({"metadata": child.metadata, "status": child.status}))),
+            Err(kube::Error::Api(status)) if status.code == 404 => Ok(None),
+            Err(kube::Error::Api(status)) if status.code == 403 => Err(failure("forbidden", status.message)),
+            Err(error) => Err(failure("error", describe(&error))),
+        }
+    }
+}

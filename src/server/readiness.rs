@@ -1,0 +1,106 @@
+//! What the process is waiting for, and which of its background tasks are failing.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::registry::Registry;
+use tokio::sync::watch;
+
+use crate::model::text::one_line;
+
+const MAX_PROBLEM_CHARS: usize = 1000;
+
+#[derive(Clone)]
+pub(crate) struct Readiness {
+    awaited: watch::Sender<BTreeSet<&'static str>>,
+    failing: Family<[(&'static str, &'static str); 1], Gauge>,
+}
+
+impl Readiness {
+    pub(crate) fn new(registry: &mut Registry) -> Self {
+        let failing = Family::default();
+        registry.register(
+            "status_guard_task_failing",
+            "1 while a background task fails; the log says why",
+            failing.clone(),
+        );
+        Self { awaited: watch::Sender::default(), failing }
+    }
+
+    /// Keeps the process unready until the result is dropped.
+    pub(crate) fn hold(&self, awaited: &'static str) -> Hold {
+        self.awaited.send_modify(|all| {
+            all.insert(awaited);
+        });
+        Hold { awaited, all: self.awaited.clone() }
+    }
+
+    pub(crate) fn awaited(&self) -> Vec<&'static str> {
+        self.awaited.borrow().iter().copied().collect()
+    }
+
+    pub(crate) async fn ready(&self) {
+        self.wait_until(BTreeSet::is_empty).await;
+    }
+
+    pub(crate) async fn released(&self, awaited: &str) {
+        self.wait_until(|all| !all.contains(awaited)).await;
+    }
+
+    async fn wait_until(&self, holds: impl FnMut(&BTreeSet<&'static str>) -> bool) {
+        // `self` has the sender, so the channel cannot close.
+        self.awaited.subscribe().wait_for(holds).await.ok();
+    }
+
+    pub(crate) fn task(&self, name: &'static str) -> Task {
+        Task { name, problem: None, failing: self.failing.get_or_create(&[("task", name)]).clone() }
+    }
+}
+
+#[must_use]
+pub(crate) struct Hold {
+    awaited: &'static str,
+    all: watch::Sender<BTreeSet<&'static str>>,
+}
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        self.all.send_modify(|all| {
+            all.remove(self.awaited);
+        });
+    }
+}
+
+/// Reports on work that is retried: one line for each new problem, and one when it is over.
+pub(crate) struct Task {
+    name: &'static str,
+    problem: Option<String>,
+    failing: Gauge,
+}
+
+impl Task {
+    pub(crate) fn failed(&mut self, problem: impl Display) {
+        let problem = one_line(&format!("{problem:#}"), MAX_PROBLEM_CHARS);
+        self.failing.set(1);
+        if self.problem.as_ref() != Some(&problem) {
+            tracing::warn!(task = self.name, "{problem}");
+            self.problem = Some(problem);
+        }
+    }
+
+    pub(crate) fn succeeded(&mut self) {
+        self.failing.set(0);
+        if self.problem.take().is_some() {
+            tracing::info!(task = self.name, "recovered");
+        }
+    }
+
+    pub(crate) fn report(&mut self, result: Result<(), impl Display>) {
+        match result {
+            Ok(()) => self.succeeded(),
+            Err(problem) => self.failed(problem),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The `AdmissionReview` that goes back.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::Serialize;
+
+use crate::engine::review::Outcome;
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Answer<'a> {
+    uid: &'a str,
+    allowed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<DenialStatus>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch_type: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    audit_annotations: BTreeMap<Cow<'static, str>, String>,
+}
+
+/// It has no `details`: with them, kubectl hides the message.
+#[derive(Serialize)]
+struct DenialStatus {
+    code: u16,
+    reason: &'static str,
+    message: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Envelope<'a> {
+    api_version: &'static str,
+    kind: &'static str,
+    response: Answer<'a>,
+}
+
+impl<'a> Answer<'a> {
+    pub(super) fn allow(uid: &'a str) -> Self {
+        Self { uid, allowed: true, ..Self::default() }
+    }
+
+    pub(super) fn of(uid: &'a str, outcome: &Outcome) -> Self {
+        let status = outcome.denial().map(|it| DenialStatus { code: 422, reason: "Invalid", message: it.to_string() });
+        let patch = Some(&outcome.patch).filter(|patch| !patch.is_empty());
+        let patch = patch.and_then(|patch| serde_json::to_vec(patch).ok()).map(|json| STANDARD.encode(json));
+        Self {
+            uid,
+            allowed: status.is_none(),
+            status,
+            patch_type: patch.is_some().then_some("JSONPatch"),
+            patch,
+            warnings: outcome.warnings(),
+            audit_annotations: BTreeMap::new(),
+        }
+    }
+
+    pub(super) fn warning(mut self, warning: &str) -> Self {
+        self.warnings.push(warning.to_owned());
+        self
+    }
+
+    /// Adds the findings for the API server's audit log, which puts the webhook's name before each key.
+    pub(super) fn annotated(mut self, outcome: &Outcome) -> Self {
+        for finding in outcome.findings() {
+            let text = self.audit_annotations.entry(finding.rule.clone()).or_default();
+            let separator = if text.is_empty() { "" } else { " | " };
+            let _ = write!(text, "{separator}{}: {}", finding.action, finding.message);
+        }
+        if !outcome.findings().is_empty() {
+            self.audit_annotations.insert("mode".into(), outcome.mode.to_string());
+        }
+        self
+    }
+
+    pub(super) fn into_json(self) -> Vec<u8> {
+        let mut json = Vec::with_capacity(512 + self.patch.as_ref().map_or(0, String::len));
+        let envelope = Envelope { api_version: "admission.k8s.io/v1", kind: "AdmissionReview", response: self };
+        // Strings and string-keyed maps always serialize.
+        let _ = serde_json::to_writer(&mut json, &envelope);
+        json
+    }
+}

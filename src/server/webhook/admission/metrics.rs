@@ -1,0 +1,172 @@
+//! The metrics of reviews. They count reviews, not writes: the API server may try one patch several times.
+
+use std::borrow::Cow;
+use std::hash::Hash;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use prometheus_client::encoding::EncodeLabelSet;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::{Registry, Unit};
+
+use super::Route;
+use crate::engine::review::{Outcome, Unjudged};
+use crate::model::status::Object;
+
+/// Past this many series in one metric, further kinds are counted together.
+const MAX_SERIES: usize = 10_000;
+const OTHER: &str = "other";
+const DURATION_BUCKETS: [f64; 13] =
+    [0.000_05, 0.000_1, 0.000_25, 0.000_5, 0.001, 0.002_5, 0.005, 0.01, 0.025, 0.1, 0.25, 1.0, 2.5];
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct ReviewLabels {
+    route: &'static str,
+    result: &'static str,
+    reason: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct FindingLabels {
+    rule: Cow<'static, str>,
+    action: &'static str,
+    mode: &'static str,
+    group: String,
+    kind: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct SavedLabels {
+    mode: &'static str,
+    group: String,
+    kind: String,
+}
+
+type OneLabel = [(&'static str, &'static str); 1];
+
+pub(super) struct ReviewMetrics {
+    reviews: Family<ReviewLabels, Counter>,
+    findings: ByKind<FindingLabels>,
+    writes_saved: ByKind<SavedLabels>,
+    durations: Family<OneLabel, Histogram, fn() -> Histogram>,
+    failed_lookups: Family<OneLabel, Counter>,
+    schema_checks: Family<OneLabel, Counter>,
+}
+
+impl ReviewMetrics {
+    pub(super) fn register(registry: &mut Registry) -> Self {
+        let metrics = Self {
+            reviews: Family::default(),
+            findings: ByKind::default(),
+            writes_saved: ByKind::default(),
+            durations: Family::new_with_constructor(|| Histogram::new(DURATION_BUCKETS)),
+            failed_lookups: Family::default(),
+            schema_checks: Family::default(),
+        };
+        registry.register("status_guard_reviews", "Reviews answered, apart from dry runs", metrics.reviews.clone());
+        registry.register(
+            "status_guard_findings",
+            "Reviews in which a rule found a fault",
+            metrics.findings.family.clone(),
+        );
+        registry.register(
+            "status_guard_writes_saved",
+            "Writes repaired to nothing; outside Enforce, those that would have been",
+            metrics.writes_saved.family.clone(),
+        );
+        registry.register_with_unit(
+            "status_guard_review_duration",
+            "Time from a review's last byte to its answer",
+            Unit::Seconds,
+            metrics.durations.clone(),
+        );
+        registry.register(
+            "status_guard_child_lookup_failures",
+            "Children that could not be read, and so counted as finished",
+            metrics.failed_lookups.clone(),
+        );
+        registry.register(
+            "status_guard_schema_checks",
+            "Repairs that were stored, by what a check of their CRD showed",
+            metrics.schema_checks.clone(),
+        );
+        // A series that starts at zero lets `rate` see its first event.
+        for route in [Route::Mutate, Route::Validate].map(Route::as_str) {
+            drop(metrics.durations.get_or_create(&[("route", route)]));
+            for result in ["allowed", "denied"] {
+                drop(metrics.reviews.get_or_create(&ReviewLabels { route, result, reason: "" }));
+            }
+        }
+        metrics
+    }
+
+    pub(super) fn count_review(&self, route: Route, outcome: &Outcome, duration: Duration) {
+        let result = match outcome.unjudged {
+            Some(_) => "unjudged",
+            None if outcome.denial().is_some() => "denied",
+            None if !outcome.patch.is_empty() => "patched",
+            None => "allowed",
+        };
+        let route = route.as_str();
+        self.reviews
+            .get_or_create(&ReviewLabels { route, result, reason: outcome.unjudged.map_or("", Unjudged::as_str) })
+            .inc();
+        self.durations.get_or_create(&[("route", route)]).observe(duration.as_secs_f64());
+    }
+
+    pub(super) fn count_findings(&self, stored: &Object<'_>, outcome: &Outcome) {
+        let mode = outcome.mode.as_str();
+        for finding in outcome.findings() {
+            let (rule, action) = (&finding.rule, finding.action.as_str());
+            self.findings.count(stored.group(), &stored.kind, |group, kind| FindingLabels {
+                rule: rule.clone(),
+                action,
+                mode,
+                group,
+                kind,
+            });
+        }
+        if outcome.saves_write {
+            self.writes_saved.count(stored.group(), &stored.kind, |group, kind| SavedLabels { mode, group, kind });
+        }
+    }
+
+    pub(super) fn count_failed_lookup(&self, reason: &'static str) {
+        self.failed_lookups.get_or_create(&[("reason", reason)]).inc();
+    }
+
+    pub(super) fn count_schema_check(&self, result: &'static str) {
+        self.schema_checks.get_or_create(&[("result", result)]).inc();
+    }
+}
+
+/// A counter with `group` and `kind` among its labels, and a bound on its series.
+pub(crate) struct ByKind<L> {
+    pub(crate) family: Family<L, Counter>,
+    series: AtomicUsize,
+}
+
+impl<L: Clone + Eq + Hash> Default for ByKind<L> {
+    fn default() -> Self {
+        Self { family: Family::default(), series: AtomicUsize::new(0) }
+    }
+}
+
+impl<L: Clone + Eq + Hash> ByKind<L> {
+    pub(crate) fn count(&self, group: &str, kind: &str, labels: impl Fn(String, String) -> L) {
+        let own = (is_plain(group) && is_plain(kind)).then(|| labels(group.into(), kind.into()));
+        if let Some(counter) = own.as_ref().and_then(|own| self.family.get(own)) {
+            counter.inc();
+            return;
+        }
+        let own = own.filter(|_| self.series.fetch_add(1, Ordering::Relaxed) < MAX_SERIES);
+        self.family.get_or_create(&own.unwrap_or_else(|| labels(OTHER.into(), OTHER.into()))).inc();
+    }
+}
+
+/// prometheus-client writes label values unescaped, so only what can be a real group or kind becomes one.
+fn is_plain(name: &str) -> bool {
+    name.len() <= 253 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.' || byte == b'-')
+}

@@ -1,0 +1,68 @@
+//! Counts of what the transport does. Reviews are counted in `admission`.
+
+use std::fmt::Display;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::registry::Registry;
+
+use super::admission::Route;
+use crate::model::text::one_line;
+
+const LOG_INTERVAL: Duration = Duration::from_mins(1);
+
+/// Why a request or a connection got no review.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Refusal {
+    NotAReview,
+    TooLarge,
+    Overloaded,
+    TooManyConnections,
+    TooSlow,
+    Handshake,
+}
+
+impl Refusal {
+    const LABELS: [&str; 6] =
+        ["not_a_review", "too_large", "overloaded", "too_many_connections", "too_slow", "handshake"];
+}
+
+#[derive(Clone, Default)]
+pub(super) struct TransportMetrics {
+    /// By route.
+    pub(super) requests: [Counter; 2],
+    pub(super) connections: Gauge,
+    refusals: [Counter; Refusal::LABELS.len()],
+    last_logged: Arc<Mutex<[Option<Instant>; Refusal::LABELS.len()]>>,
+}
+
+impl TransportMetrics {
+    pub(super) fn register(registry: &mut Registry) -> Self {
+        type ByLabel = Family<[(&'static str, &'static str); 1], Counter>;
+        let (requests, refusals) = (ByLabel::default(), ByLabel::default());
+        let series = |family: &ByLabel, label, value| family.get_or_create(&[(label, value)]).clone();
+        let metrics = Self {
+            requests: [Route::Mutate, Route::Validate].map(|route| series(&requests, "route", route.as_str())),
+            refusals: Refusal::LABELS.map(|reason| series(&refusals, "reason", reason)),
+            ..Self::default()
+        };
+        registry.register("status_guard_requests", "Calls answered, dry runs and probes included", requests);
+        registry.register("status_guard_requests_refused", "Calls and connections that got no review", refusals);
+        registry.register("status_guard_connections", "Open connections to the webhook", metrics.connections.clone());
+        metrics
+    }
+
+    /// Counts a refusal, and logs one of each kind a minute.
+    pub(super) fn refused(&self, refusal: Refusal, cause: impl Display) {
+        let index = refusal as usize;
+        let total = self.refusals[index].inc() + 1;
+        let last_logged = &mut self.last_logged.lock().unwrap_or_else(PoisonError::into_inner)[index];
+        if last_logged.is_none_or(|last| last.elapsed() >= LOG_INTERVAL) {
+            *last_logged = Some(Instant::now());
+            tracing::warn!(reason = Refusal::LABELS[index], total, "refused: {}", one_line(&cause.to_string(), 300));
+        }
+    }
+}
