@@ -1,4 +1,4 @@
-//! What `docs/denied.md` has an object's owner and an administrator do.
+//! What `docs/operations.md` has an object's owner and an administrator do.
 
 use serde_json::{Value, json};
 

@@ -1,4 +1,4 @@
-//! The guard beside other people's validation: a CRD's CEL rules, and the recipe in `docs/invariants.md`.
+//! The guard beside other people's validation: a CRD's CEL rules, and the recipe in `docs/own-rules.md`.
 
 use serde_json::{Value, json};
 
@@ -31,7 +31,7 @@ async fn the_recipe_warns_and_then_denies_only_good_news() {
     let plane = ControlPlane::start().await;
     plane.apply_crd(&open_crd("example.test", "Widget")).await;
     let _guard = Guard::registered(&plane, &["--mode=enforce"]).await;
-    let recipe = documented("invariants.md", "yaml", "ValidatingAdmissionPolicyBinding");
+    let recipe = documented("own-rules.md", "yaml", "ValidatingAdmissionPolicyBinding");
     let is_caught = async |status: &Value| {
         let output = write(&plane, "Widget", status).await;
         (output.stderr.contains("must have status.endpoint"), !output.succeeded())

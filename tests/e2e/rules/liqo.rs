@@ -160,7 +160,7 @@ async fn a_derived_ready_does_not_wedge_liqo_when_an_upgrade_narrows_the_crd() {
         cluster.write(Method::Put, &changed(stored.clone())).await.code == 422
     })
     .await;
-    let docs = include_str!("../../../docs/projection.md");
+    let docs = include_str!("../../../docs/waits.md");
     let script = docs
         .split("```sh\n")
         .map(|block| block.split("```").next().unwrap())
