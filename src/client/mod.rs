@@ -5,3 +5,4 @@ pub(crate) mod kinds;
 pub(crate) mod pages;
 pub(crate) mod raw;
 pub(crate) mod request;
+pub(crate) mod watch;

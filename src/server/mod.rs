@@ -1,7 +1,6 @@
 //! The parts of the webhook's process. `commands::serve` puts them together.
 
 pub(crate) mod controllers;
-pub(crate) mod follow;
 pub(crate) mod lookups;
 pub(crate) mod readiness;
 pub(crate) mod tls;

@@ -1,13 +1,16 @@
 //! What the process is waiting for, and which of its background tasks are failing.
 
 use std::collections::BTreeSet;
-use std::fmt::Display;
+use std::fmt::{Debug, Display};
 
+use kube::Resource;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
+use serde::de::DeserializeOwned;
 use tokio::sync::watch;
 
+use crate::client::watch::{Change, Watch};
 use crate::model::text::one_line;
 
 const MAX_PROBLEM_CHARS: usize = 1000;
@@ -101,6 +104,27 @@ impl Task {
         match result {
             Ok(()) => self.succeeded(),
             Err(problem) => self.failed(problem),
+        }
+    }
+
+    /// Hands each change to `apply`, and reports the watch's failures. Never returns.
+    pub(crate) async fn follow<K>(mut self, mut watch: Watch<K>, mut apply: impl FnMut(Change<K>))
+    where
+        K: Resource + Clone + DeserializeOwned + Debug + Send + 'static,
+    {
+        loop {
+            let change = match watch.next().await {
+                // A kind that the cluster does not serve simply has no objects.
+                Change::Interrupted(error) if error.code() == Some(404) => Change::Synced,
+                change => change,
+            };
+            match &change {
+                Change::Synced => self.succeeded(),
+                Change::Interrupted(error) if error.code() == Some(410) => tracing::debug!("a watch expired"),
+                Change::Interrupted(error) => self.failed(error),
+                _ => {}
+            }
+            apply(change);
         }
     }
 }

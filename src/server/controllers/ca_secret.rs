@@ -16,8 +16,8 @@ use serde_json::json;
 use tokio::sync::watch;
 
 use crate::client::request::{MANAGER, as_manager, ignore_conflict, set_fields};
+use crate::client::watch::{Change, Watch};
 use crate::server::controllers::registration::{DesiredConfig, ObservedConfig};
-use crate::server::follow::{Change, Follower};
 use crate::server::readiness::{Hold, Readiness};
 use crate::server::tls::{Acceptor, Anchor, Keyring, Lifetimes};
 
@@ -66,12 +66,12 @@ impl CaSecret {
     /// Never returns. Releases `certified` once the API server trusts the leaf.
     pub(crate) async fn run(self, observed: watch::Receiver<ObservedConfig>, certified: Hold, readiness: Readiness) {
         let (sender, stored) = watch::channel(WatchedSecret::default());
-        let follow = Follower::named(self.api.clone(), &self.name, readiness.task("watch-ca-secret")).run(|change| {
+        let follow = readiness.task("watch-ca-secret").follow(Watch::named(self.api.clone(), &self.name), |change| {
             sender.send_modify(|stored| match change {
-                Change::Applied(secret) => stored.secret = Some(secret),
+                Change::Listed(secret) | Change::Applied(secret) => stored.secret = Some(secret),
                 Change::Removed(_) => stored.secret = None,
                 Change::Synced => stored.is_synced = true,
-                Change::Interrupted => stored.is_synced = false,
+                Change::Interrupted(_) => stored.is_synced = false,
             });
         });
         tokio::join!(follow, self.keep(stored, observed, certified, &readiness));

@@ -13,10 +13,10 @@ use serde_json::value::RawValue;
 
 use crate::client::pages::Pages;
 use crate::client::request::RequestError;
+use crate::client::watch::{Change, Watch};
 use crate::engine::review::{Engine, Revision};
 use crate::model::schema::Crd;
 use crate::server::controllers::registration::{CrdSelection, DesiredConfig, StatusResource};
-use crate::server::follow::{Change, Follower};
 use crate::server::readiness::{Hold, Task};
 
 /// One CRD can be over a megabyte, and kube holds a page twice while it parses.
@@ -36,7 +36,7 @@ pub(crate) async fn follow(
     let mut is_synced = false;
     let changes = |change: Change<CrdObject>| {
         match change {
-            Change::Applied(object) => {
+            Change::Listed(object) | Change::Applied(object) => {
                 let name = object.name_any();
                 if let Some(crd) = object.crd {
                     known.insert(name, CrdSummary::new(&crd, &selection));
@@ -45,21 +45,21 @@ pub(crate) async fn follow(
                     engine.crds.remove(&old.group, &old.kind);
                 }
             }
-            Change::Removed(name) => {
+            Change::Removed(key) => {
                 // While a list is under way, the kind may already have arrived under another CRD's name.
-                if let Some(old) = known.remove(&name)
+                if let Some(old) = known.remove(key.name())
                     && !known.values().any(|other| (&other.group, &other.kind) == (&old.group, &old.kind))
                 {
                     engine.crds.remove(&old.group, &old.kind);
                 }
             }
             Change::Synced => is_synced = true,
-            Change::Interrupted => is_synced = false,
+            Change::Interrupted(_) => is_synced = false,
         }
         desired.set_resources(is_synced.then(|| known.values().filter_map(|it| it.intercepted.clone()).collect()));
         listed.take_if(|_| is_synced);
     };
-    Follower::all(Api::all(client), PAGE_SIZE, task).run(changes).await;
+    task.follow(Watch::new(Api::all(client), &ListParams::default().limit(PAGE_SIZE)), changes).await;
 }
 
 pub(crate) async fn list(client: &Client) -> Result<Vec<Crd>, RequestError> {

@@ -2,7 +2,6 @@
 
 pub(crate) mod changes;
 mod contest;
-mod feed;
 mod noise;
 pub(crate) mod samples;
 mod tracker;
@@ -15,14 +14,15 @@ use futures::{Stream, StreamExt};
 use indicatif::HumanBytes;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde_json::{Value, json};
-use tokio::time::{interval, sleep, timeout};
+use tokio::time::{interval, sleep, timeout, timeout_at};
 
-use self::feed::{Feed, WatchItem};
 use self::samples::Samples;
-use self::tracker::Rankings;
+use self::tracker::{Rankings, Tracker};
 use super::survey::Survey;
 use super::{Audit, progress_bar};
+use crate::client::raw::RawObject;
 use crate::client::request::{RequestError, TIMEOUT};
+use crate::client::watch::Change;
 use crate::model::text::counted;
 use crate::report::findings::Problem;
 use crate::report::output::{Printer, note};
@@ -34,21 +34,21 @@ const LAST_EVENTS: Duration = Duration::from_millis(250);
 
 /// Prints the rankings and then the findings, and returns the rankings as JSON.
 pub(super) async fn run(audit: &Audit, duration: Duration, survey: &mut Survey<'_>) -> Value {
-    let (feeds, rankings, window) = observe(audit, duration, Rankings::default()).await;
+    let (trackers, rankings, window) = observe(audit, duration, Rankings::default()).await;
     let ended = Instant::now();
     for (finding, example) in rankings.examples.values() {
         survey.printer.example(finding, || example.clone());
     }
-    let summary = print(&feeds, &rankings, window, audit.max_rows, &mut survey.printer);
+    let summary = print(&trackers, &rankings, window, audit.max_rows, &mut survey.printer);
 
-    for Feed { tracker, is_listed, failure, .. } in &feeds {
+    for tracker in &trackers {
         for tracked in tracker.objects.values() {
             let is_catching_up = tracked.generations_changed.is_some_and(|since| ended < since + CATCH_UP);
             survey.inspector.read_children(&tracked.json).await;
             survey.object(tracker.kind, &tracked.json, is_catching_up.then_some("generation-behind"));
         }
-        survey.end_kind(tracker.kind, failure.as_ref().filter(|_| !is_listed));
-        if let Some(failure) = failure.as_ref().filter(|_| *is_listed) {
+        survey.end_kind(tracker.kind, tracker.failure.as_ref().filter(|_| !tracker.is_listed));
+        if let Some(failure) = tracker.failure.as_ref().filter(|_| tracker.is_listed) {
             survey.fail(tracker.kind, "its writes were not watched: ", failure);
         }
     }
@@ -57,62 +57,59 @@ pub(super) async fn run(audit: &Audit, duration: Duration, survey: &mut Survey<'
 
 /// Watches for `duration`, and keeps some of the writes. Also says which kinds could not be watched.
 pub(crate) async fn sample(audit: &Audit, duration: Duration) -> (Samples, Vec<Problem>) {
-    let (feeds, rankings, _) =
+    let (trackers, rankings, _) =
         observe(audit, duration, Rankings { samples: Some(Samples::default()), ..Rankings::default() }).await;
-    let problem = |feed: &Feed<'_>| {
-        let message = format!("its writes were not watched: {}", feed.failure.as_ref()?);
-        Some(Problem::new(feed.tracker.kind.id.clone(), message))
+    let problem = |tracker: &Tracker<'_>| {
+        let message = format!("its writes were not watched: {}", tracker.failure.as_ref()?);
+        Some(Problem::new(tracker.kind.id.clone(), message))
     };
-    (rankings.samples.unwrap_or_default(), feeds.iter().filter_map(problem).collect())
+    (rankings.samples.unwrap_or_default(), trackers.iter().filter_map(problem).collect())
 }
 
-async fn observe(audit: &Audit, duration: Duration, mut rankings: Rankings) -> (Vec<Feed<'_>>, Rankings, Duration) {
+async fn observe(audit: &Audit, duration: Duration, mut rankings: Rankings) -> (Vec<Tracker<'_>>, Rankings, Duration) {
     // Each kind takes a connection, and the usual soft limit of 256 or 1,024 is below what large clusters need.
     let limit = getrlimit(Resource::Nofile);
     let wanted = limit.maximum.unwrap_or(u64::MAX).min(2 * audit.selection.kinds.len() as u64 + 256);
     if limit.current.is_some_and(|current| current < wanted) {
         setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), ..limit }).ok();
     }
-    let (mut feeds, streams): (Vec<_>, Vec<_>) =
-        audit.selection.kinds.iter().map(|kind| Feed::start(audit, kind)).unzip();
-    let streams = streams.into_iter().enumerate().map(|(index, events)| events.map(move |item| (index, item)));
+    let (mut trackers, streams): (Vec<_>, Vec<_>) =
+        audit.selection.kinds.iter().map(|kind| Tracker::start(audit, kind)).unzip();
+    let streams = streams.into_iter().enumerate().map(|(index, events)| events.map(move |change| (index, change)));
     let mut events = futures::stream::select_all(streams);
 
-    list(&mut feeds, &mut events).await;
-    let window = follow(&mut feeds, &mut events, duration, &mut rankings).await;
-    (feeds, rankings, window)
+    list(&mut trackers, &mut events).await;
+    let window = follow(&mut trackers, &mut events, duration, &mut rankings).await;
+    (trackers, rankings, window)
 }
 
 /// Waits until every kind is listed or given up on.
-async fn list(feeds: &mut [Feed<'_>], events: &mut (impl Stream<Item = (usize, WatchItem)> + Unpin)) {
-    let progress = progress_bar(feeds.len() as u64, "{pos}/{len} kinds");
-    let (mut pending, mut deadline) = (feeds.len(), Instant::now() + TIMEOUT);
-    while pending > 0 {
-        let left = deadline.saturating_duration_since(Instant::now());
-        let Ok(Some((index, item))) = timeout(left, events.next()).await else { break };
-        let feed = &mut feeds[index];
-        let (was_pending, is_progress) = (feed.is_pending(), item.is_ok());
-        feed.take(item, None);
-        if was_pending && is_progress {
+async fn list(trackers: &mut [Tracker<'_>], events: &mut (impl Stream<Item = (usize, Change<RawObject>)> + Unpin)) {
+    let progress = progress_bar(trackers.len() as u64, "{pos}/{len} kinds");
+    let (mut pending, mut deadline) = (trackers.len(), Instant::now() + TIMEOUT);
+    while pending > 0 && Instant::now() < deadline {
+        let Ok(Some((index, change))) = timeout_at(deadline.into(), events.next()).await else { break };
+        let tracker = &mut trackers[index];
+        let (was_listing, is_progress) = (tracker.is_listing(), !matches!(change, Change::Interrupted(_)));
+        tracker.take(change, None);
+        if was_listing && is_progress {
             deadline = Instant::now() + TIMEOUT;
-        } else if left.is_zero() {
-            break;
         }
-        if was_pending && !feed.is_pending() {
+        if was_listing && !tracker.is_listing() {
             pending -= 1;
             progress.inc(1);
         }
     }
-    for feed in feeds.iter_mut().filter(|feed| feed.is_pending()) {
-        feed.give_up(RequestError::Timeout);
+    for tracker in trackers.iter_mut().filter(|tracker| tracker.is_listing()) {
+        tracker.give_up(RequestError::Timeout);
     }
     progress.finish_and_clear();
 }
 
 /// Counts writes until the time is up or the user interrupts, and says how long that was.
 async fn follow(
-    feeds: &mut [Feed<'_>],
-    events: &mut (impl Stream<Item = (usize, WatchItem)> + Unpin),
+    trackers: &mut [Tracker<'_>],
+    events: &mut (impl Stream<Item = (usize, Change<RawObject>)> + Unpin),
     duration: Duration,
     rankings: &mut Rankings,
 ) -> Duration {
@@ -122,13 +119,13 @@ async fn follow(
     if futures::future::poll_immediate(&mut interrupt).await.is_some() {
         return started.elapsed();
     }
-    let watched = counted(feeds.iter().filter(|feed| feed.is_listed).count(), "kind");
+    let watched = counted(trackers.iter().filter(|tracker| tracker.is_listed).count(), "kind");
     note(&format!("Watching {watched} for {}. Ctrl-C ends it early.", spoken(duration)));
     let (progress, mut second) = (progress_bar(duration.as_secs(), "{pos}/{len}s"), interval(Duration::from_secs(1)));
     loop {
         tokio::select! {
             event = events.next() => match event {
-                Some((index, item)) => feeds[index].take(item, Some(rankings)),
+                Some((index, change)) => trackers[index].take(change, Some(rankings)),
                 None => break,
             },
             _ = second.tick() => {
@@ -139,8 +136,8 @@ async fn follow(
             _ = &mut interrupt => break,
         }
     }
-    let stragglers = events.for_each(|(index, item)| {
-        feeds[index].take(item, Some(rankings));
+    let stragglers = events.for_each(|(index, change)| {
+        trackers[index].take(change, Some(rankings));
         std::future::ready(())
     });
     timeout(LAST_EVENTS, stragglers).await.ok();
@@ -153,7 +150,13 @@ fn spoken(duration: Duration) -> String {
     format!("{:#}", jiff::SignedDuration::try_from(whole).unwrap_or_default())
 }
 
-fn print(feeds: &[Feed<'_>], rankings: &Rankings, window: Duration, max_rows: usize, printer: &mut Printer) -> Value {
+fn print(
+    trackers: &[Tracker<'_>],
+    rankings: &Rankings,
+    window: Duration,
+    max_rows: usize,
+    printer: &mut Printer,
+) -> Value {
     let ((writes, saved), (bytes, bytes_saved)) = (rankings.kinds.totals(), rankings.kinds.bytes());
     let (stored, window_text) = (counted(writes, "stored write"), spoken(window));
     let sizes = format!("{} of {}", HumanBytes(bytes_saved), HumanBytes(bytes));
@@ -161,7 +164,7 @@ fn print(feeds: &[Feed<'_>], rankings: &Rankings, window: Duration, max_rows: us
     // The tallies below have the saved writes, but no count of all.
     rankings.kinds.each().for_each(|(kind, writes)| printer.writes(kind, writes, 0));
     let interrupted: Vec<_> =
-        feeds.iter().filter_map(|feed| Some((feed.tracker.kind, feed.interruption.as_ref()?))).collect();
+        trackers.iter().filter_map(|tracker| Some((tracker.kind, tracker.interruption.as_ref()?))).collect();
     if let Some((_, why)) = interrupted.first() {
         let kinds = counted(interrupted.len(), "kind");
         printer.paragraph(&format!("The watch of {kinds} was interrupted, so some writes may be missing: {why}"), 0);
@@ -177,7 +180,7 @@ fn print(feeds: &[Feed<'_>], rankings: &Rankings, window: Duration, max_rows: us
         "writers": rankings.writers.print("WRITER", window, max_rows, printer),
         "objects": rankings.objects.print("OBJECT", window, max_rows, printer),
     });
-    for Feed { tracker, .. } in feeds {
+    for tracker in trackers {
         printer.tally(&tracker.kind.id, &tracker.tally);
     }
     summary

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
+use futures::stream::{AbortHandle, BoxStream, StreamExt, abortable};
 use jiff::Timestamp;
 
 use super::changes::{self, FieldChange};
@@ -11,6 +12,9 @@ use super::noise::{Ranking, StoredWrite};
 use super::samples::Samples;
 use super::writer;
 use crate::client::kinds::Kind;
+use crate::client::raw::RawObject;
+use crate::client::request::RequestError;
+use crate::client::watch::{Change, ObjectKey, Watch};
 use crate::commands::audit::Audit;
 use crate::engine::review::{Finding, Purpose};
 use crate::model::json::bounded::parse_outer_levels;
@@ -35,10 +39,14 @@ pub(super) struct Rankings {
 pub(super) struct Tracker<'a> {
     audit: &'a Audit,
     pub(super) kind: &'a Kind,
-    pub(super) objects: BTreeMap<ObjectRef, Tracked>,
+    pub(super) objects: BTreeMap<ObjectKey, Tracked>,
     pub(super) tally: Tally,
-    /// How many lists have been started. An object that the latest did not have is gone.
-    lists: u32,
+    pub(super) is_listed: bool,
+    /// Why the kind was given up on.
+    pub(super) failure: Option<RequestError>,
+    /// The latest error that the watch tried to recover from.
+    pub(super) interruption: Option<RequestError>,
+    stop: AbortHandle,
 }
 
 pub(super) struct Tracked {
@@ -49,34 +57,57 @@ pub(super) struct Tracked {
     /// When one of them last changed, if that was while the object was watched.
     pub(super) generations_changed: Option<Instant>,
     contests: Contests,
-    list: u32,
 }
 
 impl<'a> Tracker<'a> {
-    pub(super) fn new(audit: &'a Audit, kind: &'a Kind) -> Self {
-        Self { audit, kind, objects: BTreeMap::new(), tally: Tally::default(), lists: 0 }
+    /// Also gives the changes to hand to [`Self::take`].
+    pub(super) fn start(audit: &'a Audit, kind: &'a Kind) -> (Self, BoxStream<'static, Change<RawObject>>) {
+        let api = kind.api(&audit.cluster.client, audit.selection.namespace.as_deref());
+        let (changes, stop) = abortable(Watch::new(api, &audit.selection.list_params()).resuming().into_stream());
+        let (objects, tally, is_listed, failure, interruption) = Default::default();
+        (Self { audit, kind, objects, tally, is_listed, failure, interruption, stop }, changes.boxed())
     }
 
-    pub(super) fn start_list(&mut self) {
-        self.lists += 1;
+    pub(super) fn is_listing(&self) -> bool {
+        !self.is_listed && self.failure.is_none()
     }
 
-    pub(super) fn end_list(&mut self) {
-        self.objects.retain(|_, tracked| tracked.list == self.lists);
+    /// Without `rankings`, a write is not counted.
+    pub(super) fn take(&mut self, change: Change<RawObject>, rankings: Option<&mut Rankings>) {
+        match change {
+            Change::Listed(object) => self.update(object, None),
+            Change::Applied(object) => self.update(object, rankings),
+            Change::Removed(key) => drop(self.objects.remove(&key)),
+            Change::Synced => self.is_listed = true,
+            Change::Interrupted(error) => self.fail(error),
+        }
     }
 
-    pub(super) fn remove(&mut self, namespace: String, name: String) {
-        self.objects.remove(&ObjectRef { namespace, name, ..self.kind.id.clone() });
+    fn fail(&mut self, error: RequestError) {
+        // An API server that has just restarted refuses everyone for a moment, until it has read the roles.
+        let is_refused = matches!(error.code(), Some(403..=405)) && self.interruption.is_none();
+        if error.code() == Some(429) || matches!(error, RequestError::Timeout) {
+            // The API server is busy, or is filling the kind's cache. Trying again loses nothing.
+        } else if !self.is_listed || is_refused || error.is_out_of_files() {
+            self.give_up(error);
+        } else {
+            self.interruption = Some(error);
+        }
+    }
+
+    pub(super) fn give_up(&mut self, why: RequestError) {
+        self.failure = Some(why);
+        self.stop.abort();
     }
 
     /// Takes an object's new state. With `rankings`, it is the result of exactly one write, which is counted there.
-    pub(super) fn update(&mut self, json: Box<str>, rankings: Option<&mut Rankings>) {
+    fn update(&mut self, object: RawObject, rankings: Option<&mut Rankings>) {
+        let (key, json) = (ObjectKey::of(&object), object.json);
         let Ok(mut object) = serde_json::from_str::<Object<'_>>(&json) else { return };
-        let subject = ObjectRef::of(&object);
         let generations = [object.generation, object.status().and_then(generation_of)];
         let mut generations_changed = rankings.is_some().then(Instant::now);
         let mut contests = Contests::default();
-        if let Some(earlier) = self.objects.remove(&subject) {
+        if let Some(earlier) = self.objects.remove(&key) {
             generations_changed =
                 if earlier.generations == generations { earlier.generations_changed } else { Some(Instant::now()) };
             contests = earlier.contests;
@@ -86,7 +117,7 @@ impl<'a> Tracker<'a> {
                 self.write(&earlier.json, (&json, &object), &mut contests, rankings);
             }
         }
-        self.objects.insert(subject, Tracked { json, generations, generations_changed, contests, list: self.lists });
+        self.objects.insert(key, Tracked { json, generations, generations_changed, contests });
     }
 
     fn write(

@@ -6,14 +6,11 @@
 mod queue;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::pin::pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use futures::TryStreamExt;
 use jiff::Timestamp;
-use kube::api::Patch;
-use kube::runtime::watcher::{self, Event};
+use kube::api::{ListParams, Patch};
 use kube::{Client, ResourceExt};
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
@@ -21,19 +18,21 @@ use prometheus_client::registry::Registry;
 use serde_json::json;
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
-use self::queue::{Key, Preview, Queue};
+use self::queue::{Preview, Queue};
 use crate::client::kinds::Kind;
+use crate::client::raw::RawObject;
 use crate::client::request::{RequestError, as_manager, send};
+use crate::client::watch::{Change, ObjectKey, Watch};
 use crate::engine::review::{Engine, Purpose};
 use crate::model::status::Object;
 use crate::policy::Mode;
-use crate::server::follow::request_error;
 use crate::server::lookups::children::ChildReader;
 use crate::server::readiness::{Readiness, Task};
 
 /// For each resource and replica: at most 20 objects a second are read and patched.
 const PAUSE_BETWEEN_OBJECTS: Duration = Duration::from_millis(50);
-const PAUSE_BETWEEN_LISTS: Duration = Duration::from_secs(2);
+/// How often to look for a change of the policies or the CRD.
+const POLL_INTERVAL: Duration = Duration::from_secs(2);
 const LOOKUP_TIME: Duration = Duration::from_secs(5);
 const PAGE_SIZE: u32 = 100;
 
@@ -91,9 +90,9 @@ impl Backfill<'_> {
     }
 
     /// Without its rights, backfill would never set a completion time, so the webhook must not withhold one.
-    fn note_rights<T>(&self, is_patch: bool, result: &Result<T, RequestError>) {
+    fn note_rights(&self, is_patch: bool, error: Option<&RequestError>) {
         let mut is_forbidden = self.is_forbidden.lock().unwrap_or_else(PoisonError::into_inner);
-        is_forbidden[usize::from(is_patch)] = result.as_ref().is_err_and(|error| error.code() == Some(403));
+        is_forbidden[usize::from(is_patch)] = error.and_then(RequestError::code) == Some(403);
         self.engine.set_backfilled(self.name, *is_forbidden == [false; 2]);
     }
 
@@ -104,11 +103,12 @@ impl Backfill<'_> {
             self.engine.crds.get(&crd.group, &crd.kind, Timestamp::now()).map(|known| known.revision)
         };
         let version = || (self.engine.policies().serial, revision());
+        let mut watch = None;
         loop {
             let listed = version();
             let changed = async {
                 while version() == listed {
-                    sleep(PAUSE_BETWEEN_LISTS).await;
+                    sleep(POLL_INTERVAL).await;
                 }
             };
             let Some(kind) = self.kind() else {
@@ -116,36 +116,35 @@ impl Backfill<'_> {
                 changed.await;
                 continue;
             };
-            let result = tokio::select! { ended = self.watch(&kind, &mut task) => ended, () = changed => continue };
-            self.note_rights(false, &result);
-            if let Err(error) = result
-                && error.code() != Some(410)
-            {
-                task.failed(format!("cannot backfill {}: {error}", self.name));
+            let api = kind.api(self.client, None);
+            let watch = watch.get_or_insert_with(|| Watch::new(api.clone(), &ListParams::default().limit(PAGE_SIZE)));
+            watch.restart(api);
+            tokio::select! {
+                () = self.follow(watch, &mut task) => {}
+                () = changed => {}
             }
-            sleep(PAUSE_BETWEEN_LISTS).await;
         }
     }
 
-    async fn watch(&self, kind: &Kind, task: &mut Task) -> Result<(), RequestError> {
-        let config = watcher::Config::default().page_size(PAGE_SIZE).timeout(60);
-        let mut events = pin!(watcher::watcher(kind.api(self.client, None), config));
-        while let Some(event) = events.try_next().await.map_err(request_error)? {
-            match event {
-                Event::Init => self.queue().start_list(),
-                Event::InitDone => {
-                    self.queue().end_list();
-                    self.note_rights(false, &Ok(()));
+    async fn follow(&self, watch: &mut Watch<RawObject>, task: &mut Task) {
+        loop {
+            match watch.next().await {
+                Change::Listed(object) | Change::Applied(object) => {
+                    let preview = self.preview(&object.json, None).await;
+                    self.queue().see(&ObjectKey::of(&object), &preview, Instant::now());
+                }
+                Change::Removed(key) => self.queue().forget(&key),
+                Change::Synced => {
+                    self.note_rights(false, None);
                     task.succeeded();
                 }
-                Event::InitApply(object) | Event::Apply(object) => {
-                    let (key, preview) = (Key::of(&object), self.preview(&object.json, None).await);
-                    self.queue().see(&key, &preview, Instant::now());
+                Change::Interrupted(error) if error.code() == Some(410) => {}
+                Change::Interrupted(error) => {
+                    self.note_rights(false, Some(&error));
+                    task.failed(format!("cannot backfill {}: {error}", self.name));
                 }
-                Event::Delete(object) => self.queue().forget(&Key::of(&object)),
             }
         }
-        Ok(())
     }
 
     /// What an empty patch would do to the object. Without `children`, a run's are taken to have finished.
@@ -186,17 +185,17 @@ impl Backfill<'_> {
         }
     }
 
-    async fn patch(&self, key: &Key, kind: &Kind) -> Result<(), RequestError> {
-        let api = kind.api(self.client, key.namespace.as_deref());
-        let Some(object) = send(api.get_opt(&key.name)).await? else { return Ok(()) };
+    async fn patch(&self, key: &ObjectKey, kind: &Kind) -> Result<(), RequestError> {
+        let api = kind.api(self.client, key.namespace());
+        let Some(object) = send(api.get_opt(key.name())).await? else { return Ok(()) };
         let version = object.resource_version();
         let preview = self.preview(&object.json, Some(self.children)).await;
         if preview.repairs.is_none() {
             self.queue().wait(key, &preview, Instant::now());
             return Ok(());
         }
-        let patched = send(api.patch_status(&key.name, &as_manager(), &Patch::Merge(json!({"status": {}})))).await;
-        self.note_rights(true, &patched);
+        let patched = send(api.patch_status(key.name(), &as_manager(), &Patch::Merge(json!({"status": {}})))).await;
+        self.note_rights(true, patched.as_ref().err());
         let result = match &patched {
             Ok(patched) if patched.resource_version() != version => {
                 self.queue().done(key, &preview);

@@ -1,27 +1,14 @@
 //! Which object backfill looks at next.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use kube::ResourceExt;
+use crate::client::watch::ObjectKey;
 
 /// How often a run's children are read, and the first pause after a patch that changed nothing.
 const RETRY: Duration = Duration::from_secs(5);
 /// The pause doubles this often, to about an hour and a half.
 const MAX_DOUBLINGS: u32 = 10;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Key {
-    pub(super) namespace: Option<Arc<str>>,
-    pub(super) name: Arc<str>,
-}
-
-impl Key {
-    pub(super) fn of(object: &impl ResourceExt) -> Self {
-        Self { namespace: object.namespace().map(Arc::from), name: object.name_any().into() }
-    }
-}
 
 /// What an empty patch would do to an object.
 #[derive(Default)]
@@ -34,10 +21,9 @@ pub(super) struct Preview {
 
 #[derive(Default)]
 pub(super) struct Queue {
-    objects: HashMap<Key, QueuedObject>,
+    objects: HashMap<ObjectKey, QueuedObject>,
     /// Other objects, and then runs. Runs have their own line, so that a long backlog does not delay their time.
-    lines: [BTreeSet<(Instant, Key)>; 2],
-    lists: u32,
+    lines: [BTreeSet<(Instant, ObjectKey)>; 2],
 }
 
 #[derive(Default)]
@@ -47,29 +33,14 @@ struct QueuedObject {
     /// A digest of the repairs that our last patch stored. If they are needed again, the controller has undone them,
     /// and patching again would start a loop.
     stored: Option<u64>,
-    /// The last list that had the object.
-    list: u32,
 }
 
 impl Queue {
-    pub(super) fn start_list(&mut self) {
-        self.lists += 1;
-    }
-
-    pub(super) fn end_list(&mut self) {
-        let gone: Vec<_> =
-            self.objects.iter().filter(|(_, it)| it.list != self.lists).map(|(key, _)| key.clone()).collect();
-        for key in &gone {
-            self.forget(key);
-        }
-    }
-
-    pub(super) fn see(&mut self, key: &Key, preview: &Preview, now: Instant) {
+    pub(super) fn see(&mut self, key: &ObjectKey, preview: &Preview, now: Instant) {
         if preview.repairs.is_none() && !self.objects.contains_key(key) {
             return;
         }
         let state = self.objects.entry(key.clone()).or_default();
-        state.list = self.lists;
         if preview.repairs.is_none() || state.stored == preview.repairs {
             self.schedule(key, None);
         } else if state.due.is_none() {
@@ -80,7 +51,7 @@ impl Queue {
     }
 
     /// The object comes up again after a pause that grows, unless [`Self::done`] or [`Self::wait`] says otherwise.
-    pub(super) fn next(&mut self, now: Instant) -> Option<Key> {
+    pub(super) fn next(&mut self, now: Instant) -> Option<ObjectKey> {
         let first_due = |is_run: bool| {
             Some((self.lines[usize::from(is_run)].first().filter(|(due, _)| *due <= now)?.1.clone(), is_run))
         };
@@ -93,22 +64,22 @@ impl Queue {
     }
 
     /// There was nothing to repair, which for a run means that its children have not finished.
-    pub(super) fn wait(&mut self, key: &Key, preview: &Preview, now: Instant) {
+    pub(super) fn wait(&mut self, key: &ObjectKey, preview: &Preview, now: Instant) {
         self.objects.entry(key.clone()).and_modify(|state| state.attempts = 0);
         self.schedule(key, preview.needs_children.then_some((now + RETRY, true)));
     }
 
-    pub(super) fn done(&mut self, key: &Key, preview: &Preview) {
+    pub(super) fn done(&mut self, key: &ObjectKey, preview: &Preview) {
         self.objects.entry(key.clone()).and_modify(|state| (state.attempts, state.stored) = (0, preview.repairs));
         self.schedule(key, None);
     }
 
-    pub(super) fn forget(&mut self, key: &Key) {
+    pub(super) fn forget(&mut self, key: &ObjectKey) {
         self.schedule(key, None);
         self.objects.remove(key);
     }
 
-    fn schedule(&mut self, key: &Key, turn: Option<(Instant, bool)>) {
+    fn schedule(&mut self, key: &ObjectKey, turn: Option<(Instant, bool)>) {
         let Some(state) = self.objects.get_mut(key) else { return };
         if let Some(due) = std::mem::replace(&mut state.due, turn.map(|(due, _)| due)) {
             for line in &mut self.lines {
@@ -125,8 +96,8 @@ impl Queue {
 mod tests {
     use super::*;
 
-    fn key(name: &str) -> Key {
-        Key { namespace: None, name: name.into() }
+    fn key(name: &str) -> ObjectKey {
+        ObjectKey::new(None, name)
     }
 
     fn needing(needs_children: bool) -> Preview {
@@ -142,8 +113,8 @@ mod tests {
             assert_eq!(queue.next(start + RETRY * turn), Some(key("run")));
             queue.wait(&key("run"), &needing(true), start + RETRY * turn);
         }
-        queue.start_list();
-        queue.end_list();
+        (0..1000).for_each(|number| queue.forget(&key(&number.to_string())));
+        queue.forget(&key("run"));
         assert!(queue.objects.is_empty() && queue.next(start + RETRY * 99).is_none());
     }
 

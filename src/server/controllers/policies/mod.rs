@@ -10,17 +10,17 @@ use std::time::Duration;
 
 use anyhow::Result;
 use jiff::Timestamp;
-use kube::api::{ApiResource, DynamicObject, GroupVersionKind};
+use kube::api::{ApiResource, DynamicObject, GroupVersionKind, ListParams};
 use kube::{Api, Client, ResourceExt};
 use tokio::sync::Notify;
 
 pub(crate) use self::state::PolicyState;
 use self::state::PolicyStatus;
 use crate::client::request::{as_manager, ignore_conflict, set_fields};
+use crate::client::watch::{Change, Watch};
 use crate::engine::review::Engine;
 use crate::policy::OWN_GROUP;
 use crate::policy::StatusPolicy;
-use crate::server::follow::{Change, Follower};
 use crate::server::readiness::{Hold, Readiness, Task};
 
 const PAGE_SIZE: u32 = 100;
@@ -46,16 +46,16 @@ pub(crate) async fn follow(
     let changes = |change: Change<DynamicObject>| {
         let (states, unassessed) = &mut *shared.lock();
         match change {
-            Change::Applied(object) => {
+            Change::Listed(object) | Change::Applied(object) => {
                 let name = object.name_any();
                 let state = PolicyState::new(object, states.get(&name), engine.rules.catalog());
                 is_applied &= states.get(&name).and_then(PolicyState::policy) == state.policy();
                 states.insert(name.clone(), state);
                 unassessed.insert(name);
             }
-            Change::Removed(name) => is_applied &= states.remove(&name).is_none(),
+            Change::Removed(key) => is_applied &= states.remove(key.name()).is_none(),
             Change::Synced => is_synced = true,
-            Change::Interrupted => is_synced = false,
+            Change::Interrupted(_) => is_synced = false,
         }
         // Half a list could hold a policy that enforces, and lack the one that exempts.
         if is_synced && !std::mem::replace(&mut is_applied, true) {
@@ -66,7 +66,8 @@ pub(crate) async fn follow(
         listed.take_if(|_| is_synced);
         shared.changed.notify_one();
     };
-    let watch = Follower::all(api.clone(), PAGE_SIZE, readiness.task("watch-policies")).run(changes);
+    let watch = Watch::new(api.clone(), &ListParams::default().limit(PAGE_SIZE));
+    let watch = readiness.task("watch-policies").follow(watch, changes);
     let write = async {
         readiness.released(crds).await;
         write_statuses(&api, &shared, &engine, readiness.task("policy-status")).await;

@@ -13,7 +13,7 @@ use tokio::sync::watch;
 
 use super::{Resources, rules};
 use crate::client::request::send;
-use crate::server::follow::{Change, Follower};
+use crate::client::watch::{Change, Watch};
 use crate::server::readiness::Readiness;
 use crate::server::tls::{Anchor, Bundle};
 
@@ -169,12 +169,14 @@ impl ObservedConfig {
     pub(crate) async fn follow(client: Client, name: String, observed: watch::Sender<Self>, readiness: Readiness) {
         let follow = |side: Side, task| {
             let observed = &observed;
-            Follower::named(side.api(&client), &name, readiness.task(task)).run(move |change| {
+            readiness.task(task).follow(Watch::named(side.api(&client), &name), move |change| {
                 observed.send_modify(|observed| match change {
-                    Change::Applied(object) => observed.sides[side as usize] = Some(Configuration::new(side, object)),
+                    Change::Listed(object) | Change::Applied(object) => {
+                        observed.sides[side as usize] = Some(Configuration::new(side, object));
+                    }
                     Change::Removed(_) => observed.sides[side as usize] = None,
                     Change::Synced => observed.listed[side as usize] = true,
-                    Change::Interrupted => {}
+                    Change::Interrupted(_) => {}
                 });
             })
         };
