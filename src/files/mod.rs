@@ -134,18 +134,16 @@ pub(crate) struct PolicyFile {
     pub(crate) policies: Vec<StatusPolicy>,
     /// What else a file in a folder holds, such as a kustomization.
     pub(crate) skipped: Vec<FileError>,
-    pub(crate) bytes: Vec<u8>,
 }
 
 impl PolicyFile {
     /// Every policy in one file, or its first fault.
     pub(crate) fn read(path: &Path, is_named: bool, catalog: &[RuleInfo]) -> Result<Self, FileError> {
-        let (mut file, mut documents) = (Self::default(), Vec::new());
-        match for_each_document(path, is_named, &mut |document| documents.push(document)) {
-            Ok(bytes) => file.bytes = bytes,
+        let mut file = Self::default();
+        let documents = match read(path, is_named) {
             Err(error) if error.is_skipped => return Ok(Self { skipped: vec![error], ..file }),
-            Err(error) => return Err(error),
-        }
+            read => read?,
+        };
         for item in items(&documents) {
             if !is_named && !StatusPolicy::is_meant(item.value) {
                 file.skipped.push(FileError::new(path, Some(item.line()), "not a StatusPolicy").skipped_if(true));

@@ -56,15 +56,6 @@ impl StatusPolicy {
             || (api_version.or(kind).is_none() && object["spec"].is_object())
     }
 
-    /// Whether it sets nothing.
-    pub(crate) fn is_empty(&self) -> bool {
-        *self.values == json!({})
-    }
-
-    pub(crate) fn matches_as(&self, other: &Self) -> bool {
-        self.scope == other.scope
-    }
-
     pub(crate) fn name(&self) -> &str {
         &self.name
     }

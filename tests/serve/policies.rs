@@ -58,19 +58,18 @@ async fn a_named_file_may_vanish_for_a_while_and_be_rewritten_in_place() {
 }
 
 #[tokio::test]
-async fn a_file_that_is_cut_short_keeps_its_last_good_version() {
-    let folder = TempDir::new().unwrap();
-    let (file, whole) = (folder.path().join("policy.yaml"), policy("Widget", "Enforce"));
-    fs::write(&file, &whole).unwrap();
-    let guard = Guard::start(&["--policy", file.to_str().unwrap()]).await;
-    for end in ["apiVersion", "  match", "  mode", " Enforce"] {
-        fs::write(&file, &whole[..whole.find(end).unwrap()]).unwrap();
-        guard.metric_reaches("status_guard_task_failing", &[], 1).await;
-        assert!(is_denied(&Caller::of(&guard), &stale("Widget")).await, "{end}");
-        fs::write(&file, &whole).unwrap();
-        guard.metric_reaches("status_guard_task_failing", &[], 0).await;
+async fn a_file_that_loses_its_last_lines_is_the_new_policy() {
+    let volume = TempDir::new().unwrap();
+    let whole = policy("Widget", "Enforce");
+    project(volume.path(), &[("policy.yaml", whole.clone())]);
+    let guard = Guard::start(&["--policy", volume.path().to_str().unwrap()]).await;
+    let denies = async || is_denied(&Caller::of(&guard), &stale("Widget")).await;
+    for first_removed in ["  mode", "  match", "apiVersion"] {
+        until("the whole policy is in force", async || denies().await).await;
+        project(volume.path(), &[("policy.yaml", whole[..whole.find(first_removed).unwrap()].to_owned())]);
+        until("the shorter policy is in force", async || !denies().await).await;
+        project(volume.path(), &[("policy.yaml", whole.clone())]);
     }
-    guard.logged("as if cut short").await;
 }
 
 #[tokio::test]

@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use crate::engine::review::Engine;
-use crate::files::{self, FileError, PolicyFile};
+use crate::files::{self, PolicyFile};
 use crate::policy::{Settings, StatusPolicy};
 use crate::server::readiness::Task;
 
@@ -117,10 +117,6 @@ impl PolicyFiles {
                 continue;
             }
             match PolicyFile::read(path, self.paths.contains(path), self.policies.engine.rules.catalog()) {
-                Ok(file) if self.last_good.get(path).is_some_and(|old| is_cut_short(&file, old)) => {
-                    let cause = "the file is a part of what it was, as if cut short (if that is meant, add a comment)";
-                    self.problems.push(FileError::new(path, None, cause).to_string());
-                }
                 Ok(file) => {
                     file.skipped.iter().for_each(|skipped| tracing::info!("skipped {skipped}"));
                     self.last_good.insert(path.clone(), file);
@@ -132,18 +128,4 @@ impl PolicyFiles {
         let in_force = self.last_good.values().flat_map(|file| &file.policies);
         self.policies.set(PolicySource::Files, in_force.cloned().collect());
     }
-}
-
-/// A full disk or a killed editor leaves the start of a file, which is often valid YAML. A cut between two lines looks
-/// like an edit, and is taken for one unless it leaves a policy empty or matching more than it did.
-fn is_cut_short(new: &PolicyFile, old: &PolicyFile) -> bool {
-    let rest = old.bytes.strip_prefix(new.bytes.as_slice()).unwrap_or_default();
-    let ends_a_line = new.bytes.ends_with(b"\n") || rest.starts_with(b"\n") || rest.starts_with(b"\r");
-    let is_whole = |last: &StatusPolicy| {
-        let was = old.policies.get(new.policies.len() - 1);
-        !last.is_empty() && was.is_some_and(|was| was.matches_as(last))
-    };
-    let looks_edited =
-        ends_a_line && !new.bytes.trim_ascii_end().ends_with(b":") && new.policies.last().is_some_and(is_whole);
-    !rest.trim_ascii().is_empty() && new.policies != old.policies && !looks_edited
 }
