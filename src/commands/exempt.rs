@@ -18,14 +18,14 @@ use crate::commands::installed::Cluster;
 use crate::engine::rules::RuleSet;
 use crate::model::status::time;
 use crate::model::text::{printable, printable_json};
-use crate::policy::{API_VERSION, KIND, Mode};
+use crate::policy::{API_VERSION, KIND, Mode, StatusPolicy};
 use crate::report::output::Stdout;
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
   status-guard exempt widget/cart -n shop --for 2h | kubectl apply -f -
   status-guard exempt -n shop --for 30m | kubectl apply -f -
-  status-guard exempt widgets --writer widget-operator --for 24h | kubectl apply -f -
+  status-guard exempt widgets --writer widget-operator --for 1d | kubectl apply -f -
   kubectl delete statuspolicies -l status-guard.dev/exemption    # end them all now";
 
 #[derive(Debug, clap::Args)]
@@ -42,7 +42,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     writer: Option<String>,
 
-    /// How long it lasts, such as 30m or 2h
+    /// How long it lasts, such as 30m, 2h or 1d
     #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
     duration: Duration,
 
@@ -83,7 +83,8 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
         format!("apiVersion: {API_VERSION}\nkind: {KIND}\nmetadata:\n  name: {}", policy_name(&fields[1..], &scope)),
         "  labels: {status-guard.dev/exemption: \"true\"}\nspec:".to_owned(),
         format!("  match: {}", printable_json(&scope.to_string())),
-        format!("  mode: {}\n  priority: {}\n  expiresAt: \"{}\"", Mode::Audit, i32::MAX, time::format(end)),
+        format!("  mode: {}\n  priority: {}", Mode::Audit, StatusPolicy::EXEMPTION_PRIORITY),
+        format!("  expiresAt: \"{}\"", time::format(end)),
     ];
     Stdout::print(format_args!("{}\n", lines.join("\n")))
 }

@@ -95,8 +95,9 @@ impl OutputArgs {
     }
 }
 
-/// A positive duration as kubectl writes one.
+/// A positive duration as kubectl writes one, or in days and weeks. A day is 24 hours.
 pub(crate) fn parse_duration(text: &str) -> Result<Duration, &'static str> {
-    let duration = text.parse::<jiff::SignedDuration>().ok().filter(jiff::SignedDuration::is_positive);
-    duration.map(jiff::SignedDuration::unsigned_abs).ok_or("expected a length with a unit, such as 30s, 5m or 48h")
+    let duration = text.parse::<jiff::Span>().and_then(|it| it.to_duration(jiff::SpanRelativeTo::days_are_24_hours()));
+    let duration = duration.ok().filter(jiff::SignedDuration::is_positive);
+    duration.map(jiff::SignedDuration::unsigned_abs).ok_or("expected a length with a unit, such as 30s, 5m, 2h or 7d")
 }

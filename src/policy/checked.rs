@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::spec::Match;
-use super::{Policy, PolicyError, RuleInfo, Spec, Target, Vocabulary, structure};
+use super::{Mode, Policy, PolicyError, RuleInfo, Spec, Target, Vocabulary, structure};
 use crate::model::json::Location;
 use crate::model::status::time;
 
@@ -23,8 +23,8 @@ pub(crate) const KIND: &str = "StatusPolicy";
 pub(crate) struct StatusPolicy {
     name: Arc<str>,
     pub(super) scope: Arc<Match>,
-    /// The priority, and then how narrow it is.
-    rank: (i32, usize, Reverse<usize>),
+    /// Whether it is an exemption, then its priority, then how narrow it is.
+    rank: (bool, i32, usize, Reverse<usize>),
     pub(crate) expires_at: Option<Timestamp>,
     /// What it sets, as JSON, so that one merge serves every field.
     pub(super) values: Arc<Value>,
@@ -33,6 +33,9 @@ pub(crate) struct StatusPolicy {
 }
 
 impl StatusPolicy {
+    /// A policy that sets Audit at this priority is an exemption. It also beats narrower policies of the same priority.
+    pub(crate) const EXEMPTION_PRIORITY: i32 = i32::MAX;
+
     pub(crate) fn from_value(object: &Value, catalog: &[RuleInfo]) -> Result<Self, PolicyError> {
         let policy = Self::read(object)?;
         for (name, action) in policy.values["rules"].as_object().into_iter().flatten() {
@@ -101,6 +104,7 @@ impl StatusPolicy {
             time::parse(text).ok_or_else(|| PolicyError::new(place.clone().key("expiresAt"), message))
         };
         let (expires_at, priority) = (spec.expires_at.as_ref().map(expiry).transpose()?, spec.priority);
+        let is_exemption = priority == Some(Self::EXEMPTION_PRIORITY) && spec.mode == Some(Mode::Audit);
         if let Some(statuses) = spec.conditions.as_ref().and_then(|conditions| conditions.statuses.as_ref()) {
             Vocabulary::check(statuses, &place.key("conditions").key("statuses"))?;
         }
@@ -112,7 +116,7 @@ impl StatusPolicy {
         let (fields, wildcards) = scope.narrowness();
         Ok(Self {
             name: name.into(),
-            rank: (priority.unwrap_or_default(), fields, wildcards),
+            rank: (is_exemption, priority.unwrap_or_default(), fields, wildcards),
             scope: scope.into(),
             expires_at,
             values: values.into(),

@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod check;
+mod exempt;
 mod files;
 mod help;
 mod output;
