@@ -1,6 +1,7 @@
 //! `--record`, and `check` on what it wrote.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
@@ -48,4 +49,31 @@ async fn a_recording_stops_at_its_limit_and_the_webhook_goes_on() {
     }
     guard.logged("the file has reached --record-limit").await;
     assert_eq!(fs::read_to_string(&file).unwrap().lines().count(), 3);
+}
+
+/// Records one review to a file that holds `content` and that everyone can read. Gives its text and mode afterwards.
+async fn append_to(content: &str) -> (String, u32) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, content).unwrap();
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o666)).unwrap();
+    let guard = Guard::start(&["--record", file.path().to_str().unwrap()]).await;
+    ask(&Caller::of(&guard), "/mutate", &stale("Widget")).await;
+    guard.terminate().await.success();
+    (fs::read_to_string(&file).unwrap(), fs::metadata(&file).unwrap().permissions().mode() & 0o777)
+}
+
+#[tokio::test]
+async fn an_existing_file_becomes_private() {
+    let (text, mode) = append_to("").await;
+    assert_eq!((text.lines().count(), mode), (1, 0o600));
+}
+
+#[tokio::test]
+async fn a_review_starts_a_new_line_after_a_torn_one() {
+    for (content, first) in [("{\"apiVer", "{\"apiVer"), ("{}\n", "{}")] {
+        let (text, _) = append_to(content).await;
+        let lines: Vec<_> = text.lines().collect();
+        assert_eq!((lines.len(), lines[0]), (2, first));
+        assert_eq!(serde_json::from_str::<Value>(lines[1]).unwrap()["kind"], "AdmissionReview");
+    }
 }

@@ -1,8 +1,8 @@
 //! `--record`: writes reviews to a file as JSON Lines, which `check` replays.
 
-use std::fs::OpenOptions;
+use std::fs::{File, OpenOptions, Permissions};
 use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{FileExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -41,8 +41,7 @@ pub(crate) struct Recorder {
 impl Recorder {
     /// Appends to the file until it holds `limit` bytes. The task ends after [`Self::close`].
     pub(crate) fn open(path: &Path, limit: u64, mut task: Task) -> Result<(Self, JoinHandle<()>)> {
-        let file = OpenOptions::new().create(true).append(true).mode(0o600).open(path);
-        let mut file = file.with_context(|| format!("cannot open {} for --record", path.display()))?;
+        let mut file = open_private(path).with_context(|| format!("cannot open {} for --record", path.display()))?;
         let mut size = file.metadata()?.len();
         let (queue, mut queued) = mpsc::unbounded_channel::<Option<Queued>>();
         let writing = tokio::task::spawn_blocking(move || {
@@ -76,6 +75,27 @@ impl Recorder {
     pub(crate) fn close(&self) {
         self.queue.send(None).ok();
     }
+}
+
+/// Opens the file to append whole lines that only its owner can read.
+fn open_private(path: &Path) -> Result<File> {
+    let mut file = OpenOptions::new().create(true).append(true).mode(0o600).open(path)?;
+    let metadata = file.metadata()?;
+    // A pipe or a device stores nothing, and its mode is not ours to change.
+    if !metadata.is_file() {
+        return Ok(file);
+    }
+    if metadata.permissions().mode() & 0o077 != 0 {
+        file.set_permissions(Permissions::from_mode(0o600))
+            .context("others can read it, and its mode cannot be changed")?;
+    }
+    // A full disk may have cut the last line short. The next review must not be lost with it.
+    let mut last = [b'\n'];
+    File::open(path)?.read_at(&mut last, metadata.len().saturating_sub(1))?;
+    if last != [b'\n'] {
+        file.write_all(b"\n")?;
+    }
+    Ok(file)
 }
 
 fn line(Queued { body, policy, now, .. }: &Queued) -> Option<String> {
