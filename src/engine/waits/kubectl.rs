@@ -4,11 +4,11 @@ use serde_json::Value;
 
 use super::{Conclusion, WaitProblem, WaitedObject, generation_place, quote};
 use crate::model::json::Location;
-use crate::model::status::{Entry, OBSERVED_GENERATION, STATUS};
+use crate::model::status::{Entry, OBSERVED_GENERATION, STATUS, TYPE};
 
 pub(super) fn conclude(facts: &WaitedObject<'_>, wanted: &str) -> Conclusion {
-    if !matches!(facts.status["conditions"], Value::Array(_) | Value::Null) {
-        return Conclusion::new("fails", Some(WaitProblem::Endless), &Location::conditions(), "It is not a list.");
+    if let Some(conclusion) = misshapen(facts.status, wanted) {
+        return conclusion;
     }
     let named = || facts.conditions().filter(|(_, entry)| entry.type_name.eq_ignore_ascii_case(wanted));
     let Some((place, entry)) = named().find(|(_, entry)| entry.raw_status.is_string()) else {
@@ -39,6 +39,23 @@ pub(super) fn conclude(facts: &WaitedObject<'_>, wanted: &str) -> Conclusion {
         return Conclusion::new("waits", Some(WaitProblem::Endless), &place.key(STATUS), message);
     }
     Conclusion::new("waits", None, &place.key(STATUS), format!("{}.", quote(entry)))
+}
+
+/// kubectl exits at once where it meets a value of the wrong type, and `null` is one.
+fn misshapen(status: &Value, wanted: &str) -> Option<Conclusion> {
+    let is_wanted =
+        |it: &&Value| it[STATUS].is_string() && it[TYPE].as_str().is_some_and(|name| name.eq_ignore_ascii_case(wanted));
+    let (place, expected) = match status.get("conditions") {
+        None if status.is_object() || status.is_null() => return None,
+        None => (Location::status(), "an object"),
+        Some(Value::Array(entries)) => {
+            let index = entries.iter().take_while(|it| !is_wanted(it)).position(|it| !it.is_object())?;
+            (Location::conditions().index(index), "an object")
+        }
+        Some(_) => (Location::conditions(), "a list"),
+    };
+    let message = format!("It is not {expected}, so kubectl exits with an error.");
+    Some(Conclusion::new("fails", Some(WaitProblem::Endless), &place, message))
 }
 
 fn absent(facts: &WaitedObject<'_>, wanted: &str) -> Conclusion {

@@ -43,6 +43,8 @@ fn each_conclusion_names_its_field() {
         (ready(true, 2, None), "waits Endless ready.status", "Unknown Endless ready.status"),
         (json!({"phase": "Failed"}), "waits status.conditions", "Current Early status.phase"),
         (json!({}), "waits status.conditions", "Current MayBeEarly status.conditions"),
+        (json!({"conditions": null}), "fails Endless status.conditions", "Current MayBeEarly status.conditions"),
+        (json!({"conditions": ["x"]}), "fails Endless ready", "Unknown Endless ready"),
         (json!({"conditions": {}}), "fails Endless status.conditions", "Unknown Endless status.conditions"),
     ] {
         assert_eq!(conclusions(&status, true), [kubectl, kstatus], "{status}");

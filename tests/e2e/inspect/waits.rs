@@ -73,3 +73,32 @@ async fn kubectl_and_helm_conclude_what_audit_says() {
     })
     .await;
 }
+
+#[tokio::test]
+async fn kubectl_gives_up_at_once_only_where_audit_says_that_it_fails() {
+    let plane = ControlPlane::start().await;
+    let widgets = Objects::of_new_kind(&plane, "Widget").await;
+    widgets.create("w", json!({})).await;
+    let is_ready = condition("Ready", "True", None);
+    for (status, expected) in [
+        (json!({}), "waits"),
+        (json!({"conditions": []}), "waits"),
+        (json!({"conditions": null}), "fails"),
+        (json!({"conditions": {}}), "fails"),
+        (json!({"conditions": [null, is_ready]}), "fails"),
+        (json!({"conditions": [is_ready, null]}), "passes"),
+    ] {
+        // A merge patch cannot store a null.
+        let patch = json!([{"op": "add", "path": "/status", "value": status}]).to_string();
+        plane.kubectl(&["patch", "widget", "w", "--subresource=status", "--type=json", "-p", &patch]).await.success();
+        assert_eq!(widgets.status("w").await, status);
+        let kubectl = plane.kubectl(&["wait", "widget", "w", "--for=condition=Ready", "--timeout=0"]).await;
+        let seen = match (kubectl.succeeded(), kubectl.stderr.contains("condition not met")) {
+            (true, _) => "passes",
+            (false, true) => "waits",
+            (false, false) => "fails",
+        };
+        let said = parsed(&command(&plane, "audit widget/w -o json").await)["waits"][0]["kubectl"]["result"].take();
+        assert_eq!((seen, said.as_str().unwrap()), (expected, expected), "{status}: {kubectl:?}");
+    }
+}
