@@ -1,6 +1,5 @@
 //! Reads YAML and JSON as people save them, and gives the values that kubectl would send.
 
-mod encoding;
 mod items;
 mod json;
 mod lines;
@@ -9,6 +8,7 @@ mod scalar;
 mod tests;
 mod yaml;
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use serde_json::Value;
@@ -70,17 +70,35 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Vec<Document>, SyntaxError> {
 
 /// Hands over each document as it is read, since a parsed one takes many times the memory of its text.
 pub(crate) fn for_each(bytes: &[u8], take: &mut dyn FnMut(Document)) -> Result<(), SyntaxError> {
-    let text = encoding::decode(bytes)?;
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let text = with_plain_lines(text);
     let mut unless_empty = |document: Document| {
         if !document.value.is_null() {
             take(document);
         }
     };
     for (line, section) in sections(&text) {
+        if let Some(error) = not_text(section, line, is_malformed) {
+            return Err(error);
+        }
         let read = if json::opens(section) { json::read } else { yaml::read };
         read(section, line, &mut unless_empty).map_err(|error| with_likely_cause(error, &text))?;
     }
     Ok(())
+}
+
+/// Ends every line with `\n`, and drops the byte order marks of files that were joined with `cat`.
+fn with_plain_lines(text: Cow<'_, str>) -> Cow<'_, str> {
+    if !text.contains('\r') && !text.contains('\u{FEFF}') {
+        return text;
+    }
+    text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n").replace("\n\u{FEFF}", "\n").into()
+}
+
+/// An error for a zero byte, or for bytes that the decoder had to replace.
+fn not_text(section: &str, line: usize, is_malformed: bool) -> Option<SyntaxError> {
+    let at = section.find('\0').or_else(|| is_malformed.then(|| section.find(char::REPLACEMENT_CHARACTER))?)?;
+    Some(SyntaxError::new(line + count_newlines(&section[..at]), "this is not UTF-8 text; save the file as UTF-8"))
 }
 
 /// Whether a file that cannot be parsed was meant as a Kubernetes manifest, which a `tsconfig.json` was not.

@@ -30,9 +30,7 @@ fn every_way_to_save_a_file_gives_the_same_value_and_lines() {
         YAML.replace('\n', "\r").into_bytes(),
         YAML.trim_end().into(),
         little(&marked.replace('\n', "\r\n")),
-        little(YAML),
         big(&marked),
-        big(YAML),
     ] {
         let documents = parse(&bytes).unwrap();
         let expected = json!({"kind": "Widget", "status": {"conditions": [{"type": "Prêt", "status": "True"}]}});
@@ -103,6 +101,7 @@ fn errors_give_the_line_and_the_cause() {
     assert!(error("```yaml\na: 1\n```").starts_with("line 1: a Markdown fence"));
     assert_eq!(error("{\"a\": 1}\n{\"a\":\n[1"), "line 3: the JSON value that starts on line 2 is cut short");
     assert_eq!(error(b"a: 1\nb: caf\xE9\n"), "line 2: this is not UTF-8 text; save the file as UTF-8");
+    assert_eq!(error(b"a\0:\0 \x001\0"), "line 1: this is not UTF-8 text; save the file as UTF-8");
     assert!(error("kind: A\nkind: B").starts_with("line 2: the key `kind` is already on line 1; is a `---` missing"));
     assert!(error("name: {{ .Values.name }}").ends_with("render it first"));
     assert!(error("a: &a [*a]").contains("alias"));
