@@ -94,23 +94,21 @@ fn walk(folder: &Path, visited: &mut HashSet<PathBuf>, files: &mut Vec<PathBuf>)
 /// The documents of one file, or of standard input for `-`. A file that `is_named` must be a manifest.
 pub(crate) fn read(path: &Path, is_named: bool) -> Result<Vec<Document>, FileError> {
     let mut documents = Vec::new();
-    for_each_document(path, is_named, &mut |document| documents.push(document)).map(|_| documents)
+    let errors = for_each_document(path, is_named, &mut |document| documents.push(document));
+    errors.into_iter().next().map_or(Ok(documents), Err)
 }
 
-/// Gives the file's bytes.
-pub(crate) fn for_each_document(
-    path: &Path,
-    is_named: bool,
-    take: &mut dyn FnMut(Document),
-) -> Result<Vec<u8>, FileError> {
-    let bytes = read_bounded(path).map_err(|error| FileError::new(path, None, error))?;
-    match document::for_each(&bytes, take) {
-        Ok(()) => Ok(bytes),
-        Err(_) if !is_named && !document::looks_like_a_manifest(&bytes) => {
-            Err(FileError::new(path, None, "not a Kubernetes manifest").skipped_if(true))
-        }
-        Err(error) => Err(FileError::new(path, Some(error.line), error.cause)),
+/// Visits the documents that can be read, and returns an error for each that cannot.
+pub(crate) fn for_each_document(path: &Path, is_named: bool, take: &mut dyn FnMut(Document)) -> Vec<FileError> {
+    let bytes = match read_bounded(path) {
+        Ok(bytes) => bytes,
+        Err(error) => return vec![FileError::new(path, None, error)],
+    };
+    let errors = document::for_each(&bytes, take);
+    if !errors.is_empty() && !is_named && !document::looks_like_a_manifest(&bytes) {
+        return vec![FileError::new(path, None, "not a Kubernetes manifest").skipped_if(true)];
     }
+    errors.into_iter().map(|error| FileError::new(path, Some(error.line), error.cause)).collect()
 }
 
 fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {

@@ -37,3 +37,18 @@ fn real_operators_draw_only_the_findings_that_are_true() {
     }
     assert_eq!(found, EXPECTED.map(|(finding, count)| (finding.to_owned(), count)).into());
 }
+
+#[test]
+fn a_torn_line_is_named_and_every_other_is_judged() {
+    let text = fs::read_to_string(format!("{FOLDER}/liqo.jsonl")).unwrap();
+    // Without a line end, the tear takes the next review onto its line.
+    for end in ["\n", ""] {
+        let mut lines: Vec<_> = text.split_inclusive('\n').map(str::to_owned).collect();
+        lines[2] = format!("{}{end}", &lines[2][..200]);
+        let torn = lines.concat();
+        let output = Folder::new().with("reviews.jsonl", &torn).run("check reviews.jsonl -o json");
+        output.assert_error("reviews.jsonl:3: ");
+        assert_eq!(output.json()["objects"], torn.lines().count() - 1);
+        assert_eq!(output.json()["errors"].as_array().unwrap().len(), 1);
+    }
+}

@@ -138,7 +138,7 @@ impl<'a> Checker<'a> {
     /// A folder may hold anything, but a file that `is_named` is meant to be judged.
     fn file(&mut self, path: &Path, is_named: bool) {
         let (mut is_empty, judged) = (true, self.judged);
-        let read = files::for_each_document(path, is_named, &mut |document| {
+        let errors = files::for_each_document(path, is_named, &mut |document| {
             is_empty = false;
             if self.schemas {
                 let documents = [document];
@@ -147,15 +147,14 @@ impl<'a> Checker<'a> {
                 self.runs.push((path.to_owned(), document));
             }
         });
-        match read {
-            Err(error) => self.problem(error),
-            // With a pipe or a file of no bytes, the command that was to fill it has probably failed, and a gate must
-            // not pass on that. A file of comments is empty on purpose.
-            Ok(bytes) if is_empty => {
-                let is_meant = !is_named || (!bytes.is_empty() && path.is_file());
-                self.problem(FileError::new(path, None, "it is empty").skipped_if(is_meant));
-            }
-            Ok(_) => {}
+        // With a pipe or a file of no bytes, the command that was to fill it has probably failed, and a gate must not
+        // pass on that. A file of comments is empty on purpose.
+        if is_empty && errors.is_empty() {
+            let is_meant = !is_named || path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
+            self.problem(FileError::new(path, None, "it is empty").skipped_if(is_meant));
+        }
+        for error in errors {
+            self.problem(error);
         }
         if self.without_object > 0 {
             let writes = counted(std::mem::take(&mut self.without_object), "write");

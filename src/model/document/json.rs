@@ -14,7 +14,9 @@ use crate::model::json::bounded::Literal;
 pub(super) fn opens(section: &str) -> bool {
     let text = skip_blank(section);
     let object = text.strip_prefix('[').map_or(text, str::trim_start);
-    object.strip_prefix('{').is_some_and(|inside| inside.trim_start().starts_with(['"', '/']))
+    // A first line that was torn after its brace leaves two of them.
+    let is_json = |inside: &str| inside.starts_with('/') || inside.trim_start_matches('{').starts_with('"');
+    object.strip_prefix('{').is_some_and(|inside| is_json(inside.trim_start()))
 }
 
 /// Skips white space and `#` comments.
@@ -28,13 +30,20 @@ fn skip_blank(mut text: &str) -> &str {
     }
 }
 
-pub(super) fn read(mut text: &str, mut line: usize, take: &mut dyn FnMut(Document)) -> Result<(), SyntaxError> {
+/// An error, and the line and text at which reading can go on.
+type Interruption<'a> = (SyntaxError, (usize, &'a str));
+
+pub(super) fn read<'a>(
+    mut text: &'a str,
+    mut line: usize,
+    take: &mut dyn FnMut(Document),
+) -> Result<(), Interruption<'a>> {
     loop {
         let rest = skip_blank(text);
         line += count_newlines(&text[..text.len() - rest.len()]);
         let mut values = serde_json::Deserializer::from_str(rest).into_iter();
         let Some(value) = values.next() else { return Ok(()) };
-        let Literal(mut value) = value.map_err(|error| describe(&error, line))?;
+        let Literal(mut value) = value.map_err(|error| interruption(&error, rest, line))?;
         make_whole(&mut value);
         let (own, after) = rest.split_at(values.byte_offset());
         take(Document { value, line, syntax: Syntax::Json(own.into(), OnceLock::new()) });
@@ -54,6 +63,15 @@ fn make_whole(value: &mut Value) {
         Value::Object(fields) => fields.values_mut().for_each(make_whole),
         _ => {}
     }
+}
+
+/// In JSON Lines and in indented JSON, only a new value starts a line with a brace. So a broken value ends there at the
+/// latest, even if the parser took the next line for a part of it.
+fn interruption<'a>(error: &serde_json::Error, text: &'a str, line: usize) -> Interruption<'a> {
+    let end = text.find("\n{").filter(|_| !text.starts_with('[')).map_or(text.len(), |at| at + 1);
+    let (broken, rest) = text.split_at(end);
+    let own_error = serde_json::from_str::<Literal>(broken.trim_end()).err();
+    (describe(own_error.as_ref().unwrap_or(error), line), (line + count_newlines(broken), rest))
 }
 
 fn describe(error: &serde_json::Error, first_line: usize) -> SyntaxError {

@@ -9,6 +9,7 @@ mod tests;
 mod yaml;
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::sync::OnceLock;
 
 use serde_json::Value;
@@ -16,6 +17,9 @@ use serde_json::Value;
 pub(crate) use self::items::{Item, items};
 use self::lines::Lines;
 use crate::model::json::Location;
+
+/// Past this many, the rest of a file is not read.
+const MAX_ERRORS: usize = 100;
 
 /// One YAML document, or one top-level JSON value.
 #[derive(Debug)]
@@ -65,11 +69,13 @@ impl Document {
 /// Reads every document in a file. Empty documents are left out.
 pub(crate) fn parse(bytes: &[u8]) -> Result<Vec<Document>, SyntaxError> {
     let mut documents = Vec::new();
-    for_each(bytes, &mut |document| documents.push(document)).map(|()| documents)
+    let errors = for_each(bytes, &mut |document| documents.push(document));
+    errors.into_iter().next().map_or(Ok(documents), Err)
 }
 
-/// Hands over each document as it is read, since a parsed one takes many times the memory of its text.
-pub(crate) fn for_each(bytes: &[u8], take: &mut dyn FnMut(Document)) -> Result<(), SyntaxError> {
+/// Hands over each document as it is read, since a parsed one takes many times the memory of its text. Reads on after
+/// a broken document, and returns an error for each.
+pub(crate) fn for_each(bytes: &[u8], take: &mut dyn FnMut(Document)) -> Vec<SyntaxError> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let text = with_plain_lines(text);
     let mut unless_empty = |document: Document| {
@@ -77,14 +83,25 @@ pub(crate) fn for_each(bytes: &[u8], take: &mut dyn FnMut(Document)) -> Result<(
             take(document);
         }
     };
-    for (line, section) in sections(&text) {
-        if let Some(error) = not_text(section, line, is_malformed) {
-            return Err(error);
+    let (mut pending, mut errors) = (sections(&text), Vec::new());
+    while let Some((line, section)) = pending.pop_front() {
+        if errors.len() == MAX_ERRORS {
+            errors.push(SyntaxError::new(line, format!("after {MAX_ERRORS} errors, the rest of the file is not read")));
+            break;
         }
-        let read = if json::opens(section) { json::read } else { yaml::read };
-        read(section, line, &mut unless_empty).map_err(|error| with_likely_cause(error, &text))?;
+        let not_text = not_text(section, line, is_malformed);
+        // A JSON line that was torn inside a character is cut short, and not in another encoding.
+        let error = if !json::opens(section) {
+            not_text.or_else(|| yaml::read(section, line, &mut unless_empty).err())
+        } else if let Err((error, rest)) = json::read(section, line, &mut unless_empty) {
+            pending.push_front(rest);
+            Some(error)
+        } else {
+            not_text
+        };
+        errors.extend(error.map(|error| with_likely_cause(error, section, line)));
     }
-    Ok(())
+    errors
 }
 
 /// Ends every line with `\n`, and drops the byte order marks of files that were joined with `cat`.
@@ -109,8 +126,9 @@ pub(crate) fn looks_like_a_manifest(bytes: &[u8]) -> bool {
 }
 
 /// A parser trips over what was pasted from elsewhere only a line or two later, and blames something else.
-fn with_likely_cause(error: SyntaxError, text: &str) -> SyntaxError {
-    let mut nearby = text.lines().zip(1..).take(error.line).skip(error.line.saturating_sub(3));
+fn with_likely_cause(error: SyntaxError, section: &str, first_line: usize) -> SyntaxError {
+    let so_far = section.lines().zip(first_line..=error.line);
+    let mut nearby = so_far.filter(|(_, line)| line + 2 >= error.line);
     let pasted = nearby.find_map(|(text, line)| {
         let cause = match text.trim_start_matches([' ', '\t']) {
             start if start.starts_with("```") => "a Markdown fence; remove it",
@@ -126,8 +144,8 @@ fn with_likely_cause(error: SyntaxError, text: &str) -> SyntaxError {
 }
 
 /// Cuts at each `---` line, as kubectl does, so that one file may mix JSON and YAML. Each part has its first line.
-fn sections(text: &str) -> Vec<(usize, &str)> {
-    let mut sections = Vec::new();
+fn sections(text: &str) -> VecDeque<(usize, &str)> {
+    let mut sections = VecDeque::new();
     let (mut start, mut first_line, mut offset) = (0, 1, 0);
     let mut after_directive = false;
     for (index, line) in text.split_inclusive('\n').enumerate() {
@@ -135,13 +153,13 @@ fn sections(text: &str) -> Vec<(usize, &str)> {
             line.strip_prefix("---").is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace));
         // `%YAML 1.1` belongs to the document whose marker follows it.
         if is_marker && !std::mem::take(&mut after_directive) {
-            sections.push((first_line, &text[start..offset]));
+            sections.push_back((first_line, &text[start..offset]));
             (start, first_line) = (offset + "---".len(), index + 1);
         }
         after_directive |= line.starts_with("%YAML") || line.starts_with("%TAG");
         offset += line.len();
     }
-    sections.push((first_line, &text[start..]));
+    sections.push_back((first_line, &text[start..]));
     sections
 }
 

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::parse;
+use super::{for_each, parse};
 use crate::model::json::{Location, Step};
 
 const YAML: &str = "# é\nkind: Widget\nstatus:\n  conditions:\n    - type: Prêt\n      status: \"True\"\n";
@@ -117,4 +117,29 @@ fn small_files_cannot_grow_without_bound() {
     assert!(error(levels(1, 200)).ends_with("nested deeper than 128 levels"));
     assert!(error("- ".repeat(200) + "x").ends_with("nested deeper than 128 levels"));
     assert!(error("{\"a\":".repeat(10_000)).ends_with("recursion limit exceeded"));
+}
+
+/// The lines of the documents that are read, and those of the errors.
+fn lines_read(bytes: &[u8]) -> (Vec<usize>, Vec<usize>) {
+    let mut lines = Vec::new();
+    let errors = for_each(bytes, &mut |document| lines.push(document.line));
+    (lines, errors.iter().map(|error| error.line).collect())
+}
+
+#[test]
+fn a_line_may_be_torn_at_any_byte_and_no_other_is_lost() {
+    let whole = r#"{"a":{"b":[{"c":"é \" {{ x }}"},true]},"d":12}"#.as_bytes();
+    for (length, torn) in (1..whole.len()).flat_map(|length| (1..=4).map(move |torn| (length, torn))) {
+        let line = |number| [&whole[..if number == torn { length } else { whole.len() }], b"\n"].concat();
+        let others: Vec<_> = (1..=4).filter(|number| *number != torn).collect();
+        assert_eq!(lines_read(&(1..=4).flat_map(line).collect::<Vec<_>>()), (others, vec![torn]), "{length}");
+    }
+}
+
+#[test]
+fn reading_goes_on_after_any_broken_document() {
+    assert_eq!(lines_read(b"{\"a\":1}\n\0\0\0\n{\"a\":3}\n"), (vec![1, 3], vec![2]));
+    assert_eq!(lines_read(b"{\n  \"a\": [\n{\n  \"a\": 2\n}\n"), (vec![3], vec![2]));
+    assert_eq!(lines_read(b"a: 1\n---\na: b: c\n---\na: 3\n"), (vec![1, 5], vec![3]));
+    assert_eq!(lines_read("{\"a\n".repeat(5000).as_bytes()).1.len(), 101);
 }
