@@ -105,6 +105,9 @@ pub(crate) fn for_each_document(path: &Path, is_named: bool, take: &mut dyn FnMu
         Err(error) => return vec![FileError::new(path, None, error)],
     };
     let errors = document::for_each(&bytes, take);
+    if let Some(error) = errors.iter().find(|error| error.is_template) {
+        return vec![FileError::new(path, Some(error.line), &error.cause).skipped_if(!is_named)];
+    }
     if !errors.is_empty() && !is_named && !document::looks_like_a_manifest(&bytes) {
         return vec![FileError::new(path, None, "not a Kubernetes manifest").skipped_if(true)];
     }

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use crate::support::{Folder, Output, healthy, legacy, policy, stale};
+use crate::support::{Folder, Output, healthy, legacy, policy, stale, widget};
 
 fn as_powershell_saves(text: &str) -> Vec<u8> {
     format!("\u{FEFF}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect()
@@ -137,4 +137,28 @@ fn fifty_megabytes_of_lines_take_under_150_mib() {
     drop(stdin);
     assert!(child.wait().unwrap().success());
     assert!((45..150).contains(&(peak / 1024)), "{peak} KiB");
+}
+
+#[test]
+fn templates_in_a_folder_are_skipped_and_the_rest_is_judged() {
+    let head = "apiVersion: example.test/v1\nkind: Widget\n";
+    let folder = Folder::new()
+        .with("in/chart/comment.yaml", format!("{{{{- /*\nA\nB\nC\nD: e: f\n*/}}}}\n{head}"))
+        .with("in/chart/if.yaml", format!("{{{{- if .Values.on }}}}\n{head}{{{{- end }}}}\n"))
+        .with("in/chart/jinja.yaml", format!("{head}{{% if on %}}\nspec: 1\n{{% endif %}}\n"))
+        .with("in/chart/name.yaml", format!("{head}metadata:\n  name: {{{{ .Release.Name }}}}\n"))
+        .with("in/crd.yaml", CRD)
+        .with("in/widget.yaml", stale("a"))
+        .with("old/widget.yaml", widget("a", "'True'", 1, 1))
+        .with("old/name.yaml", format!("{head}spec: {{{{ .Values.spec }}}}\n"));
+    for line in ["check in", "check in --crd in --policy in", "check in --old old"] {
+        let output = folder.run(&format!("{line} -o json"));
+        assert_eq!((output.code, output.findings(&["rule"])), (1, vec!["stale-condition".to_owned()]), "{output:?}");
+        let skipped = output.json()["skipped"].take();
+        assert_eq!(skipped.to_string().matches("looks like a template").count(), 4, "{skipped}");
+    }
+    folder.run("check in/chart/if.yaml").assert_error("render it first");
+
+    let broken = format!("{head}spec:\n  alert: \"{{{{ $value }}}} is high\"\n  a: b: c\n");
+    Folder::new().with("in/a.yaml", broken).run("check in").assert_error("a.yaml:5: invalid YAML");
 }

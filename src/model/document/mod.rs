@@ -43,11 +43,13 @@ enum Syntax {
 pub(crate) struct SyntaxError {
     pub(crate) line: usize,
     pub(crate) cause: String,
+    /// The parser stopped at a template's `{{`.
+    pub(crate) is_template: bool,
 }
 
 impl SyntaxError {
     fn new(line: usize, cause: impl Into<String>) -> Self {
-        Self { line, cause: cause.into() }
+        Self { line, cause: cause.into(), is_template: false }
     }
 }
 
@@ -128,6 +130,15 @@ pub(crate) fn looks_like_a_manifest(bytes: &[u8]) -> bool {
 /// A parser trips over what was pasted from elsewhere only a line or two later, and blames something else.
 fn with_likely_cause(error: SyntaxError, section: &str, first_line: usize) -> SyntaxError {
     let so_far = section.lines().zip(first_line..=error.line);
+    // A template's comment or `if` can be far above. Other braces may be quoted data, such as an alert's text.
+    let is_action = |(text, line): (&str, usize)| {
+        let before = text.split_once("{{").or(text.split_once("{%")).map(|(before, _)| before);
+        before.is_some_and(|it| it.is_empty() || (line + 2 >= error.line && !it.contains(['"', '\''])))
+    };
+    if !json::opens(section) && so_far.clone().any(is_action) {
+        let cause = format!("this looks like a template; render it first ({})", error.cause);
+        return SyntaxError { cause, is_template: true, ..error };
+    }
     let mut nearby = so_far.filter(|(_, line)| line + 2 >= error.line);
     let pasted = nearby.find_map(|(text, line)| {
         let cause = match text.trim_start_matches([' ', '\t']) {

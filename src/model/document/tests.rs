@@ -103,7 +103,7 @@ fn errors_give_the_line_and_the_cause() {
     assert_eq!(error(b"a: 1\nb: caf\xE9\n"), "line 2: this is not UTF-8 text; save the file as UTF-8");
     assert_eq!(error(b"a\0:\0 \x001\0"), "line 1: this is not UTF-8 text; save the file as UTF-8");
     assert!(error("kind: A\nkind: B").starts_with("line 2: the key `kind` is already on line 1; is a `---` missing"));
-    assert!(error("name: {{ .Values.name }}").ends_with("render it first"));
+    assert!(error("name: {{ .Values.name }}").starts_with("line 1: this looks like a template; render it first"));
     assert!(error("a: &a [*a]").contains("alias"));
 }
 

@@ -181,10 +181,7 @@ fn key_text(key: Value, line: usize) -> Result<String, SyntaxError> {
     match key {
         Value::String(text) => Ok(text),
         Value::Bool(_) | Value::Number(_) => Ok(key.to_string()),
-        Value::Object(_) => {
-            Err(SyntaxError::new(line, "a map is used as a key; if this is a template, render it first"))
-        }
-        Value::Null | Value::Array(_) => Err(SyntaxError::new(line, "a key must be a string")),
+        _ => Err(SyntaxError::new(line, "a key must be a string")),
     }
 }
 
