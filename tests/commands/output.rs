@@ -91,3 +91,25 @@ fn a_full_disk_is_an_error() {
     let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
     Output::of(folder.command("check a -o json").stdout(full), "").assert_error("cannot write to standard output");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn sarif_takes_no_more_memory_than_json() {
+    use std::io::Read;
+
+    let folder = Folder::new().with("a", format!("{}\n", crate::support::to_json(&stale("a"))).repeat(4000));
+    let peak_kib = |format: &str| {
+        let mut child = folder.command(&format!("check a -o {format}")).spawn().unwrap();
+        // The peak can be read only while the process lives, and it lives until the last of its output is taken.
+        let (mut stdout, mut peak) = (child.stdout.take().unwrap(), 0);
+        while stdout.read(&mut [0; 4096]).unwrap() > 0 {
+            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+            let now = status.split_once("VmHWM:").and_then(|(_, rest)| rest.split_whitespace().next());
+            peak = now.map_or(peak, |it| it.parse::<u64>().unwrap());
+        }
+        assert_eq!(child.wait().unwrap().code(), Some(1));
+        peak
+    };
+    let [json, sarif] = ["json", "sarif"].map(peak_kib);
+    assert!(sarif > 0 && sarif < json + 10 * 1024, "{sarif} KiB, against {json} KiB");
+}

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, healthy, legacy, stale, widget};
+use crate::support::{Folder, Output, healthy, legacy, stale, widget};
 
 const MARKUP: &str = r#""x\n::error::x `` ``` <script>alert(1)</script> [a](b) @everyone %0A \u009b\u202e""#;
 
@@ -78,4 +78,15 @@ fn users_text_stays_text() {
     // The text has three backticks in a row, so only four or more can enclose it.
     let report = print("markdown").stdout;
     assert!(report.split("````").step_by(2).all(|outside| !outside.contains("@everyone")), "{report}");
+}
+
+#[test]
+fn every_sarif_result_has_a_file_and_a_clean_log_is_whole() {
+    let folder = Folder::new();
+    let piped = |text: &str| Output::of(&mut folder.command("check - -o sarif"), text).json()["runs"][0].take();
+    let run = piped(&stale("a"));
+    let uri = &run["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"];
+    assert_eq!(uri, "Widget.example.test/demo/a");
+    let run = piped(&healthy("a"));
+    assert_eq!([&run["results"], &run["tool"]["driver"]["name"]], [&json!([]), &json!("status-guard")]);
 }

@@ -47,14 +47,15 @@ impl Suites {
         self.0.entry(xml(suite)).or_default().push(case);
     }
 
-    pub(super) fn render(self) -> Result<String, quick_junit::SerializeError> {
+    /// The report starts with its totals, so it cannot be written sooner.
+    pub(super) fn write(self, out: impl std::io::Write) -> Result<(), quick_junit::SerializeError> {
         let mut report = Report::new("status-guard");
         for (name, cases) in self.0 {
             let mut suite = TestSuite::new(name);
             suite.add_test_cases(cases);
             report.add_test_suite(suite);
         }
-        report.to_string()
+        report.serialize(out)
     }
 }
 

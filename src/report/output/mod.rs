@@ -29,7 +29,7 @@ pub(crate) use self::text::{BOLD, FAINT, Table, Tone, age, cell, paint};
 use crate::engine::review::Finding;
 use crate::engine::rules::RuleSet;
 use crate::model::status::ObjectRef;
-use crate::model::text::{printable, printable_json};
+use crate::model::text::printable;
 use crate::policy::{Action, RuleInfo};
 use crate::report::findings::{Example, Problem, Source, Tally};
 
@@ -93,7 +93,7 @@ impl Printer {
             Format::Table => {}
             Format::Json => self.out.write(json::finding(finding, source, self.findings == 0)),
             Format::Junit => self.suites.finding(finding, source, fails),
-            Format::Sarif => self.sarif.finding(finding, source, fails),
+            Format::Sarif => self.out.write(self.sarif.finding(finding, source, fails)),
             Format::Github => self.out.write(github::finding(finding, source, fails)),
             Format::Markdown | Format::Html => self.digest.finding(finding, source),
         }
@@ -236,11 +236,8 @@ impl Printer {
                 let fields = extra.as_object().into_iter().flatten().chain(problems);
                 json::end(&mut self.out, self.findings > 0, fields, &self.json_lists);
             }
-            Format::Junit => self.out.write(self.suites.render()?),
-            Format::Sarif => {
-                let log = self.sarif.render(&self.catalog, &self.errors, &self.skipped);
-                self.out.write(printable_json(&format!("{log:#}\n")));
-            }
+            Format::Junit => self.suites.write(&mut self.out)?,
+            Format::Sarif => self.out.write(self.sarif.end(&self.catalog, &self.errors, &self.skipped)),
             Format::Markdown => self.out.write(markdown::render(&self.digest, &self.catalog, problems)),
             Format::Html => self.out.write(html::render(&self.digest, problems, jiff::Timestamp::now())),
         }

@@ -7,31 +7,36 @@ use serde_json::{Value, json};
 
 use crate::engine::review::Finding;
 use crate::model::status::ObjectRef;
-use crate::model::text::printable;
+use crate::model::text::{printable, printable_json};
 use crate::policy::RuleInfo;
 use crate::report::findings::{Problem, Source};
 
 const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
+/// Results are written as they come, so only the names of their rules are kept.
 #[derive(Default)]
 pub(super) struct SarifLog {
-    results: Vec<Value>,
     rules: BTreeSet<String>,
 }
 
+const START: &str =
+    r#"{"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [{"results": ["#;
+
 impl SarifLog {
-    pub(super) fn finding(&mut self, finding: &Finding, source: &Source, fails: bool) {
+    pub(super) fn finding(&mut self, finding: &Finding, source: &Source, fails: bool) -> String {
+        let lead = if self.rules.is_empty() { START } else { "," };
         self.rules.insert(finding.rule.to_string());
-        self.results.push(json!({
+        let result = json!({
             "ruleId": finding.rule,
             "level": if fails { "error" } else { "warning" },
             "message": message(&format!("{}: {}", finding.object.title(), finding.message)),
             "locations": [location(&finding.object, source)],
             "properties": {"action": finding.action, "count": finding.count, "writer": &*finding.writer},
-        }));
+        });
+        printable_json(&format!("{lead}\n{result}"))
     }
 
-    pub(super) fn render(self, catalog: &[RuleInfo], errors: &[Problem], skipped: &[Problem]) -> Value {
+    pub(super) fn end(&self, catalog: &[RuleInfo], errors: &[Problem], skipped: &[Problem]) -> String {
         let rule = |it: &RuleInfo| {
             let (summary, page) = (Some(it.summary()).filter(|text| !text.is_empty()), it.page);
             let summary = summary.unwrap_or_else(|| it.name.to_owned());
@@ -41,15 +46,10 @@ impl SarifLog {
         let problems = errors.iter().map(|it| ("error", it)).chain(skipped.iter().map(|it| ("note", it)));
         let notification = |(level, it): (&str, &Problem)| json!({"level": level, "message": message(&it.message), "locations": [location(&it.subject, &it.source)]});
         let notifications: Vec<_> = problems.map(notification).collect();
-        json!({
-            "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-            "version": "2.1.0",
-            "runs": [{
-                "tool": {"driver": {"name": "status-guard", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
-                "invocations": [{"executionSuccessful": errors.is_empty(), "toolExecutionNotifications": notifications}],
-                "results": self.results,
-            }],
-        })
+        let tool = json!({"driver": {"name": "status-guard", "version": env!("CARGO_PKG_VERSION"), "rules": rules}});
+        let invocation = json!({"executionSuccessful": errors.is_empty(), "toolExecutionNotifications": notifications});
+        let lead = if self.rules.is_empty() { START } else { "" };
+        printable_json(&format!("{lead}\n],\n\"tool\": {tool:#},\n\"invocations\": [{invocation:#}]\n}}]}}\n"))
     }
 }
 
@@ -59,18 +59,16 @@ fn message(text: &str) -> Value {
     json!({"text": unlinked.replace('{', "{{").replace('}', "}}")})
 }
 
+/// GitHub refuses the whole log if one result has no file. So where there is none, the object's name stands in for it.
 fn location(object: &ObjectRef, source: &Source) -> Value {
-    let name = printable(format!("{}/{}", object.qualified_kind(), object.qualified_name()).trim_end_matches('/'));
-    let mut location =
-        if name.is_empty() { json!({}) } else { json!({"logicalLocations": [{"fullyQualifiedName": name}]}) };
-    if let Some(path) = source.path() {
-        let uri = format!(
-            "{}{}",
-            if path.starts_with('/') { "file://" } else { "" },
-            utf8_percent_encode(path, NOT_IN_A_PATH)
-        );
-        location["physicalLocation"] =
-            json!({"artifactLocation": {"uri": uri}, "region": {"startLine": source.line.unwrap_or(1)}});
+    let name = printable(format!("{}/{}", object.qualified_kind(), object.qualified_name()).trim_matches('/'));
+    let path = source.path().unwrap_or(if name.is_empty() { "unknown" } else { &name });
+    let uri =
+        format!("{}{}", if path.starts_with('/') { "file://" } else { "" }, utf8_percent_encode(path, NOT_IN_A_PATH));
+    let region = json!({"startLine": source.line.unwrap_or(1)});
+    let mut location = json!({"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}});
+    if !name.is_empty() {
+        location["logicalLocations"] = json!([{"fullyQualifiedName": name}]);
     }
     location
 }

@@ -33,9 +33,7 @@ impl Stdout {
     }
 
     pub(crate) fn write(&mut self, text: impl std::fmt::Display) {
-        if self.outcome.is_ok() {
-            self.outcome = write!(self.writer, "{text}");
-        }
+        write!(self, "{text}").ok();
     }
 
     pub(super) fn flush(&mut self) {
@@ -50,5 +48,20 @@ impl Stdout {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             outcome => outcome.context("cannot write to standard output"),
         }
+    }
+}
+
+/// Never fails. The first error is kept for [`Stdout::finish`], and all that follows it is dropped.
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.outcome.is_ok() {
+            self.outcome = self.writer.write_all(bytes);
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Self::flush(self);
+        Ok(())
     }
 }
