@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Document;
+use super::parsed::Document;
 use crate::model::json::Location;
 
 /// A document, or one item of a list that is a document.

@@ -1,13 +1,8 @@
 //! One JSON value, JSON Lines, or values that follow each other as `jq` prints them.
 
-use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use serde_json::Value;
-use serde_json::value::RawValue;
-
-use super::lines::{Inside, Lines};
-use super::{Document, Syntax, SyntaxError, count_newlines, scalar};
+use super::parsed::{Document, SyntaxError};
 use crate::model::json::bounded::Literal;
 
 /// Whether a section is JSON. YAML would accept much broken JSON, but with another meaning.
@@ -43,25 +38,11 @@ pub(super) fn read<'a>(
         line += count_newlines(&text[..text.len() - rest.len()]);
         let mut values = serde_json::Deserializer::from_str(rest).into_iter();
         let Some(value) = values.next() else { return Ok(()) };
-        let Literal(mut value) = value.map_err(|error| interruption(&error, rest, line))?;
-        make_whole(&mut value);
+        let Literal(value) = value.map_err(|error| interruption(&error, rest, line))?;
         let (own, after) = rest.split_at(values.byte_offset());
-        take(Document { value, line, syntax: Syntax::Json(own.into(), OnceLock::new()) });
+        take(Document { value, line, json: Some(own.into()), lines: OnceLock::new() });
         line += count_newlines(own);
         text = after;
-    }
-}
-
-fn make_whole(value: &mut Value) {
-    match value {
-        Value::Number(number) if number.is_f64() => {
-            if let Some(whole) = number.as_f64().and_then(scalar::whole) {
-                *number = whole;
-            }
-        }
-        Value::Array(entries) => entries.iter_mut().for_each(make_whole),
-        Value::Object(fields) => fields.values_mut().for_each(make_whole),
-        _ => {}
     }
 }
 
@@ -84,25 +65,6 @@ fn describe(error: &serde_json::Error, first_line: usize) -> SyntaxError {
     SyntaxError::new(line, format!("invalid JSON at column {}: {cause}", error.column()))
 }
 
-/// The lines of a value that has been parsed before.
-pub(super) fn lines(text: &str, first_line: usize) -> Lines {
-    let newlines: Vec<usize> = text.match_indices('\n').map(|(_, newline)| newline.as_ptr().addr()).collect();
-    if newlines.is_empty() {
-        return Lines::leaf(first_line);
-    }
-    // A raw value borrows from the text, so its address says where it is.
-    lines_of(text, &|part| first_line + newlines.partition_point(|newline| *newline < part.as_ptr().addr()))
-}
-
-fn lines_of(text: &str, line_at: &dyn Fn(&str) -> usize) -> Lines {
-    let inside = if text.starts_with('{') {
-        let entries: BTreeMap<String, &RawValue> = serde_json::from_str(text).unwrap_or_default();
-        Inside::Map(entries.into_iter().map(|(key, raw)| (key, lines_of(raw.get(), line_at))).collect())
-    } else if text.starts_with('[') {
-        let entries: Vec<&RawValue> = serde_json::from_str(text).unwrap_or_default();
-        Inside::List(entries.into_iter().map(|raw| lines_of(raw.get(), line_at)).collect())
-    } else {
-        Inside::Nothing
-    };
-    Lines { line: line_at(text), inside }
+fn count_newlines(text: &str) -> usize {
+    text.matches('\n').count()
 }

@@ -2,34 +2,42 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::value::RawValue;
+
 use crate::model::json::Step;
 
 /// A tree in the shape of the value. A map's entry is on the line of its key.
 #[derive(Clone, Debug)]
 pub(super) struct Lines {
     pub(super) line: usize,
-    pub(super) inside: Inside,
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Inside {
-    Nothing,
-    List(Vec<Lines>),
-    Map(BTreeMap<String, Lines>),
+    pub(super) children: BTreeMap<Step, Lines>,
 }
 
 impl Lines {
-    pub(super) fn leaf(line: usize) -> Self {
-        Self { line, inside: Inside::Nothing }
+    pub(super) fn new(line: usize) -> Self {
+        Self { line, children: BTreeMap::new() }
+    }
+
+    /// The lines of `json`, which starts on `line` and is known to parse.
+    pub(super) fn of_json(json: &str, line: usize) -> Self {
+        // A raw value borrows from the text, so its address says where it is.
+        let newlines: Vec<_> = json.matches('\n').map(str::as_ptr).collect();
+        Self::of_part(json, &|part| line + newlines.partition_point(|newline| *newline < part.as_ptr()))
+    }
+
+    fn of_part(json: &str, line_of: &dyn Fn(&str) -> usize) -> Self {
+        let mut children = Vec::new();
+        if json.contains('\n') {
+            let fields: BTreeMap<String, &RawValue> = serde_json::from_str(json).unwrap_or_default();
+            let entries: Vec<&RawValue> = serde_json::from_str(json).unwrap_or_default();
+            children.extend(fields.into_iter().map(|(key, raw)| (Step::Key(key), raw)));
+            children.extend((0..).map(Step::Index).zip(entries));
+        }
+        let children = children.into_iter().map(|(step, raw)| (step, Self::of_part(raw.get(), line_of))).collect();
+        Self { line: line_of(json), children }
     }
 
     pub(super) fn find(&self, steps: &[Step]) -> usize {
-        let Some((step, rest)) = steps.split_first() else { return self.line };
-        let child = match (&self.inside, step) {
-            (Inside::List(entries), Step::Index(index)) => entries.get(*index),
-            (Inside::Map(entries), Step::Key(key)) => entries.get(key),
-            _ => None,
-        };
-        child.map_or(self.line, |child| child.find(rest))
+        steps.split_first().and_then(|(step, rest)| Some(self.children.get(step)?.find(rest))).unwrap_or(self.line)
     }
 }

@@ -3,6 +3,7 @@
 mod items;
 mod json;
 mod lines;
+mod parsed;
 mod scalar;
 #[cfg(test)]
 mod tests;
@@ -10,63 +11,12 @@ mod yaml;
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::sync::OnceLock;
-
-use serde_json::Value;
 
 pub(crate) use self::items::{Item, items};
-use self::lines::Lines;
-use crate::model::json::Location;
+pub(crate) use self::parsed::{Document, SyntaxError};
 
 /// Past this many, the rest of a file is not read.
 const MAX_ERRORS: usize = 100;
-
-/// One YAML document, or one top-level JSON value.
-#[derive(Debug)]
-pub(crate) struct Document {
-    pub(crate) value: Value,
-    /// Where the value starts in its file, counted from 1.
-    pub(crate) line: usize,
-    syntax: Syntax,
-}
-
-#[derive(Debug)]
-enum Syntax {
-    Yaml(Lines),
-    /// The JSON parser gives no positions, so they are worked out when first asked for.
-    Json(Box<str>, OnceLock<Lines>),
-}
-
-/// Why a file cannot be read.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {cause}")]
-pub(crate) struct SyntaxError {
-    pub(crate) line: usize,
-    pub(crate) cause: String,
-    /// The parser stopped at a template's `{{`.
-    pub(crate) is_template: bool,
-}
-
-impl SyntaxError {
-    fn new(line: usize, cause: impl Into<String>) -> Self {
-        Self { line, cause: cause.into(), is_template: false }
-    }
-}
-
-impl Document {
-    /// The line of the field at `place`, or of its nearest ancestor that exists.
-    pub(crate) fn line_of(&self, place: &Location) -> usize {
-        let lines = match &self.syntax {
-            Syntax::Yaml(lines) => lines,
-            Syntax::Json(text, lines) => lines.get_or_init(|| json::lines(text, self.line)),
-        };
-        lines.find(&place.0)
-    }
-
-    pub(crate) fn is_yaml(&self) -> bool {
-        matches!(self.syntax, Syntax::Yaml(_))
-    }
-}
 
 /// Reads every document in a file. Empty documents are left out.
 pub(crate) fn parse(bytes: &[u8]) -> Result<Vec<Document>, SyntaxError> {
@@ -117,7 +67,7 @@ fn with_plain_lines(text: Cow<'_, str>) -> Cow<'_, str> {
 /// An error for a zero byte, or for bytes that the decoder had to replace.
 fn not_text(section: &str, line: usize, is_malformed: bool) -> Option<SyntaxError> {
     let at = section.find('\0').or_else(|| is_malformed.then(|| section.find(char::REPLACEMENT_CHARACTER))?)?;
-    Some(SyntaxError::new(line + count_newlines(&section[..at]), "this is not UTF-8 text; save the file as UTF-8"))
+    Some(SyntaxError::new(line + section[..at].matches('\n').count(), "this is not UTF-8 text; save the file as UTF-8"))
 }
 
 /// Whether a file that cannot be parsed was meant as a Kubernetes manifest, which a `tsconfig.json` was not.
@@ -127,7 +77,7 @@ pub(crate) fn looks_like_a_manifest(bytes: &[u8]) -> bool {
     text.contains("apiVersion:") || text.contains("kind:")
 }
 
-/// A parser trips over what was pasted from elsewhere only a line or two later, and blames something else.
+/// A parser notices a template, or text pasted from a web page, a line or two late, and then blames something else.
 fn with_likely_cause(error: SyntaxError, section: &str, first_line: usize) -> SyntaxError {
     let so_far = section.lines().zip(first_line..=error.line);
     // A template's comment or `if` can be far above. Other braces may be quoted data, such as an alert's text.
@@ -172,8 +122,4 @@ fn sections(text: &str) -> VecDeque<(usize, &str)> {
     }
     sections.push_back((first_line, &text[start..]));
     sections
-}
-
-fn count_newlines(text: &str) -> usize {
-    text.matches('\n').count()
 }

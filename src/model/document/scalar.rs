@@ -2,6 +2,8 @@
 
 use serde_json::{Number, Value};
 
+use crate::model::json::bounded::float;
+
 pub(super) fn resolve(text: &str) -> Value {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
@@ -16,15 +18,7 @@ fn number(text: &str) -> Option<Number> {
         return None;
     }
     let text = text.replace('_', "");
-    integer(&text).or_else(|| {
-        let float = text.parse::<f64>().ok()?;
-        whole(float).or_else(|| Number::from_f64(float))
-    })
-}
-
-/// kubectl writes a whole float without a fraction, so `2.0` reaches the API server as an integer.
-pub(super) fn whole(float: f64) -> Option<Number> {
-    float.to_string().parse::<i64>().ok().map(Number::from)
+    integer(&text).or_else(|| float(text.parse().ok()?))
 }
 
 fn integer(text: &str) -> Option<Number> {

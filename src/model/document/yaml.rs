@@ -1,12 +1,14 @@
 //! Builds values and their lines from the YAML parser's events.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use serde_json::{Map, Value};
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
 
-use super::lines::{Inside, Lines};
-use super::{Document, Syntax, SyntaxError, scalar};
+use super::lines::Lines;
+use super::parsed::{Document, SyntaxError};
+use super::scalar;
+use crate::model::json::Step;
 
 /// The JSON parser's limit.
 const MAX_DEPTH: usize = 128;
@@ -20,44 +22,28 @@ pub(super) fn read(text: &str, first_line: usize, take: &mut dyn FnMut(Document)
         parser: Parser::new_from_str(text),
         lines_before: first_line - 1,
         anchors: HashMap::new(),
-        weight: 0,
         allowance: text.len().saturating_mul(MAX_EXPANSION).min(text.len().saturating_add(16 << 20)),
-        deepest: 0,
     };
     loop {
         match reader.next()? {
             (Event::StreamEnd, _) => return Ok(()),
             (event, line) if event.is_node() => {
-                let Parsed { value, lines } = reader.node(event, line, 0)?;
-                take(Document { value, line, syntax: Syntax::Yaml(lines) });
+                let (value, lines) = reader.node(event, line, 0)?;
+                take(Document { value, line, json: None, lines: lines.into() });
             }
             _ => {}
         }
     }
 }
 
-#[derive(Clone)]
-struct Parsed {
-    value: Value,
-    lines: Lines,
-}
-
-struct Anchored {
-    node: Parsed,
-    weight: usize,
-    height: usize,
-}
+type Parsed = (Value, Lines);
 
 struct YamlReader<'a> {
     parser: Parser<'a, StrInput<'a>>,
     lines_before: usize,
-    anchors: HashMap<usize, Anchored>,
-    /// The size of all that has been built.
-    weight: usize,
-    /// How much more may be copied.
+    anchors: HashMap<usize, Parsed>,
+    /// How many more bytes may be copied.
     allowance: usize,
-    /// The greatest depth reached inside the node being built.
-    deepest: usize,
 }
 
 impl<'a> YamlReader<'a> {
@@ -76,96 +62,88 @@ impl<'a> YamlReader<'a> {
     }
 
     fn node(&mut self, event: Event<'a>, line: usize, depth: usize) -> Result<Parsed, SyntaxError> {
-        let (anchor, weight_before) = (event.anchor_id(), self.weight);
-        let deepest_outside = std::mem::take(&mut self.deepest);
-        self.reach(depth, line)?;
-        self.weight += NODE_WEIGHT;
+        check_depth(depth, line)?;
+        let anchor = event.anchor_id();
         let node = match event {
-            Event::Scalar(text, style, _, tag) => {
-                self.weight += text.len();
-                Parsed { value: scalar_value(&text, style, tag.as_deref()), lines: Lines::leaf(line) }
-            }
+            Event::Scalar(text, style, _, tag) => (scalar_value(&text, style, tag.as_deref()), Lines::new(line)),
             Event::SequenceStart(..) => self.list(line, depth)?,
             Event::MappingStart(..) => self.map(line, depth)?,
-            Event::Alias(anchor) => self.alias(anchor, line, depth)?,
+            Event::Alias(anchor) => {
+                let is_open = || SyntaxError::new(line, "an alias refers to the value that holds it");
+                let (value, lines) = self.anchors.get(&anchor).ok_or_else(is_open)?.clone();
+                self.pay_for_copy(&value, line, depth)?;
+                (value, Lines { line, ..lines })
+            }
             _ => return Err(SyntaxError::new(line, "invalid YAML: expected a value")),
         };
         if let Some(anchor) = anchor {
-            let weight = self.weight - weight_before;
-            self.spend(weight, line)?;
-            self.anchors.insert(anchor, Anchored { node: node.clone(), weight, height: self.deepest - depth });
+            self.pay_for_copy(&node.0, line, depth)?;
+            self.anchors.insert(anchor, node.clone());
         }
-        self.deepest = self.deepest.max(deepest_outside);
         Ok(node)
     }
 
-    fn alias(&mut self, anchor: usize, line: usize, depth: usize) -> Result<Parsed, SyntaxError> {
-        let Some(Anchored { node, weight, height }) = self.anchors.get(&anchor) else {
-            return Err(SyntaxError::new(line, "an alias refers to the value that holds it"));
-        };
-        let (mut node, weight, height) = (node.clone(), *weight, *height);
-        self.reach(depth + height, line)?;
-        self.spend(weight, line)?;
-        self.weight += weight;
-        node.lines.line = line;
-        Ok(node)
-    }
-
-    fn reach(&mut self, depth: usize, line: usize) -> Result<(), SyntaxError> {
-        if depth > MAX_DEPTH {
-            return Err(SyntaxError::new(line, format!("nested deeper than {MAX_DEPTH} levels")));
-        }
-        self.deepest = self.deepest.max(depth);
-        Ok(())
-    }
-
-    fn spend(&mut self, weight: usize, line: usize) -> Result<(), SyntaxError> {
-        let left = self.allowance.checked_sub(weight);
+    fn pay_for_copy(&mut self, value: &Value, line: usize, depth: usize) -> Result<(), SyntaxError> {
+        check_depth(depth, line)?;
+        let fields = value.as_object().into_iter().flatten();
+        let keys: usize = fields.clone().map(|(key, _)| NODE_WEIGHT + key.len()).sum();
+        let left = self.allowance.checked_sub(NODE_WEIGHT + keys + value.as_str().map_or(0, str::len));
         self.allowance = left.ok_or_else(|| SyntaxError::new(line, "aliases make the document too large"))?;
-        Ok(())
+        let mut children = fields.map(|(_, field)| field).chain(value.as_array().into_iter().flatten());
+        children.try_for_each(|child| self.pay_for_copy(child, line, depth + 1))
     }
 
     fn list(&mut self, line: usize, depth: usize) -> Result<Parsed, SyntaxError> {
-        let (mut values, mut lines) = (Vec::new(), Vec::new());
-        loop {
-            let (event, entry_line) = self.next()?;
-            if matches!(event, Event::SequenceEnd) {
-                return Ok(Parsed { value: Value::Array(values), lines: Lines { line, inside: Inside::List(lines) } });
-            }
-            let entry = self.node(event, entry_line, depth + 1)?;
-            values.push(entry.value);
-            lines.push(entry.lines);
+        let (mut values, mut lines) = (Vec::new(), Lines::new(line));
+        while let Some((event, entry_line)) = self.next_inside()? {
+            let (value, inner) = self.node(event, entry_line, depth + 1)?;
+            lines.children.insert(Step::Index(values.len()), inner);
+            values.push(value);
         }
+        Ok((values.into(), lines))
     }
 
     fn map(&mut self, line: usize, depth: usize) -> Result<Parsed, SyntaxError> {
-        let (mut values, mut lines) = (Map::new(), BTreeMap::<String, Lines>::new());
-        let mut merged = Vec::new();
-        loop {
-            let (event, key_line) = self.next()?;
-            if matches!(event, Event::MappingEnd) {
-                break;
-            }
+        let (mut values, mut lines, mut merged) = (Map::new(), Lines::new(line), Vec::new());
+        while let Some((event, key_line)) = self.next_inside()? {
             let is_merge = event.scalar() == Some(("<<", ScalarStyle::Plain));
-            let key = key_text(self.node(event, key_line, depth + 1)?.value, key_line)?;
+            let key = key_text(self.node(event, key_line, depth + 1)?.0, key_line)?;
             let (event, value_line) = self.next()?;
-            let entry = self.node(event, value_line, depth + 1)?;
+            let (value, inner) = self.node(event, value_line, depth + 1)?;
             if is_merge {
-                merged.push((key_line, entry.value));
-            } else if let Some(first) = lines.get(&key) {
+                let maps = if let Value::Array(maps) = value { maps } else { vec![value] };
+                merged.extend(maps.into_iter().map(|map| (map, key_line)));
+            } else if let Some(first) = lines.children.insert(Step::Key(key.clone()), Lines { line: key_line, ..inner })
+            {
                 return Err(repeated_key(&key, key_line, first.line, depth));
             } else {
-                lines.insert(key.clone(), Lines { line: key_line, ..entry.lines });
-                values.insert(key, entry.value);
+                values.insert(key, value);
             }
         }
-        for (merge_line, source) in merged {
-            for (key, value) in merge_entries(source, merge_line)? {
-                lines.entry(key.clone()).or_insert(Lines::leaf(merge_line));
+        // The map's own keys win over those that `<<` brings in, and then the earlier ones.
+        for (map, line) in merged {
+            let Value::Object(map) = map else {
+                return Err(SyntaxError::new(line, "`<<` takes a map, or a list of maps"));
+            };
+            for (key, value) in map {
+                lines.children.entry(Step::Key(key.clone())).or_insert(Lines::new(line));
                 values.entry(key).or_insert(value);
             }
         }
-        Ok(Parsed { value: Value::Object(values), lines: Lines { line, inside: Inside::Map(lines) } })
+        Ok((values.into(), lines))
+    }
+
+    /// The next event in a list or map, or `None` at its end.
+    fn next_inside(&mut self) -> Result<Option<(Event<'a>, usize)>, SyntaxError> {
+        Ok(Some(self.next()?).filter(|(event, _)| !matches!(event, Event::SequenceEnd | Event::MappingEnd)))
+    }
+}
+
+fn check_depth(depth: usize, line: usize) -> Result<(), SyntaxError> {
+    if depth > MAX_DEPTH {
+        Err(SyntaxError::new(line, format!("nested deeper than {MAX_DEPTH} levels")))
+    } else {
+        Ok(())
     }
 }
 
@@ -189,15 +167,4 @@ fn repeated_key(key: &str, line: usize, first_line: usize, depth: usize) -> Synt
     let key: String = key.escape_debug().take(80).collect();
     let hint = if depth == 0 { "; is a `---` missing between two documents?" } else { "" };
     SyntaxError::new(line, format!("the key `{key}` is already on line {first_line}{hint}"))
-}
-
-/// The entries that a `<<` key brings in, those that win first.
-fn merge_entries(source: Value, line: usize) -> Result<Vec<(String, Value)>, SyntaxError> {
-    let maps = if let Value::Array(maps) = source { maps } else { vec![source] };
-    let mut entries = Vec::new();
-    for map in maps {
-        let Value::Object(map) = map else { return Err(SyntaxError::new(line, "`<<` takes a map, or a list of maps")) };
-        entries.extend(map);
-    }
-    Ok(entries)
 }

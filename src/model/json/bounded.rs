@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
-use serde_json::{Map, Value};
+use serde_json::{Map, Number, Value};
 
 use super::raw::string_length;
 
@@ -50,10 +50,14 @@ macro_rules! scalars {
 impl<'de> Visitor<'de> for LiteralVisitor {
     type Value = Value;
 
-    scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64, visit_str: &str);
+    scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_str: &str);
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("a JSON value")
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
+        Ok(float(value).into())
     }
 
     fn visit_unit<E>(self) -> Result<Value, E> {
@@ -71,6 +75,11 @@ impl<'de> Visitor<'de> for LiteralVisitor {
         }
         Ok(Value::Object(fields))
     }
+}
+
+/// Go writes a whole float without a fraction, so to Kubernetes `2.0` is an integer.
+pub(crate) fn float(value: f64) -> Option<Number> {
+    value.to_string().parse::<i64>().ok().map(Number::from).or_else(|| Number::from_f64(value))
 }
 
 fn nests_within(value: &Value, levels: usize) -> bool {
