@@ -4,8 +4,6 @@ use std::fmt;
 
 use serde_json::{Map, Value};
 
-use super::path::{Path, Segment, write_key};
-
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Step {
     Key(String),
@@ -34,13 +32,6 @@ impl Location {
     pub(crate) fn index(mut self, index: usize) -> Self {
         self.0.push(Step::Index(index));
         self
-    }
-
-    /// The path to this place in every entry of each list on the way.
-    pub(crate) fn any_entry(&self) -> Path {
-        let segment =
-            |step: &Step| if let Step::Key(key) = step { Segment::Key(key.clone()) } else { Segment::Entries };
-        Path(self.0.iter().map(segment).collect())
     }
 
     /// The steps after the leading `status`. The core holds statuses, not whole objects.
@@ -123,4 +114,18 @@ impl fmt::Display for Location {
         }
         Ok(())
     }
+}
+
+/// Writes a field's name so that it reads back as a policy's path.
+pub(super) fn write_key(formatter: &mut fmt::Formatter<'_>, key: &str, is_first: bool) -> fmt::Result {
+    match key {
+        _ if key.contains("\"]") => formatter.write_str(".*"),
+        _ if key.is_empty() || key.contains(is_reserved) => write!(formatter, "[\"{key}\"]"),
+        _ if is_first => formatter.write_str(key),
+        _ => write!(formatter, ".{key}"),
+    }
+}
+
+pub(super) fn is_reserved(character: char) -> bool {
+    matches!(character, '.' | '[' | ']' | '*' | '"') || character.is_whitespace() || character.is_control()
 }

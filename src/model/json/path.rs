@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde_json::Value;
 
-use super::{Location, Step};
+use super::location::{Location, Step, is_reserved, write_key};
 
 const MAX_SEGMENTS: usize = 32;
 
@@ -120,6 +120,15 @@ impl Path {
     }
 }
 
+impl Location {
+    /// The path to this place in every entry of each list on the way.
+    pub(crate) fn any_entry(&self) -> Path {
+        let segment =
+            |step: &Step| if let Step::Key(key) = step { Segment::Key(key.clone()) } else { Segment::Entries };
+        Path(self.0.iter().map(segment).collect())
+    }
+}
+
 pub(crate) fn find<'a>(segments: &[Segment], root: &'a Value) -> Vec<Found<'a>> {
     let mut found = vec![Found { location: Location::status(), value: Some(root), owners: Vec::new() }];
     for segment in segments {
@@ -183,20 +192,6 @@ fn copy_at(segments: &[Segment], from: &Value, to: &mut Value) {
 fn is_type_name(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte))
-}
-
-/// Writes a field's name so that [`Path`] reads it back.
-pub(super) fn write_key(formatter: &mut fmt::Formatter<'_>, key: &str, is_first: bool) -> fmt::Result {
-    match key {
-        _ if key.contains("\"]") => formatter.write_str(".*"),
-        _ if key.is_empty() || key.contains(is_reserved) => write!(formatter, "[\"{key}\"]"),
-        _ if is_first => formatter.write_str(key),
-        _ => write!(formatter, ".{key}"),
-    }
-}
-
-fn is_reserved(character: char) -> bool {
-    matches!(character, '.' | '[' | ']' | '*' | '"') || character.is_whitespace() || character.is_control()
 }
 
 impl FromStr for Path {

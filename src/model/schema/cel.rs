@@ -1,5 +1,13 @@
 //! Which fields a CEL rule reads. The rule itself is not evaluated.
 
+use serde_json::Value;
+
+pub(super) const KEYWORD: &str = "x-kubernetes-validations";
+
+pub(super) fn rules(schema: &Value) -> impl Iterator<Item = &str> {
+    schema[KEYWORD].as_array().into_iter().flatten().map(|it| it["rule"].as_str().unwrap_or_default())
+}
+
 /// The fields that follow each `self` and `oldSelf` in `rule`: `self.a.b > 1` reads `a.b`, and all that is in it. A
 /// use that cannot be followed, such as `self == oldSelf` or `self.all(…)`, reads the whole value.
 pub(super) fn fields_read(rule: &str) -> Vec<Vec<&str>> {

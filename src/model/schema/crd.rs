@@ -1,11 +1,12 @@
 //! What the guard keeps of a CRD.
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use super::cel;
 use super::node::Node;
-use super::{Schema, Shape, cel};
+use super::shape::Shape;
+use super::versions::Schema;
 
 /// Reads from a CRD's `spec`. Of each version's schema, only `status` is built.
 #[derive(Clone, Debug, Deserialize)]
@@ -73,7 +74,8 @@ struct SpecJson {
     #[serde(default)]
     scope: String,
     versions: Vec<VersionJson>,
-    conversion: Option<ConversionJson>,
+    #[serde(default)]
+    conversion: Value,
 }
 
 #[derive(Deserialize)]
@@ -87,24 +89,20 @@ struct NamesJson {
 }
 
 #[derive(Deserialize)]
-struct ConversionJson {
-    strategy: Option<String>,
-}
-
-#[derive(Deserialize)]
 struct VersionJson {
     name: String,
     #[serde(default)]
     served: bool,
     #[serde(default)]
     storage: bool,
-    subresources: Option<StatusOnly<IgnoredAny>>,
+    #[serde(default)]
+    subresources: Value,
     schema: Option<ValidationJson>,
 }
 
 #[derive(Deserialize)]
-struct StatusOnly<T> {
-    status: Option<T>,
+struct StatusOnly {
+    status: Option<Value>,
 }
 
 #[derive(Deserialize)]
@@ -114,38 +112,25 @@ struct ValidationJson {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 struct RootJson {
-    properties: Option<StatusOnly<Value>>,
-    #[serde(rename = "x-kubernetes-preserve-unknown-fields")]
-    keeps_unknown_fields: Option<bool>,
-    #[serde(rename = "x-kubernetes-validations")]
-    rules: Option<Vec<RuleJson>>,
-    all_of: Option<Value>,
-    any_of: Option<Value>,
-    one_of: Option<Value>,
-    not: Option<Value>,
-}
-
-#[derive(Deserialize)]
-struct RuleJson {
-    rule: String,
+    properties: Option<StatusOnly>,
+    #[serde(flatten)]
+    keywords: Value,
 }
 
 impl RootJson {
     fn status(&self) -> Option<Node> {
         let declared = self.properties.as_ref().and_then(|properties| properties.status.as_ref());
-        let mut status =
-            declared.map(Node::read).or_else(|| (self.keeps_unknown_fields == Some(true)).then(Node::free))?;
-        for RuleJson { rule } in self.rules.iter().flatten().filter(|it| it.rule.contains("status")) {
+        let is_free = self.keywords["x-kubernetes-preserve-unknown-fields"] == true;
+        let mut status = declared.map(Node::read).or_else(|| is_free.then(Node::free))?;
+        for rule in cel::rules(&self.keywords).filter(|rule| rule.contains("status")) {
             for path in cel::fields_read(rule) {
                 if let [] | ["status", ..] = path.as_slice() {
                     status.mark_as_read(path.get(1..).unwrap_or_default(), rule);
                 }
             }
         }
-        let mut junctions = [&self.all_of, &self.any_of, &self.one_of, &self.not].into_iter().flatten();
-        if junctions.any(|it| it.to_string().contains("status")) {
+        if ["allOf", "anyOf", "oneOf", "not"].iter().any(|it| self.keywords[it].to_string().contains("status")) {
             status.opaque = Some("an allOf, anyOf, oneOf or not at the CRD's root".into());
         }
         Some(status)
@@ -159,7 +144,7 @@ impl From<VersionJson> for Version {
             name: version.name,
             served: version.served,
             storage: version.storage,
-            has_status: version.subresources.is_some_and(|subresources| subresources.status.is_some()),
+            has_status: !version.subresources["status"].is_null(),
             status: root.as_ref().map_or_else(|| Some(Node::free()), RootJson::status),
         }
     }
@@ -175,7 +160,7 @@ impl From<SpecJson> for Crd {
             aliases: short_names.into_iter().chain(categories).flatten().chain(singular).collect(),
             namespaced: spec.scope != "Cluster",
             versions: spec.versions.into_iter().map(Version::from).collect(),
-            converts: spec.conversion.and_then(|it| it.strategy).is_some_and(|strategy| strategy == "Webhook"),
+            converts: spec.conversion["strategy"] == "Webhook",
         }
     }
 }

@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
+use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::cel;
 use super::pattern::Pattern;
 use crate::model::text::one_line;
 
-const RULES: &str = "x-kubernetes-validations";
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(super) enum Type {
     #[default]
+    #[serde(skip)]
     Any,
     Object,
     Array,
@@ -20,6 +21,7 @@ pub(super) enum Type {
     Integer,
     Number,
     Boolean,
+    #[serde(skip)]
     IntegerOrString,
 }
 
@@ -28,7 +30,7 @@ pub(super) struct Node {
     pub(super) value_type: Type,
     pub(super) nullable: bool,
     pub(super) keeps_unknown_fields: bool,
-    /// Names a keyword or a CEL rule that we do not evaluate, and that has a say in all of the value.
+    /// Names a keyword or a CEL rule that applies to the whole value, and that we do not evaluate.
     pub(super) opaque: Option<Arc<str>>,
     /// Names a CEL rule that reads only some of the value's fields.
     pub(super) partly_read: Option<Arc<str>>,
@@ -36,7 +38,7 @@ pub(super) struct Node {
     pub(super) properties: Box<[(Box<str>, Node)]>,
     /// The schema of a list's entries or a map's values.
     pub(super) members: Option<Box<Node>>,
-    pub(super) constraints: Box<[Constraint]>,
+    pub(super) constraints: Vec<Constraint>,
 }
 
 #[derive(Clone, Debug)]
@@ -66,16 +68,12 @@ impl Node {
             return Self { opaque: Some("a schema that is no object".into()), ..Self::free() };
         };
         let mut node = Self::default();
-        let mut constraints = Vec::new();
-        for (keyword, value) in keywords.iter().filter(|(keyword, _)| *keyword != RULES) {
-            let understood = node.read_structure(keyword, value)
-                || read_constraint(keyword, value, keywords).map(|found| constraints.extend(found)).is_some();
-            if !understood {
+        for (keyword, value) in keywords.iter().filter(|(keyword, _)| *keyword != cel::KEYWORD) {
+            if node.read_keyword(keyword, value).is_none() && !has_no_effect(keyword, value, keywords) {
                 node.opaque = Some(format!("the CRD's keyword `{}`", one_line(keyword, 40)).into());
             }
         }
-        for rule in schema[RULES].as_array().into_iter().flatten() {
-            let rule = rule["rule"].as_str().unwrap_or_default();
+        for rule in cel::rules(schema) {
             let mut paths = cel::fields_read(rule);
             // A rule that seems to read nothing is one that we have not understood.
             paths.extend(paths.is_empty().then(Vec::new));
@@ -83,7 +81,7 @@ impl Node {
                 node.mark_as_read(path, rule);
             }
         }
-        node.constraints = constraints.into();
+        node.constraints.shrink_to_fit();
         node
     }
 
@@ -100,66 +98,55 @@ impl Node {
         }
     }
 
-    /// The API server excuses an entry that breaks a rule only while all of it is unchanged, so the whole entry counts.
+    /// A stored entry may break a CEL rule, and is then refused if any of its fields changes. So the rule covers them all.
     fn into_entry(mut self) -> Self {
         self.opaque = self.opaque.or_else(|| self.partly_read.clone());
         self.properties.iter_mut().for_each(|(_, field)| *field = std::mem::take(field).into_entry());
         self
     }
 
-    fn read_structure(&mut self, keyword: &str, value: &Value) -> bool {
-        match (keyword, value) {
-            ("type", Value::String(name)) => match name.as_str() {
-                "object" => self.value_type = Type::Object,
-                "array" => self.value_type = Type::Array,
-                "string" => self.value_type = Type::String,
-                "integer" => self.value_type = Type::Integer,
-                "number" => self.value_type = Type::Number,
-                "boolean" => self.value_type = Type::Boolean,
-                _ => return false,
-            },
-            ("x-kubernetes-int-or-string", Value::Bool(true)) => self.value_type = Type::IntegerOrString,
-            ("nullable", Value::Bool(nullable)) => self.nullable = *nullable,
-            ("x-kubernetes-preserve-unknown-fields", Value::Bool(keeps)) => self.keeps_unknown_fields = *keeps,
-            ("items" | "additionalProperties", Value::Object(_)) => {
+    /// `None` for a keyword that we do not evaluate.
+    fn read_keyword(&mut self, keyword: &str, value: &Value) -> Option<()> {
+        let (names, constraints) = (|| Deserialize::deserialize(value).ok(), &mut self.constraints);
+        match (keyword, value.as_str()) {
+            ("type", _) => self.value_type = Type::deserialize(value).ok()?,
+            ("x-kubernetes-int-or-string", _) if value == true => self.value_type = Type::IntegerOrString,
+            ("nullable", _) => self.nullable = value.as_bool()?,
+            ("x-kubernetes-preserve-unknown-fields", _) => self.keeps_unknown_fields = value.as_bool()?,
+            ("items" | "additionalProperties", _) if value.is_object() => {
                 self.members = Some(Box::new(Self::read(value).into_entry()));
             }
-            ("properties", Value::Object(properties)) => {
-                self.properties = properties.iter().map(|(name, it)| (name.as_str().into(), Self::read(it))).collect();
+            ("properties", _) => {
+                self.properties = value.as_object()?.iter().map(|(key, it)| (key[..].into(), Self::read(it))).collect();
                 self.properties.sort_by(|(left, _), (right, _)| left.cmp(right));
             }
-            _ => return false,
+            ("required", _) => constraints.push(Constraint::Required(names()?)),
+            ("enum", _) => constraints.push(Constraint::OneOf(value.as_array()?.as_slice().into())),
+            ("default", _) => constraints.push(Constraint::Default(value.clone())),
+            ("minLength" | "minItems" | "minProperties", _) => constraints.push(Constraint::MinSize(value.as_u64()?)),
+            ("maxLength" | "maxItems" | "maxProperties", _) => constraints.push(Constraint::MaxSize(value.as_u64()?)),
+            ("minimum", _) => constraints.push(Constraint::Minimum(value.as_f64()?)),
+            ("maximum", _) => constraints.push(Constraint::Maximum(value.as_f64()?)),
+            ("pattern", Some(source)) => constraints.push(Constraint::Pattern(Box::new(Pattern::new(source)))),
+            ("format", Some("date-time")) => constraints.push(Constraint::DateTime),
+            ("format", Some("int32")) => {
+                constraints.extend([Constraint::Minimum(i32::MIN.into()), Constraint::Maximum(i32::MAX.into())]);
+            }
+            ("x-kubernetes-list-type", Some("set")) => constraints.push(Constraint::UniqueBy(Box::default())),
+            ("x-kubernetes-list-map-keys", _) => constraints.push(Constraint::UniqueBy(names()?)),
+            _ => return None,
         }
-        true
+        Some(())
+    }
+
+    pub(super) fn default_value(&self) -> Option<&Value> {
+        self.constraints.iter().find_map(|it| if let Constraint::Default(value) = it { Some(value) } else { None })
     }
 
     pub(super) fn property(&self, name: &str) -> Option<&Self> {
         let position = self.properties.binary_search_by(|(known, _)| known.as_ref().cmp(name)).ok()?;
         self.properties.get(position).map(|(_, node)| node)
     }
-}
-
-/// The constraints that a keyword sets, or `None` for a keyword that we do not evaluate.
-fn read_constraint(keyword: &str, value: &Value, siblings: &Map<String, Value>) -> Option<Vec<Constraint>> {
-    let names = |list: &Value| list.as_array()?.iter().map(|name| name.as_str().map(Box::from)).collect::<Option<_>>();
-    let constraint = match (keyword, value.as_str()) {
-        ("required", _) => Constraint::Required(names(value)?),
-        ("enum", _) => Constraint::OneOf(value.as_array()?.as_slice().into()),
-        ("default", _) => Constraint::Default(value.clone()),
-        ("minLength" | "minItems" | "minProperties", _) => Constraint::MinSize(value.as_u64()?),
-        ("maxLength" | "maxItems" | "maxProperties", _) => Constraint::MaxSize(value.as_u64()?),
-        ("minimum", _) => Constraint::Minimum(value.as_f64()?),
-        ("maximum", _) => Constraint::Maximum(value.as_f64()?),
-        ("pattern", Some(source)) => Constraint::Pattern(Box::new(Pattern::new(source))),
-        ("format", Some("date-time")) => Constraint::DateTime,
-        ("format", Some("int32")) => {
-            return Some(vec![Constraint::Minimum(i32::MIN.into()), Constraint::Maximum(i32::MAX.into())]);
-        }
-        ("x-kubernetes-list-type", Some("set")) => Constraint::UniqueBy(Box::default()),
-        ("x-kubernetes-list-map-keys", _) => Constraint::UniqueBy(names(value)?),
-        _ => return has_no_effect(keyword, value, siblings).then(Vec::new),
-    };
-    Some(vec![constraint])
 }
 
 fn has_no_effect(keyword: &str, value: &Value, siblings: &Map<String, Value>) -> bool {

@@ -12,7 +12,7 @@ use crate::model::status::time;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Fit {
     Stored,
-    /// A keyword that we do not evaluate has a say.
+    /// It depends on a keyword that we do not evaluate.
     Unsure,
     Pruned,
     Refused,
@@ -79,7 +79,7 @@ impl<'a> Shape<'a> {
         })
     }
 
-    /// Names a keyword or a CEL rule that we do not evaluate, and that has a say in the value here.
+    /// Names a keyword or a CEL rule that we do not evaluate, and that applies to the value here.
     pub(crate) fn unevaluated(self) -> Option<&'a str> {
         self.opaque_above
             .or_else(|| self.node().and_then(|node| node.opaque.as_deref().or(node.partly_read.as_deref())))
@@ -121,10 +121,7 @@ impl<'a> Shape<'a> {
 
     /// What the API server puts here when it is absent, with the defaults of its own fields.
     pub(crate) fn default_value(self) -> Option<Value> {
-        let mut value = self.constraints().iter().find_map(|constraint| match constraint {
-            Constraint::Default(value) => Some(value.clone()),
-            _ => None,
-        })?;
+        let mut value = self.node()?.default_value()?.clone();
         if let Value::Object(fields) = &mut value {
             for (name, default) in self.defaults() {
                 fields.entry(name).or_insert_with(|| default.clone());
@@ -174,16 +171,12 @@ impl<'a> Shape<'a> {
 
     /// The fields that the API server fills in when they are absent.
     pub(crate) fn defaults(self) -> impl Iterator<Item = (&'a str, &'a Value)> {
-        self.node().into_iter().flat_map(|node| &node.properties).filter_map(|(name, field)| {
-            field.constraints.iter().find_map(|constraint| match constraint {
-                Constraint::Default(value) => Some((name.as_ref(), value)),
-                _ => None,
-            })
-        })
+        let fields = self.node().into_iter().flat_map(|node| &node.properties);
+        fields.filter_map(|(name, field)| Some((name.as_ref(), field.default_value()?)))
     }
 
     pub(crate) fn default_of(self, field: &str) -> Option<&'a Value> {
-        self.defaults().find_map(|(name, default)| (name == field).then_some(default))
+        self.node()?.property(field)?.default_value()
     }
 
     /// How `value` and all that is in it would fare here.
@@ -191,12 +184,12 @@ impl<'a> Shape<'a> {
         self.worst(value, |fit| fit)
     }
 
-    /// Like [`Self::fit`], for the writer's own values: that one is pruned does not get the write refused.
+    /// Like [`Self::fit`], but a pruned value counts as stored, since pruning does not get a write refused.
     pub(crate) fn validity(self, value: &Value) -> Fit {
         self.worst(value, |fit| if fit == Fit::Pruned { Fit::Stored } else { fit })
     }
 
-    /// Whether the API server would refuse `value` in place of `stored`. It excuses what stays the same.
+    /// Whether the API server would refuse `value` in place of `stored`. It does not validate what stays the same.
     pub(crate) fn refuses(self, value: &Value, stored: Option<&Value>) -> bool {
         if self.node().is_none() || stored == Some(value) {
             return false;
