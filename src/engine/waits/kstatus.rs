@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Conclusion, WaitProblem, WaitedObject, generation_place, quote};
+use super::conclusion::{Conclusion, WaitProblem, WaitedObject, generation_place, quote};
 use crate::model::json::Location;
-use crate::model::status::{MESSAGE, OBSERVED_GENERATION, REASON, STATUS, TYPE};
+use crate::model::status::{Entry, MESSAGE, OBSERVED_GENERATION, REASON, STATUS, TYPE};
 
 pub(super) fn conclude(facts: &WaitedObject<'_>) -> Conclusion {
     if facts.deleting {
@@ -21,30 +21,24 @@ pub(super) fn conclude(facts: &WaitedObject<'_>) -> Conclusion {
     if let Some(conclusion) = misshapen(&facts.status["conditions"]) {
         return conclusion;
     }
-    let abnormal = facts.conditions().find_map(|(place, entry)| match (entry.type_name, entry.text(STATUS)) {
-        ("Reconciling", "True") => Some(("InProgress", place, entry)),
-        ("Stalled", "True") => Some(("Failed", place, entry)),
-        _ => None,
-    });
-    let ready = facts.conditions().find_map(|(place, entry)| match (entry.type_name, entry.text(STATUS)) {
-        ("Ready", "True") => Some(("Current", place, entry)),
-        ("Ready", "False" | "Unknown") => Some(("InProgress", place, entry)),
-        _ => None,
-    });
-    match abnormal.or(ready) {
-        Some(("Current", place, entry)) => current(facts, &place, entry),
-        Some((result, place, entry)) => Conclusion::new(result, None, &place.key(STATUS), format!("{}.", quote(entry))),
+    let find =
+        |wanted: &[(&str, &str)]| facts.conditions().find(|(_, it)| wanted.contains(&(it.type_name, it.text(STATUS))));
+    let abnormal = find(&[("Reconciling", "True"), ("Stalled", "True")]);
+    match abnormal.or_else(|| find(&[("Ready", "True"), ("Ready", "False"), ("Ready", "Unknown")])) {
+        Some((place, entry)) if entry.type_name == "Ready" && entry.raw_status == "True" => {
+            current(facts, &place, entry)
+        }
+        Some((place, entry)) => {
+            let result = if entry.type_name == "Stalled" { "Failed" } else { "InProgress" };
+            Conclusion::new(result, None, &place.key(STATUS), format!("{}.", quote(entry)))
+        }
         None => current_by_default(facts),
     }
 }
 
 fn unreadable(place: &Location, expected: &str) -> Conclusion {
-    Conclusion::new(
-        "Unknown",
-        Some(WaitProblem::Endless),
-        place,
-        format!("It is not {expected}, so kstatus gives an error."),
-    )
+    let message = format!("It is not {expected}, so kstatus gives an error.");
+    Conclusion::new("Unknown", Some(WaitProblem::Endless), place, message)
 }
 
 /// kstatus converts the whole list to typed conditions, so one odd field fails it.
@@ -62,7 +56,7 @@ fn misshapen(conditions: &Value) -> Option<Conclusion> {
     })
 }
 
-fn current(facts: &WaitedObject<'_>, place: &Location, entry: crate::model::status::Entry<'_>) -> Conclusion {
+fn current(facts: &WaitedObject<'_>, place: &Location, entry: Entry<'_>) -> Conclusion {
     let (said, generation) = (quote(entry), facts.generation);
     let (fault, field, message) = match facts.assessed(place, entry) {
         Some((field, observed)) if observed < generation => {
@@ -82,22 +76,14 @@ fn current(facts: &WaitedObject<'_>, place: &Location, entry: crate::model::stat
 
 /// With no `Ready` that it understands, kstatus takes an object to be ready.
 fn current_by_default(facts: &WaitedObject<'_>) -> Conclusion {
-    let (fault, field, message) = match facts.summary() {
-        Some((place, entry)) if facts.means_true(entry) => {
-            let message =
-                format!("{}, but kstatus does not understand that, and is Current whatever it says.", quote(entry));
-            (WaitProblem::MayBeEarly, place.key(STATUS), message)
-        }
-        Some((place, entry)) => {
-            let message =
-                format!("{}, but kstatus waits only on a Ready that is \"False\" or \"Unknown\".", quote(entry));
-            (WaitProblem::Early, place.key(STATUS), message)
-        }
-        None => (
-            WaitProblem::MayBeEarly,
-            Location::conditions(),
-            "There is no Ready condition, which kstatus takes for ready.".to_owned(),
-        ),
+    let Some((place, entry)) = facts.summary() else {
+        let message = "There is no Ready condition, which kstatus takes for ready.";
+        return Conclusion::new("Current", Some(WaitProblem::MayBeEarly), &Location::conditions(), message);
     };
-    Conclusion::new("Current", Some(fault), &field, message)
+    let (fault, why) = if facts.means_true(entry) {
+        (WaitProblem::MayBeEarly, "kstatus does not understand that, and is Current whatever it says")
+    } else {
+        (WaitProblem::Early, "kstatus waits only on a Ready that is \"False\" or \"Unknown\"")
+    };
+    Conclusion::new("Current", Some(fault), &place.key(STATUS), format!("{}, but {why}.", quote(entry)))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Conclusion, WaitProblem, WaitedObject, generation_place, quote};
+use super::conclusion::{Conclusion, WaitProblem, WaitedObject, generation_place, quote};
 use crate::model::json::Location;
 use crate::model::status::{Entry, OBSERVED_GENERATION, STATUS, TYPE};
 

@@ -38,7 +38,7 @@ impl Trust {
     }
 }
 
-/// One tool's worst showing, and its cause.
+/// The least trust that any object gave one tool, and why.
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct ToolTrust {
     pub(crate) trust: Trust,
