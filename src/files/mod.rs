@@ -17,7 +17,7 @@ const MAX_FILE_MIB: u64 = 64;
 pub(crate) const NO_CRD: &str = "there is no CustomResourceDefinition in it";
 const EXTENSIONS: [&str; 5] = ["yaml", "yml", "json", "jsonl", "ndjson"];
 
-/// The signs that policies from files do not match what was meant. They have no status to say so in.
+/// Warns of policies that match nothing, or name missing fields. A policy in a cluster says that in its status.
 pub(crate) fn policy_warnings(policies: &[StatusPolicy], engine: &Engine) -> Vec<String> {
     let crds = engine.crds.all();
     let of_policy = |policy: &StatusPolicy| {
@@ -34,7 +34,7 @@ pub(crate) struct FileError {
     pub(crate) file: String,
     pub(crate) line: Option<usize>,
     pub(crate) cause: String,
-    /// It is about something else that a folder holds, so it is listed as skipped and is no error.
+    /// A folder may hold other things than manifests. They are listed as skipped, and do not fail the command.
     pub(crate) is_skipped: bool,
 }
 
@@ -91,14 +91,28 @@ fn walk(folder: &Path, visited: &mut HashSet<PathBuf>, files: &mut Vec<PathBuf>)
     Ok(())
 }
 
-/// The documents of one file, or of standard input for `-`. A file that `is_named` must be a manifest.
+/// Visits each object in a file, or in standard input for `-`. Stops at the first error, and returns what was skipped.
+pub(crate) fn for_each_item(
+    path: &Path,
+    is_named: bool,
+    mut take: impl FnMut(&Item<'_>) -> Result<(), FileError>,
+) -> Result<Vec<FileError>, FileError> {
+    let errors: Vec<_> = match read(path, is_named) {
+        Ok(documents) => items(&documents).iter().filter_map(|item| take(item).err()).collect(),
+        Err(error) => vec![error],
+    };
+    errors.into_iter().map(|error| if error.is_skipped { Ok(error) } else { Err(error) }).collect()
+}
+
+/// The documents of one file, or its first error.
 pub(crate) fn read(path: &Path, is_named: bool) -> Result<Vec<Document>, FileError> {
     let mut documents = Vec::new();
     let errors = for_each_document(path, is_named, &mut |document| documents.push(document));
     errors.into_iter().next().map_or(Ok(documents), Err)
 }
 
-/// Visits the documents that can be read, and returns an error for each that cannot.
+/// Visits the documents that can be read, and returns an error for each that cannot. A file that `is_named` on the
+/// command line must be a manifest, while a folder may hold anything.
 pub(crate) fn for_each_document(path: &Path, is_named: bool, take: &mut dyn FnMut(Document)) -> Vec<FileError> {
     let bytes = match read_bounded(path) {
         Ok(bytes) => bytes,
@@ -130,7 +144,6 @@ fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
     if source.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
-#[derive(Default)]
 pub(crate) struct PolicyFile {
     pub(crate) policies: Vec<StatusPolicy>,
     /// What else a file in a folder holds, such as a kustomization.
@@ -140,20 +153,16 @@ pub(crate) struct PolicyFile {
 impl PolicyFile {
     /// Every policy in one file, or its first fault.
     pub(crate) fn read(path: &Path, is_named: bool, catalog: &[RuleInfo]) -> Result<Self, FileError> {
-        let mut file = Self::default();
-        let documents = match read(path, is_named) {
-            Err(error) if error.is_skipped => return Ok(Self { skipped: vec![error], ..file }),
-            read => read?,
-        };
-        for item in items(&documents) {
+        let mut policies = Vec::new();
+        let skipped = for_each_item(path, is_named, |item| {
             if !is_named && !StatusPolicy::is_meant(item.value) {
-                file.skipped.push(FileError::new(path, Some(item.line()), "not a StatusPolicy").skipped_if(true));
-                continue;
+                return Err(FileError::new(path, Some(item.line()), "not a StatusPolicy").skipped_if(true));
             }
             let policy = StatusPolicy::from_value(item.value, catalog);
-            file.policies.push(policy.map_err(|error| FileError::new(path, Some(item.line_of(&error.place)), error))?);
-        }
-        Ok(file)
+            policies.push(policy.map_err(|error| FileError::new(path, Some(item.line_of(&error.place)), error))?);
+            Ok(())
+        })?;
+        Ok(Self { policies, skipped })
     }
 }
 
@@ -176,12 +185,10 @@ pub(crate) fn for_each_crd(
     mut skip: impl FnMut(FileError),
     mut take: impl FnMut(Crd, &Item<'_>),
 ) -> Result<(), FileError> {
-    let mut skip_or_fail = |error: FileError| error.is_skipped.then(|| skip(error.clone())).ok_or(error);
     for file in list_one(path)? {
-        let documents = read(&file, file == path).or_else(|error| skip_or_fail(error).map(|()| Vec::new()))?;
-        for item in items(&documents).iter().filter(|item| is_crd(item)) {
-            read_crd(item, &file).map(|crd| take(crd, item)).or_else(&mut skip_or_fail)?;
-        }
+        let read =
+            |item: &Item<'_>| if is_crd(item) { read_crd(item, &file).map(|crd| take(crd, item)) } else { Ok(()) };
+        for_each_item(&file, file == path, read)?.into_iter().for_each(&mut skip);
     }
     Ok(())
 }

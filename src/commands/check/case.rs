@@ -7,10 +7,9 @@ use anyhow::Result;
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::series::{self, Series};
 use crate::engine::review::request::TIME_KEY;
 use crate::files::{self, FileError};
-use crate::model::document::{self, Item};
+use crate::model::document::Item;
 use crate::model::schema::is_built_in;
 use crate::model::status::{Object, ObjectRef, time};
 
@@ -26,8 +25,8 @@ pub(super) struct Case<'a> {
     pub(super) time: Option<Timestamp>,
 }
 
-pub(super) enum Reading<'a> {
-    Case(Box<Case<'a>>),
+/// Why an item has nothing to judge.
+pub(super) enum NoCase {
     BuiltIn,
     /// The webhook would not be asked.
     NotStatus,
@@ -40,51 +39,37 @@ pub(super) enum Reading<'a> {
     Broken(String),
 }
 
-impl<'a> Reading<'a> {
-    pub(super) fn of(item: &Item<'a>, stored: Option<&OldObjects>, series: &mut Series) -> Self {
-        let case = match item.value {
-            value if value["kind"] == "AdmissionReview" => from_review(item),
-            value if series::is_watch_event(value) => series.watch_event(item),
-            value if series::is_audit_event(value) => series.audit_event(item),
-            _ => from_object(item, stored),
-        };
-        case.map_or_else(|reading| reading, |case| Self::Case(Box::new(case)))
+impl<'a> Case<'a> {
+    /// From a snapshot of an object, which does not say who wrote it.
+    pub(super) fn new(item: Item<'a>, mut written: Object<'a>, stored: Option<Object<'a>>) -> Self {
+        // Two snapshots of an object differ in `resourceVersion`, which would read as a conflict.
+        written.resource_version = "".into();
+        Self { item, time: stored.as_ref().and(written.last_change()), written, stored, user: "", field_manager: None }
     }
-}
 
-impl Case<'_> {
     /// Whether it is an object by itself, and not part of a review or an event.
     pub(super) fn is_all_of(&self, item: &Item<'_>) -> bool {
         std::ptr::eq(self.item.value, item.value)
     }
 }
 
-fn from_object<'a>(item: &Item<'a>, stored: Option<&OldObjects>) -> Result<Case<'a>, Reading<'a>> {
-    let mut written = custom_resource(item.value)?;
-    let stored = stored.map(|stored| stored.before(&written, item.value)).transpose().map_err(Reading::Broken)?;
-    // Two snapshots of an object differ in `resourceVersion`, which would read as a conflict.
-    written.resource_version = "".into();
-    Ok(Case {
-        item: item.clone(),
-        time: stored.as_ref().and(written.last_change()),
-        written,
-        stored,
-        user: "",
-        field_manager: None,
-    })
+pub(super) fn from_object<'a>(item: &Item<'a>, old: Option<&OldObjects>) -> Result<Case<'a>, NoCase> {
+    let written = custom_resource(item.value)?;
+    let stored = old.map(|old| old.before(&written, item.value)).transpose().map_err(NoCase::Broken)?;
+    Ok(Case::new(item.clone(), written, stored))
 }
 
-fn from_review<'a>(item: &Item<'a>) -> Result<Case<'a>, Reading<'a>> {
+pub(super) fn from_review<'a>(item: &Item<'a>) -> Result<Case<'a>, NoCase> {
     let request = &item.value["request"];
     if !request.is_object() {
-        return Err(Reading::Broken("the AdmissionReview has no request".to_owned()));
+        return Err(NoCase::Broken("the AdmissionReview has no request".to_owned()));
     }
     if request["subResource"] != "status" {
-        return Err(Reading::NotStatus);
+        return Err(NoCase::NotStatus);
     }
     let object = |field: &str| {
-        custom_resource(&request[field]).map_err(|reading| match reading {
-            Reading::Foreign(cause) | Reading::Broken(cause) => Reading::Broken(format!("request.{field}: {cause}")),
+        custom_resource(&request[field]).map_err(|cause| match cause {
+            NoCase::Foreign(cause) | NoCase::Broken(cause) => NoCase::Broken(format!("request.{field}: {cause}")),
             other => other,
         })
     };
@@ -99,14 +84,14 @@ fn from_review<'a>(item: &Item<'a>) -> Result<Case<'a>, Reading<'a>> {
     })
 }
 
-pub(super) fn custom_resource<'a>(value: &Value) -> Result<Object<'static>, Reading<'a>> {
+pub(super) fn custom_resource(value: &Value) -> Result<Object<'static>, NoCase> {
     let lacks = |field: &&str| value[field].as_str().is_none_or(str::is_empty);
     let missing: Vec<_> = ["apiVersion", "kind"].into_iter().filter(lacks).collect();
     if !missing.is_empty() {
-        return Err(Reading::Foreign(format!("not a Kubernetes object: it has no {}", missing.join(" and no "))));
+        return Err(NoCase::Foreign(format!("not a Kubernetes object: it has no {}", missing.join(" and no "))));
     }
-    let object = Object::from_value(value).map_err(|_| Reading::Broken("metadata must be a map".to_owned()))?;
-    if is_built_in(object.group()) { Err(Reading::BuiltIn) } else { Ok(object) }
+    let object = Object::from_value(value).map_err(|_| NoCase::Broken("metadata must be a map".to_owned()))?;
+    if is_built_in(object.group()) { Err(NoCase::BuiltIn) } else { Ok(object) }
 }
 
 /// The objects of `--old`.
@@ -119,23 +104,15 @@ impl OldObjects {
     pub(super) fn read(path: &Path) -> Result<Self> {
         let mut objects = HashMap::new();
         for file in files::list_one(path)? {
-            let documents = match files::read(&file, file == path) {
-                Err(error) if error.is_skipped => continue,
-                read => read?,
-            };
-            for item in document::items(&documents) {
-                let at_item = |cause: String| FileError::new(&file, Some(item.line()), cause).into();
-                match custom_resource(item.value) {
-                    Ok(object) => {
-                        if let Some(twin) = objects.insert(ObjectRef::of(&object), object) {
-                            return Err(at_item(format!("{} is in --old twice", ObjectRef::of(&twin).title())));
-                        }
-                    }
-                    Err(Reading::Foreign(cause)) if file == path => return Err(at_item(cause)),
-                    Err(Reading::Broken(cause)) => return Err(at_item(cause)),
-                    Err(_) => {}
+            files::for_each_item(&file, file == path, |item| {
+                let at_item = |cause: String| FileError::new(&file, Some(item.line()), cause);
+                match custom_resource(item.value).map(|object| objects.insert(ObjectRef::of(&object), object)) {
+                    Ok(Some(twin)) => Err(at_item(format!("{} is in --old twice", ObjectRef::of(&twin).title()))),
+                    Err(NoCase::Foreign(cause)) => Err(at_item(cause).skipped_if(file != path)),
+                    Err(NoCase::Broken(cause)) => Err(at_item(cause)),
+                    _ => Ok(()),
                 }
-            }
+            })?;
         }
         Ok(Self { source: files::name(path), objects })
     }
@@ -145,13 +122,8 @@ impl OldObjects {
         let subject = ObjectRef::of(written);
         let old = self.objects.get(&subject).ok_or_else(|| format!("{} is not in {}", subject.title(), self.source))?;
         if old.api_version != written.api_version {
-            return Err(format!(
-                "{} is {} here, but {} in {}",
-                subject.title(),
-                written.api_version,
-                old.api_version,
-                self.source
-            ));
+            let (new, old) = (&written.api_version, &old.api_version);
+            return Err(format!("{} is {new} here, but {old} in {}", subject.title(), self.source));
         }
         // A status write never raises the generation, so the spec was edited between the two snapshots.
         if written.generation > old.generation {

@@ -14,7 +14,7 @@ use anyhow::{Result, bail};
 use jiff::Timestamp;
 use serde_json::json;
 
-use self::case::{Case, OldObjects, Reading};
+use self::case::{Case, NoCase, OldObjects};
 use self::series::Series;
 use crate::commands::flags::{JudgeArgs, OutputArgs};
 use crate::engine::review::{Engine, Finding, KnownChildren, Outcome, Purpose, Review, Unjudged};
@@ -167,32 +167,51 @@ impl<'a> Checker<'a> {
     fn items(&mut self, path: &Path, is_named: bool, document: &Document, pass: Pass) -> bool {
         let mut has_runs = false;
         for item in document::items(std::slice::from_ref(document)) {
-            let at_item = |cause: String| FileError::new(path, Some(item.line()), cause);
-            let reading = Reading::of(&item, self.stored.as_ref(), &mut self.series);
+            let case = match item.value {
+                value if value["kind"] == "AdmissionReview" => case::from_review(&item),
+                value if series::is_watch_event(value) => self.series.watch_event(&item),
+                value if series::is_audit_event(value) => self.series.audit_event(&item),
+                _ => case::from_object(&item, self.stored.as_ref()),
+            };
             // A review or an event is judged by the children as they were then, which those before it show.
             let has_children = |case| !self.review(case).children_needed(Purpose::Inspect).is_empty();
-            let is_run = matches!(&reading, Reading::Case(case) if case.is_all_of(&item) && has_children(case));
+            let is_run = case.as_ref().is_ok_and(|case| case.is_all_of(&item) && has_children(case));
             has_runs |= is_run;
-            if let Reading::Case(case) = &reading
-                && pass == Pass::First
-            {
+            if let (Ok(case), Pass::First) = (&case, pass) {
                 self.children.add(&case.written);
             }
-            match reading {
+            let at_item = |why: String| FileError::new(path, Some(item.line()), why);
+            match case {
                 _ if is_run != (pass == Pass::Runs) => {}
-                Reading::Case(case) if case.written.group() == "kustomize.config.k8s.io" => {
+                Ok(case) if case.written.group() == "kustomize.config.k8s.io" => {
                     self.problem(at_item("Kustomize's own file, not an object".to_owned()).skipped_if(true));
                 }
-                Reading::Case(case) => self.case(&case, path, case.is_all_of(&item)),
-                Reading::BuiltIn => self.built_in += 1,
-                Reading::NotStatus => self.count_unjudged(Unjudged::NotStatus),
-                Reading::NoWrite => {}
-                Reading::NoObject => self.without_object += 1,
-                Reading::Foreign(cause) => self.problem(at_item(cause).skipped_if(!is_named)),
-                Reading::Broken(cause) => self.problem(at_item(cause)),
+                Ok(case) => self.case(&case, path, case.is_all_of(&item)),
+                Err(NoCase::BuiltIn) => self.built_in += 1,
+                Err(NoCase::NotStatus) => self.count_unjudged(Unjudged::NotStatus),
+                Err(NoCase::NoWrite) => {}
+                Err(NoCase::NoObject) => self.without_object += 1,
+                Err(NoCase::Foreign(why)) => self.problem(at_item(why).skipped_if(!is_named)),
+                Err(NoCase::Broken(why)) => self.problem(at_item(why)),
             }
         }
         has_runs
+    }
+
+    fn crd(&mut self, item: &Item<'_>, path: &Path) {
+        let crd = match files::read_crd(item, path) {
+            Ok(crd) => crd,
+            Err(error) => return self.problem(error),
+        };
+        let (findings, file) = (schemas::findings(&crd, self.engine), files::name(path));
+        self.judged += 1;
+        if findings.is_empty() {
+            self.printer.clean(&ObjectRef::kind(&crd.group, &crd.kind), &Source::in_file(&file, None));
+        }
+        for (place, finding) in findings {
+            self.printer.gap();
+            self.finding(&finding, &Source::in_file(&file, Some(item.line_of(&place))));
+        }
     }
 
     fn count_unjudged(&mut self, reason: Unjudged) {
@@ -240,10 +259,8 @@ impl<'a> Checker<'a> {
             && review.schema().is_none()
             && kinds.insert(kind.clone())
         {
-            let message = format!(
-                "its schema, since --crd has none for {}; every repair is taken to fit",
-                case.written.api_version
-            );
+            let version = &case.written.api_version;
+            let message = format!("its schema, since --crd has none for {version}; every repair is taken to fit");
             self.printer.skipped(Problem::new(kind.clone(), message));
         }
         let mut findings: Vec<_> =
@@ -309,17 +326,12 @@ impl<'a> Checker<'a> {
         if !self.unjudged.is_empty() {
             let reasons: Vec<_> = self.unjudged.iter().map(|(why, count)| format!("{count} because {why}")).collect();
             let writes = counted(self.unjudged.values().sum::<u64>(), "write");
+            let message = format!("{writes} passed unjudged: {}", reasons.join("; "));
             self.printer.gap();
-            self.printer.skipped(Problem::new(
-                ObjectRef::default(),
-                format!("{writes} passed unjudged: {}", reasons.join("; ")),
-            ));
+            self.printer.skipped(Problem::new(ObjectRef::default(), message));
         }
-        let mut summary = format!(
-            "{} in {}.",
-            counted(self.printer.findings(), "finding"),
-            counted(self.judged, if self.schemas { "CRD" } else { "object" })
-        );
+        let judged = counted(self.judged, if self.schemas { "CRD" } else { "object" });
+        let mut summary = format!("{} in {judged}.", counted(self.printer.findings(), "finding"));
         if self.built_in > 0 {
             summary = format!("{summary} Passed over {}.", counted(self.built_in, "built-in object"));
         }
@@ -331,7 +343,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// In YAML, a boolean status is a slip of the pen more often than a controller's habit.
+/// In a YAML file, a boolean status is usually a missing pair of quotes, so the message says that.
 fn unquoted_boolean(finding: &Finding, item: &Item<'_>) -> Option<String> {
     let found = finding.place.as_ref()?.get(&item.value["status"]).filter(|_| finding.rule == "legacy-status")?;
     let word = if found["status"].as_bool()? { "True" } else { "False" };

@@ -1,35 +1,17 @@
 //! `check --schemas`: judges CRDs by themselves.
 
-use std::path::Path;
-
-use super::Checker;
-use crate::files;
-use crate::model::document::Item;
+use crate::engine::review::{Engine, Finding};
 use crate::model::json::{Location, Step};
+use crate::model::schema::Crd;
 use crate::model::status::ObjectRef;
-use crate::report::findings::Source;
 
-impl Checker<'_> {
-    pub(super) fn crd(&mut self, item: &Item<'_>, path: &Path) {
-        let crd = match files::read_crd(item, path) {
-            Ok(crd) => crd,
-            Err(error) => return self.problem(error),
-        };
-        let (kind, file) = (ObjectRef::kind(&crd.group, &crd.kind), files::name(path));
-        self.engine.crds.extend([crd.clone()]);
-        self.judged += 1;
-        let before = self.printer.findings();
-        for (index, version) in crd.versions.iter().enumerate().filter(|(_, version)| version.served) {
-            for finding in self.engine.lint(&kind, &version.name) {
-                let place = in_the_schema(index, &finding.place.clone().unwrap_or_default());
-                self.printer.gap();
-                self.finding(&finding, &Source::in_file(&file, Some(item.line_of(&place))));
-            }
-        }
-        if self.printer.findings() == before {
-            self.printer.clean(&kind, &Source::in_file(&file, None));
-        }
-    }
+/// The findings of each served version, each with its place in the CRD.
+pub(super) fn findings(crd: &Crd, engine: &Engine) -> Vec<(Location, Finding)> {
+    engine.crds.extend([crd.clone()]);
+    let kind = ObjectRef::kind(&crd.group, &crd.kind);
+    let served = crd.versions.iter().enumerate().filter(|(_, version)| version.served);
+    let found = served.flat_map(|(index, it)| engine.lint(&kind, &it.name).into_iter().map(move |it| (index, it)));
+    found.map(|(index, it)| (in_the_schema(index, &it.place.clone().unwrap_or_default()), it)).collect()
 }
 
 /// Where a CRD declares the field that is at `place` in an object.

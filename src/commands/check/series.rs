@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::case::{Case, Reading, custom_resource};
+use super::case::{Case, NoCase, custom_resource};
 use crate::engine::review::request::TIME_KEY;
 use crate::model::document::Item;
 use crate::model::json::bounded;
@@ -31,14 +31,14 @@ pub(super) fn is_audit_event(value: &Value) -> bool {
 }
 
 impl Series {
-    pub(super) fn watch_event<'a>(&mut self, event: &Item<'a>) -> Result<Case<'a>, Reading<'a>> {
+    pub(super) fn watch_event<'a>(&mut self, event: &Item<'a>) -> Result<Case<'a>, NoCase> {
         if event.value["type"] != "ADDED" && event.value["type"] != "MODIFIED" {
-            return Err(Reading::NoWrite);
+            return Err(NoCase::NoWrite);
         }
         self.next(event.field("object"))
     }
 
-    pub(super) fn audit_event<'a>(&mut self, event: &Item<'a>) -> Result<Case<'a>, Reading<'a>> {
+    pub(super) fn audit_event<'a>(&mut self, event: &Item<'a>) -> Result<Case<'a>, NoCase> {
         let log = event.value;
         let query = log["requestURI"].as_str().and_then(|it| it.split_once('?')).map_or("", |(_, query)| query);
         let parameter = |name| query.split('&').find_map(|pair| pair.strip_prefix(name));
@@ -48,16 +48,16 @@ impl Series {
             && parameter("dryRun=").is_none();
         let is_of_the_object = matches!(log["objectRef"]["subresource"].as_str(), None | Some("status"));
         if !was_stored || !is_of_the_object {
-            return Err(Reading::NoWrite);
+            return Err(NoCase::NoWrite);
         } else if log["objectRef"].is_object() && is_built_in(log["objectRef"]["apiGroup"].as_str().unwrap_or_default())
         {
-            return Err(Reading::BuiltIn);
+            return Err(NoCase::BuiltIn);
         }
         // A patch is not an object, so at the level Request only an update of the status has one.
         let is_whole = log["verb"] == "update" && log["objectRef"]["subresource"] == "status";
         let field =
             ["responseObject"].into_iter().chain(is_whole.then_some("requestObject")).find(|it| log[it].is_object());
-        let case = self.next(event.field(field.ok_or(Reading::NoObject)?))?;
+        let case = self.next(event.field(field.ok_or(NoCase::NoObject)?))?;
         Ok(Case {
             user: log["user"]["username"].as_str().unwrap_or_default(),
             field_manager: parameter("fieldManager="),
@@ -67,13 +67,13 @@ impl Series {
     }
 
     /// The first version of an object is judged as it stands, and each later one as a write over the one before.
-    fn next<'a>(&mut self, item: Item<'a>) -> Result<Case<'a>, Reading<'a>> {
-        let mut written = custom_resource(item.value)?;
+    fn next<'a>(&mut self, item: Item<'a>) -> Result<Case<'a>, NoCase> {
+        let written = custom_resource(item.value)?;
         let (subject, resource_version) = (ObjectRef::of(&written), written.resource_version.parse().ok());
         let last = self.0.get(&subject).filter(|last| last.uid == written.uid);
         // A log has concurrent writes in the order in which they were answered.
         if last.is_some_and(|last| resource_version.is_some() && resource_version < last.resource_version) {
-            return Err(Reading::NoWrite);
+            return Err(NoCase::NoWrite);
         }
         let stored = last.and_then(|last| {
             let mut before = item.value.clone();
@@ -82,14 +82,6 @@ impl Series {
         });
         let status = written.status_text().unwrap_or("null").into();
         self.0.insert(subject, LastVersion { uid: written.uid.to_string(), resource_version, status });
-        written.resource_version = "".into();
-        Ok(Case {
-            time: stored.as_ref().and(written.last_change()),
-            item,
-            written,
-            stored,
-            user: "",
-            field_manager: None,
-        })
+        Ok(Case::new(item, written, stored))
     }
 }
