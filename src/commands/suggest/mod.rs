@@ -25,7 +25,7 @@ use crate::commands::audit::watch::samples::WriteSample;
 use crate::commands::audit::{Audit, Selection};
 use crate::commands::flags::{ClusterArgs, JudgeArgs, parse_duration};
 use crate::commands::installed::Cluster;
-use crate::engine::review::Engine;
+use crate::engine::review::{Engine, Purpose};
 use crate::engine::rules::RuleSet;
 use crate::model::schema::Shape;
 use crate::model::status::Object;
@@ -150,10 +150,9 @@ fn is_saved(engine: &Engine, [old, new]: &WriteSample) -> Option<bool> {
     let read = |json| serde_json::from_str::<Object<'_>>(json).ok();
     let (stored, mut written) = read(old).zip(read(new))?;
     written.resource_version = "".into();
-    let repaired =
-        engine.review(&stored, &stored, Timestamp::now()).run(crate::engine::review::Purpose::Mutate).repaired;
+    let repaired = engine.review(&stored, &stored, Timestamp::now()).run(Purpose::Mutate).repaired;
     let stored = repaired.map_or_else(|| stored.clone(), |status| stored.with_status(status));
-    Some(engine.review(&stored, &written, Timestamp::now()).run(crate::engine::review::Purpose::Mutate).saves_write)
+    Some(engine.review(&stored, &written, Timestamp::now()).run(Purpose::Mutate).saves_write)
 }
 
 fn remark_on_report(proposal: &mut Proposal, tally: &Tally) {

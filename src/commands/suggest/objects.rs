@@ -88,15 +88,8 @@ impl StoredEvidence {
                 && value.is_string()
                 && words::split(key).iter().any(|word| END_OF_A_RUN.contains(&word.as_str()))
         };
-        count(
-            &mut self.end_times,
-            status
-                .as_object()
-                .into_iter()
-                .flatten()
-                .filter(is_end)
-                .map(|(key, _)| Location::status().key(key).any_entry()),
-        );
+        let ends = status.as_object().into_iter().flatten().filter(is_end);
+        count(&mut self.end_times, ends.map(|(key, _)| Location::status().key(key).any_entry()));
 
         self.has_generation |= generation_of(status).is_some();
         self.has_stamp |= top.clone().any(|it| it.observed_generation().is_some());
@@ -115,11 +108,8 @@ impl StoredEvidence {
         self.propose_run(proposal, policy);
         self.propose_publishing(proposal, policy);
         for (pattern, message) in &self.request_ids {
-            proposal.entry(
-                "volatile.messagePatterns",
-                pattern.as_str(),
-                format!("A stored message has a request id: {message}"),
-            );
+            let evidence = format!("A stored message has a request id: {message}");
+            proposal.add("volatile.messagePatterns[]", pattern.as_str(), evidence, None);
         }
         // A watch shows whether they really move by themselves.
         for (path, objects) in
@@ -127,7 +117,7 @@ impl StoredEvidence {
         {
             let evidence =
                 format!("Later than the last transition in {}. `suggest --watch` tells more.", self.share(*objects));
-            proposal.risky_entry("volatile.fields", path.to_string(), evidence, HEARTBEAT);
+            proposal.add("volatile.fields[]", path.to_string(), evidence, Some(HEARTBEAT));
         }
     }
 
@@ -141,30 +131,25 @@ impl StoredEvidence {
         let mut lists = BTreeMap::new();
         for (path, specific) in paths::generalize(self.lists.keys(), schema) {
             let (objects, keys) = specific.iter().map(|path| &self.lists[*path]).max().cloned().unwrap_or_default();
-            let keys = declared
-                .get(&path)
-                .filter(|keys| !keys.is_empty())
-                .cloned()
-                .unwrap_or_else(|| keys.into_iter().flatten().collect());
+            let declared_keys = declared.remove(&path).filter(|keys| !keys.is_empty());
+            let keys = declared_keys.unwrap_or_else(|| keys.into_iter().flatten().collect());
             lists.insert(path, (keys, format!("Holds conditions in {}.", self.share(objects))));
         }
+        let is_covered = |path: &Path| {
+            policy.lists.iter().any(|it| it.path == *path) || path.exact().is_some_and(|it| policy.covers_list(&it))
+        };
         // Only a kind that is in use is worth a policy.
-        for (path, keys) in
-            declared.into_iter().filter(|(path, _)| self.objects > 0 && policy.lists.iter().all(|it| it.path != *path))
-        {
-            let is_ours = path.exact().is_some_and(|place| policy.covers_list(&place));
-            if !is_ours {
-                lists.entry(path).or_insert((keys, "The CRD declares conditions here.".to_owned()));
-            }
+        for (path, keys) in declared.into_iter().filter(|(path, _)| self.objects > 0 && !is_covered(path)) {
+            lists.insert(path, (keys, "The CRD declares conditions here.".to_owned()));
         }
         for (path, (keys, evidence)) in lists.into_iter().filter(|(path, _)| path.ends_in_a_field()) {
             if !path.crosses_a_list() {
-                proposal.entry("conditions.lists", json!({"path": path.to_string()}), evidence);
+                proposal.add("conditions.lists[]", json!({"path": path.to_string()}), evidence, None);
             } else if keys.is_empty() {
                 proposal
                     .remark(format!("{path} holds conditions, but no field was found that tells its owners apart."));
             } else {
-                proposal.entry("conditions.lists", json!({"path": path.to_string(), "keys": keys}), evidence);
+                proposal.add("conditions.lists[]", json!({"path": path.to_string(), "keys": keys}), evidence, None);
             }
         }
     }
@@ -184,7 +169,7 @@ impl StoredEvidence {
         {
             let evidence = format!("No object has a summary, and this is in {}.", self.share(objects));
             let caution = "a guess from its name; when it is out of date, Enforce sets it to Unknown";
-            proposal.risky_entry("conditions.summary", name.as_str(), evidence, caution);
+            proposal.add("conditions.summary[]", name.as_str(), evidence, Some(caution));
         }
         for (word, objects) in &self.unknown_words {
             let list = match health::of_state(word, false, &WORDS, policy) {
@@ -201,7 +186,7 @@ impl StoredEvidence {
             };
             let evidence = format!("A condition's status in {}.", self.share(*objects));
             let caution = "Enforce rewrites this value; if the controller reads it back, use conditions.projectTo";
-            proposal.risky_entry(&format!("conditions.statuses.{list}"), word.as_str(), evidence, caution);
+            proposal.add(&format!("conditions.statuses.{list}[]"), word.as_str(), evidence, Some(caution));
         }
     }
 
@@ -212,13 +197,10 @@ impl StoredEvidence {
             .find(|name| matches!(words::of_type(name).as_slice(), [word] if WORDS.finished.has(Some(word))));
         let end = self.end_times.iter().max_by_key(|(_, objects)| **objects);
         if let Some((result, (time, objects))) = result.zip(end).filter(|_| policy.completion.is_none()) {
-            let line = proposal.set(
-                "completion.condition",
-                result.as_str(),
-                "It runs to an end, and this says how.".to_owned(),
-            );
-            line.caution("False must mean that it has failed, and not that it is still running");
-            proposal.set("completion.time", time.to_string(), format!("Set in {}.", self.share(*objects)));
+            let evidence = "It runs to an end, and this says how.".to_owned();
+            let caution = "False must mean that it has failed, and not that it is still running";
+            proposal.add("completion.condition", result.as_str(), evidence, Some(caution));
+            proposal.add("completion.time", time.to_string(), format!("Set in {}.", self.share(*objects)), None);
         }
     }
 
@@ -237,13 +219,13 @@ impl StoredEvidence {
                 self.unknown_health.as_ref().map(|it| format!("; they would hang on {it}")).unwrap_or_default();
             let caution =
                 format!("needs `status-guard widen`; waits then hold out for Ready, and fail on a failure{unread}");
-            proposal.risky_entry("publish", Published::Ready.as_str(), evidence, &caution);
+            proposal.add("publish[]", Published::Ready.as_str(), evidence, Some(&caution));
         }
         if self.has_stamp && !self.has_generation && !policy.publish.contains(&Published::ObservedGeneration) {
             let evidence =
                 "Conditions have an observedGeneration, and the status has none for Helm and Flux to read.".to_owned();
             let caution = "needs `status-guard widen`; waits then hold out for the controller";
-            proposal.risky_entry("publish", Published::ObservedGeneration.as_str(), evidence, caution);
+            proposal.add("publish[]", Published::ObservedGeneration.as_str(), evidence, Some(caution));
         }
     }
 }
@@ -289,12 +271,8 @@ fn declared_lists(shape: Shape<'_>, path: &Path, keys: &[String], found: &mut BT
         found.insert(path.clone(), keys.to_vec());
     } else if shape.type_name() == Some("array") {
         let own = shape.keys().into_iter().flatten().map(ToString::to_string);
-        declared_lists(
-            shape.entry(),
-            &path.then(Segment::Entries),
-            &keys.iter().cloned().chain(own).collect::<Vec<_>>(),
-            found,
-        );
+        let keys: Vec<_> = keys.iter().cloned().chain(own).collect();
+        declared_lists(shape.entry(), &path.then(Segment::Entries), &keys, found);
     } else if shape.is_map() {
         declared_lists(shape.field(""), &path.then(Segment::Values), keys, found);
     } else {

@@ -18,21 +18,11 @@ pub(super) struct Proposal {
     remarks: Vec<String>,
 }
 
-pub(super) struct ProposedLine {
-    /// Such as `volatile.fields`.
+struct ProposedLine {
+    /// Such as `completion.time`, or `volatile.fields[]` for one entry of a list.
     field: String,
     value: Value,
-    /// The value is one entry of a list.
-    is_entry: bool,
-    evidence: String,
-    caution: Option<String>,
-}
-
-impl ProposedLine {
-    /// Says how this line could hurt.
-    pub(super) fn caution(&mut self, text: &str) {
-        self.caution = Some(text.to_owned());
-    }
+    comments: Vec<String>,
 }
 
 impl Proposal {
@@ -42,47 +32,20 @@ impl Proposal {
         Self { kind: kind.id.clone(), name, lines: Vec::new(), remarks: Vec::new() }
     }
 
-    /// Adds an entry to a list, unless it is there already or is past what a policy takes.
-    pub(super) fn entry(
-        &mut self,
-        field: &str,
-        value: impl Into<Value>,
-        evidence: String,
-    ) -> Option<&mut ProposedLine> {
-        let value = value.into();
-        self.has_room_for(field, &value).then(|| {
-            self.lines.push_mut(ProposedLine {
-                field: field.to_owned(),
-                value,
-                is_entry: true,
-                evidence,
-                caution: None,
-            })
-        })
+    /// Sets a field, or adds an entry to one that ends in `[]`. `caution` says how the line could hurt.
+    pub(super) fn add(&mut self, field: &str, value: impl Into<Value>, evidence: String, caution: Option<&str>) {
+        let comments = [evidence].into_iter().chain(caution.map(|it| format!("CAUTION: {it}"))).collect();
+        self.add_if_it_fits(ProposedLine { field: field.to_owned(), value: value.into(), comments });
     }
 
-    /// An entry, with how it could hurt.
-    pub(super) fn risky_entry(&mut self, field: &str, value: impl Into<Value>, evidence: String, caution: &str) {
-        if let Some(line) = self.entry(field, value, evidence) {
-            line.caution(caution);
+    fn add_if_it_fits(&mut self, new: ProposedLine) {
+        let entries: Vec<_> = self.lines.iter().filter(|line| line.field == new.field).map(|it| &it.value).collect();
+        if entries.len() < MAX_ENTRIES
+            && !entries.contains(&&new.value)
+            && new.value.to_string().len() <= MAX_VALUE_BYTES
+        {
+            self.lines.push(new);
         }
-    }
-
-    fn has_room_for(&self, field: &str, value: &Value) -> bool {
-        let mut entries = self.lines.iter().filter(|line| line.field == field);
-        entries.clone().count() < MAX_ENTRIES
-            && value.to_string().len() <= MAX_VALUE_BYTES
-            && entries.all(|line| line.value != *value)
-    }
-
-    pub(super) fn set(&mut self, field: &str, value: impl Into<Value>, evidence: String) -> &mut ProposedLine {
-        self.lines.push_mut(ProposedLine {
-            field: field.to_owned(),
-            value: value.into(),
-            is_entry: false,
-            evidence,
-            caution: None,
-        })
     }
 
     /// Something worth knowing that the policy does not act on.
@@ -90,43 +53,26 @@ impl Proposal {
         self.remarks.push(text);
     }
 
-    /// A list replaces the one in force, and this policy replaces an earlier suggestion. Neither may lose anything.
+    /// Repeats what applying the policy would otherwise drop: the entries in force of each list that it sets, and all
+    /// of an earlier suggestion with its name.
     pub(super) fn keep(&mut self, in_force: &[Origin]) {
-        if self.lines.is_empty() {
-            return;
-        }
         let new = std::mem::take(&mut self.lines);
-        for Origin { field, value, source } in in_force.iter().filter(|it| it.field != "mode") {
-            let is_proposed = new.iter().any(|line| line.field == *field);
+        for Origin { field, value, source } in in_force.iter().filter(|it| !new.is_empty() && it.field != "mode") {
+            let is_proposed = new.iter().any(|line| line.field.trim_end_matches("[]") == field);
             let is_ours = *source == format!("policy {}", self.name);
-            let evidence = || {
-                if source == "default" {
-                    "The default.".to_owned()
-                } else {
-                    format!("In force now, from the {source}.")
-                }
+            let (field, kept) = match value {
+                Value::Array(entries) if is_proposed || is_ours => (format!("{field}[]"), entries.as_slice()),
+                _ if is_ours && !is_proposed => (field.clone(), std::slice::from_ref(value)),
+                _ => continue,
             };
-            match value {
-                Value::Array(entries) if is_proposed || is_ours => {
-                    let line = |value: &Value| ProposedLine {
-                        field: field.clone(),
-                        value: value.clone(),
-                        is_entry: true,
-                        evidence: evidence(),
-                        caution: None,
-                    };
-                    self.lines.extend(entries.iter().map(line));
-                }
-                _ if is_ours && !is_proposed => {
-                    self.set(field, value.clone(), evidence());
-                }
-                _ => {}
-            }
+            let why =
+                if source == "default" { "The default.".into() } else { format!("In force now, from the {source}.") };
+            let line =
+                |it: &Value| ProposedLine { field: field.clone(), value: it.clone(), comments: vec![why.clone()] };
+            self.lines.extend(kept.iter().map(line));
         }
         for line in new {
-            if !line.is_entry || self.has_room_for(&line.field, &line.value) {
-                self.lines.push(line);
-            }
+            self.add_if_it_fits(line);
         }
     }
 
@@ -144,27 +90,25 @@ impl Proposal {
         if self.lines.is_empty() {
             return (!self.remarks.is_empty()).then(|| format!("\n{}\n", text.join("\n")));
         }
-        let scope = format!("  match: {{groups: [{}], kinds: [{}]}}", json!(self.kind.group), json!(self.kind.kind));
-        text.extend([
-            format!("apiVersion: {API_VERSION}\nkind: {KIND}\nmetadata:\n  name: {}\nspec:", printable(&self.name)),
-            scope,
-        ]);
+        text.push(format!("apiVersion: {API_VERSION}\nkind: {KIND}\nmetadata:\n  name: {}", printable(&self.name)));
+        text.push(format!(
+            "spec:\n  match: {{groups: [{}], kinds: [{}]}}",
+            json!(self.kind.group),
+            json!(self.kind.kind)
+        ));
 
         let mut lines: Vec<_> = self.lines.iter().collect();
         lines.sort_by_key(|line| &line.field);
         let mut open: Vec<&str> = Vec::new();
-        for line in lines {
-            let mut keys: Vec<_> = line.field.split('.').collect();
-            let lead = if line.is_entry { "-".to_owned() } else { format!("{}:", keys.pop().unwrap_or_default()) };
+        for ProposedLine { field, value, comments } in lines {
+            let mut keys: Vec<_> = field.trim_end_matches("[]").split('.').collect();
+            let lead = if field.ends_with("[]") { "-".into() } else { format!("{}:", keys.pop().unwrap_or_default()) };
             let shared = open.iter().zip(&keys).take_while(|(open, key)| open == key).count();
-            text.extend(
-                keys.iter().enumerate().skip(shared).map(|(depth, key)| format!("{:1$}{key}:", "", 2 * depth + 2)),
-            );
+            text.extend((shared..keys.len()).map(|depth| format!("{}{}:", "  ".repeat(depth + 1), keys[depth])));
             let indent = 2 * keys.len() + 2;
-            text.push(comment(indent, &line.evidence));
-            text.extend(line.caution.as_ref().map(|caution| comment(indent, &format!("CAUTION: {caution}"))));
+            text.extend(comments.iter().map(|it| comment(indent, it)));
             // JSON is YAML, and keeps any text from being read as something else.
-            text.push(format!("{:indent$}{lead} {}", "", printable_json(&line.value.to_string())));
+            text.push(format!("{:indent$}{lead} {}", "", printable_json(&value.to_string())));
             open = keys;
         }
         Some(format!("---\n{}\n", text.join("\n")))

@@ -17,8 +17,16 @@ use crate::policy::Policy;
 
 pub(super) const HEARTBEAT: &str = "if this is a heartbeat that something reads, or the controller schedules its work by it, it will \
     find an old time";
-const OTHER_VALUE: &str =
-    "a change of this field alone is no longer stored, so whatever reads it will find an old value";
+
+/// The policy's list that masks a field's changes, and how that could hurt.
+type Remedy = (&'static str, &'static str);
+const TIME: Remedy = ("volatile.fields[]", HEARTBEAT);
+const COUNTER: Remedy = (
+    "volatile.fields[]",
+    "a change of this field alone is no longer stored, so whatever reads it will find an old value",
+);
+const ORDER: Remedy = ("volatile.unorderedLists[]", "if the order is a ranking, a new one is no longer stored");
+
 /// A field with one of these in its name counts or identifies passes of the controller, and not its work.
 const BOOKKEEPING: [&str; 12] = [
     "attempt",
@@ -38,9 +46,7 @@ const BOOKKEEPING: [&str; 12] = [
 /// A change that says nothing new.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum NoiseKind {
-    Time(Path),
-    Bookkeeping(Path),
-    Order(Path),
+    Field(Remedy, Path),
     MessagePart(String),
 }
 
@@ -61,35 +67,23 @@ pub(super) fn propose(proposal: &mut Proposal, writes: &[WriteSample], policy: &
 
     let evidence =
         |count: usize, example: &str| format!("Changed in {} with no news, {example}.", counted(count, "write"));
-    for (field, make, caution) in [
-        ("volatile.fields", NoiseKind::Time as fn(Path) -> NoiseKind, HEARTBEAT),
-        ("volatile.fields", NoiseKind::Bookkeeping, OTHER_VALUE),
-        ("volatile.unorderedLists", NoiseKind::Order, "if the order is a ranking, a new one is no longer stored"),
-    ] {
-        let of_this_sort = seen.keys().filter_map(|noise| noise.path().filter(|path| make((*path).clone()) == *noise));
-        for (path, specific) in paths::generalize(of_this_sort, schema) {
-            let found = specific.iter().filter_map(|path| seen.get(&make((*path).clone()))).max();
-            if let Some((count, example)) = found {
-                proposal.risky_entry(field, path.to_string(), evidence(*count, example), caution);
+    let (mut fields, mut parts) = (BTreeMap::<_, BTreeMap<_, _>>::new(), Vec::new());
+    for (noise, found) in seen {
+        match noise {
+            NoiseKind::Field(remedy, path) => drop(fields.entry(remedy).or_default().insert(path, found)),
+            NoiseKind::MessagePart(pattern) => parts.push((pattern, found)),
+        }
+    }
+    for ((field, caution), seen) in fields {
+        for (path, specific) in paths::generalize(seen.keys(), schema) {
+            if let Some((count, example)) = specific.iter().map(|path| &seen[*path]).max() {
+                proposal.add(field, path.to_string(), evidence(*count, example), Some(caution));
             }
         }
     }
-    let mut parts: Vec<_> = seen
-        .iter()
-        .filter_map(|(noise, found)| if let NoiseKind::MessagePart(it) = noise { Some((it, found)) } else { None })
-        .collect();
     parts.sort_by_key(|(pattern, _)| std::cmp::Reverse(pattern.len()));
     for (pattern, (count, example)) in parts {
-        proposal.entry("volatile.messagePatterns", pattern.as_str(), evidence(*count, example));
-    }
-}
-
-impl NoiseKind {
-    fn path(&self) -> Option<&Path> {
-        match self {
-            Self::Time(path) | Self::Bookkeeping(path) | Self::Order(path) => Some(path),
-            Self::MessagePart(_) => None,
-        }
+        proposal.add("volatile.messagePatterns[]", pattern, evidence(count, &example), None);
     }
 }
 
@@ -109,8 +103,8 @@ fn noise(change: &FieldChange<'_>, condition_lists: &[Location], policy: &Policy
     let is_scalar = |value: &Value| value.is_string() || value.is_number();
     let is_bookkeeping = || words::split(key).iter().any(|word| BOOKKEEPING.contains(&word.as_str()));
     match change.from.as_str().zip(change.to.as_str()) {
-        _ if change.is_reordering => Some(vec![NoiseKind::Order(path)]),
-        _ if time::is_time(change.from) && time::is_time(change.to) => Some(vec![NoiseKind::Time(path)]),
+        _ if change.is_reordering => Some(vec![NoiseKind::Field(ORDER, path)]),
+        _ if time::is_time(change.from) && time::is_time(change.to) => Some(vec![NoiseKind::Field(TIME, path)]),
         Some((from, to)) if key == MESSAGE => {
             if policy.volatile.mask(from) == policy.volatile.mask(to) {
                 return Some(Vec::new());
@@ -118,7 +112,7 @@ fn noise(change: &FieldChange<'_>, condition_lists: &[Location], policy: &Policy
             Some(messages::differences(from, to)?.into_iter().map(NoiseKind::MessagePart).collect())
         }
         _ if is_scalar(change.from) && is_scalar(change.to) && is_bookkeeping() => {
-            Some(vec![NoiseKind::Bookkeeping(path)])
+            Some(vec![NoiseKind::Field(COUNTER, path)])
         }
         // Masking all of any other text would also hide the next, different error.
         _ => None,
