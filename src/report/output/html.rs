@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::digest::Digest;
+use super::digest::{Digest, FaultDigest};
 use crate::engine::waits::Trust;
 use crate::model::status::time;
 use crate::model::text::printable;
@@ -34,21 +34,17 @@ pub(super) fn render<'a>(digest: &Digest, problems: impl Iterator<Item = &'a Pro
 
 fn totals(digest: &Digest) -> String {
     let sum = |counts: &mut dyn Iterator<Item = u64>| counts.fold(0, u64::saturating_add);
-    let (writes, saved) =
-        (sum(&mut digest.writes.values().map(|it| it.0)), sum(&mut digest.writes.values().map(|it| it.1)));
-    let untrusted = digest.waits.iter().filter(|it| it.kstatus.trust.max(it.kubectl.trust) == Trust::No).count();
-    let totals = [
-        Some((
-            sum(&mut digest.faults.values().map(super::digest::FaultDigest::count)).to_string(),
-            "findings".to_owned(),
-        )),
-        (writes > 0).then(|| (format!("{}%", percent(saved, writes)), format!("of {writes} writes say nothing new"))),
-        (!digest.waits.is_empty())
-            .then(|| (format!("{untrusted} of {}", digest.waits.len()), "kinds mislead a wait".to_owned())),
-    ];
-    let tiles: Vec<_> =
-        totals.iter().flatten().map(|(figure, label)| format!("<div><b>{figure}</b>{label}</div>")).collect();
-    format!("<div class=totals>{}</div>", tiles.concat())
+    let mut tiles = vec![format!("<b>{}</b>findings", sum(&mut digest.faults.values().map(FaultDigest::count)))];
+    let writes = sum(&mut digest.writes.values().map(|it| it.0));
+    if writes > 0 {
+        let saved = percent(sum(&mut digest.writes.values().map(|it| it.1)), writes);
+        tiles.push(format!("<b>{saved}%</b>of {writes} writes say nothing new"));
+    }
+    if !digest.waits.is_empty() {
+        let untrusted = digest.waits.iter().filter(|it| it.kstatus.trust.max(it.kubectl.trust) == Trust::No).count();
+        tiles.push(format!("<b>{untrusted} of {}</b>kinds mislead a wait", digest.waits.len()));
+    }
+    format!("<div class=totals><div>{}</div></div>", tiles.join("</div><div>"))
 }
 
 fn writes(digest: &Digest) -> String {
@@ -89,16 +85,11 @@ fn findings(digest: &Digest) -> String {
         format!("<td>{kind}<td class='short {action}'>{}<td>{}<td class=long>{message}", text(rule), fault.count())
     });
     let key = "<p><span class='key bad'>Enforce denies</span><span class='key repair'>Enforce repairs</span><span class='key warn'>A warning</span></p>";
-    match table(&["Kind", "Writer", "", "Findings"], bars).zip(table(&["Kind", "Rule", "Count", "For example"], rules))
-    {
-        Some((bars, rules)) => {
-            format!(
-                "<h2>Findings by kind and writer</h2>{key}{bars}{}<h2>Findings by rule</h2>{rules}",
-                rest(ranked.len())
-            )
-        }
-        None => "<h2>Findings</h2><p>None.</p>".to_owned(),
-    }
+    let (bars, more) = (table(&["Kind", "Writer", "", "Findings"], bars), rest(ranked.len()));
+    let Some((bars, rules)) = bars.zip(table(&["Kind", "Rule", "Count", "For example"], rules)) else {
+        return "<h2>Findings</h2><p>None.</p>".to_owned();
+    };
+    format!("<h2>Findings by kind and writer</h2>{key}{bars}{more}<h2>Findings by rule</h2>{rules}")
 }
 
 fn waits(digest: &Digest) -> String {

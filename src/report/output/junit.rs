@@ -1,8 +1,9 @@
 //! A test report: a suite for each file or kind, and a case for each finding.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStatus, TestSuite};
 
 use crate::engine::review::Finding;
 use crate::model::status::ObjectRef;
@@ -10,7 +11,7 @@ use crate::model::text::printable;
 use crate::report::findings::{Problem, Source};
 
 #[derive(Default)]
-pub(super) struct Suites(BTreeMap<String, Vec<TestCase>>);
+pub(super) struct Suites(BTreeMap<String, TestSuite>);
 
 impl Suites {
     pub(super) fn finding(&mut self, finding: &Finding, source: &Source, fails: bool) {
@@ -36,25 +37,26 @@ impl Suites {
         self.add(&source.name(subject), TestCase::new(xml(&subject.title()), TestCaseStatus::success()));
     }
 
-    pub(super) fn problem(&mut self, problem: &Problem, mut status: TestCaseStatus) {
-        status.set_message(xml(&problem.message));
-        let case = TestCase::new(xml(&problem.source.position(&problem.subject)), status);
-        self.add(&problem.source.name(&problem.subject), case);
-    }
-
     fn add(&mut self, suite: &str, mut case: TestCase) {
         case.set_classname(xml(suite));
-        self.0.entry(xml(suite)).or_default().push(case);
+        self.0.entry(xml(suite)).or_insert_with(|| TestSuite::new(xml(suite))).add_test_case(case);
     }
 
     /// The report starts with its totals, so it cannot be written sooner.
-    pub(super) fn write(self, out: impl std::io::Write) -> Result<(), quick_junit::SerializeError> {
-        let mut report = Report::new("status-guard");
-        for (name, cases) in self.0 {
-            let mut suite = TestSuite::new(name);
-            suite.add_test_cases(cases);
-            report.add_test_suite(suite);
+    pub(super) fn write(
+        mut self,
+        errors: &[Problem],
+        skipped: &[Problem],
+        out: impl Write,
+    ) -> Result<(), SerializeError> {
+        let errors = errors.iter().map(|it| (it, TestCaseStatus::non_success(NonSuccessKind::Error)));
+        for (problem, mut status) in errors.chain(skipped.iter().map(|it| (it, TestCaseStatus::skipped()))) {
+            status.set_message(xml(&problem.message));
+            let case = TestCase::new(xml(&problem.source.position(&problem.subject)), status);
+            self.add(&problem.source.name(&problem.subject), case);
         }
+        let mut report = Report::new("status-guard");
+        report.add_test_suites(self.0.into_values());
         report.serialize(out)
     }
 }

@@ -1,7 +1,8 @@
-//! Standard error. Once `serve` has called [`queue`], a reader that has stopped costs lines and never holds anything up.
+//! Standard error. Once `serve` has called [`queue`], writing never blocks: if nobody reads, lines are dropped.
 
 use std::io::{self, Write};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, SyncSender};
 use std::time::{Duration, Instant};
 
@@ -12,13 +13,8 @@ use super::text::without_commands;
 const MAX_QUEUED_LINES: usize = 1024;
 const FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
 
-static QUEUE: OnceLock<(SyncSender<QueueEntry>, Counter)> = OnceLock::new();
-
-enum QueueEntry {
-    Line(Vec<u8>),
-    /// Dropped once all before it is written.
-    Flush(SyncSender<()>),
-}
+static QUEUE: OnceLock<(SyncSender<Vec<u8>>, Counter)> = OnceLock::new();
+static UNWRITTEN_LINES: AtomicUsize = AtomicUsize::new(0);
 
 /// A line on standard error. Unlike `eprintln!`, it cannot panic.
 pub(crate) fn note(line: &str) {
@@ -28,13 +24,11 @@ pub(crate) fn note(line: &str) {
 /// From now on a thread writes the lines. Gives the count of those that it could not keep up with.
 pub(crate) fn queue() -> Counter {
     let start = || {
-        let (sender, lines) = mpsc::sync_channel(MAX_QUEUED_LINES);
+        let (sender, lines) = mpsc::sync_channel::<Vec<u8>>(MAX_QUEUED_LINES);
         std::thread::spawn(move || {
-            for queued in lines {
-                match queued {
-                    QueueEntry::Line(line) => drop(anstream::stderr().write_all(&line)),
-                    QueueEntry::Flush(waiting) => drop(waiting),
-                }
+            for line in lines {
+                anstream::stderr().write_all(&line).ok();
+                UNWRITTEN_LINES.fetch_sub(1, Ordering::Relaxed);
             }
         });
         (sender, Counter::default())
@@ -44,13 +38,10 @@ pub(crate) fn queue() -> Counter {
 
 /// Waits a moment for the queued lines to be written.
 pub(crate) fn flush() {
-    let Some((sender, _)) = QUEUE.get() else { return };
-    let ((waiting, written), deadline) = (mpsc::sync_channel(0), Instant::now() + FLUSH_TIMEOUT);
-    while sender.try_send(QueueEntry::Flush(waiting.clone())).is_err() && Instant::now() < deadline {
-        std::thread::sleep(Duration::from_millis(10));
+    let deadline = Instant::now() + FLUSH_TIMEOUT;
+    while UNWRITTEN_LINES.load(Ordering::Relaxed) > 0 && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(1));
     }
-    drop(waiting);
-    written.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok();
 }
 
 /// Each write must be whole lines, as the log's are.
@@ -58,12 +49,13 @@ pub(crate) struct Stderr;
 
 impl Write for Stderr {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        match QUEUE.get() {
-            Some((sender, dropped)) if sender.try_send(QueueEntry::Line(line.to_vec())).is_err() => {
-                dropped.inc();
-            }
-            Some(_) => {}
-            None => anstream::stderr().write_all(line)?,
+        let Some((sender, dropped)) = QUEUE.get() else {
+            return anstream::stderr().write_all(line).map(|()| line.len());
+        };
+        UNWRITTEN_LINES.fetch_add(1, Ordering::Relaxed);
+        if sender.try_send(line.to_vec()).is_err() {
+            UNWRITTEN_LINES.fetch_sub(1, Ordering::Relaxed);
+            dropped.inc();
         }
         Ok(line.len())
     }

@@ -11,6 +11,12 @@ pub(crate) struct Stdout {
     outcome: io::Result<()>,
 }
 
+impl Default for Stdout {
+    fn default() -> Self {
+        Self { writer: BufWriter::new(Box::new(io::stdout())), outcome: Ok(()) }
+    }
+}
+
 impl Stdout {
     /// Keeps colour only where it is wanted.
     pub(crate) fn styled() -> Self {
@@ -19,17 +25,13 @@ impl Stdout {
 
     /// Prints all of a command's output at once.
     pub(crate) fn print(text: impl std::fmt::Display) -> Result<ExitCode> {
-        let mut out = Self::plain();
+        let mut out = Self::default();
         out.write(text);
         out.finish().map(|()| ExitCode::SUCCESS)
     }
 
     pub(crate) fn json(value: &serde_json::Value) -> Result<ExitCode> {
         Self::print(crate::model::text::printable_json(&format!("{value:#}\n")))
-    }
-
-    pub(super) fn plain() -> Self {
-        Self { writer: BufWriter::new(Box::new(io::stdout())), outcome: Ok(()) }
     }
 
     pub(crate) fn write(&mut self, text: impl std::fmt::Display) {

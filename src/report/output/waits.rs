@@ -1,6 +1,7 @@
 //! What waits conclude, for people.
 
-use super::{Printer, Table, Tone, cell};
+use super::printer::Printer;
+use super::text::{Table, Tone, cell};
 use crate::engine::waits::{Conclusion, KindWaits, Trust, WaitProblem, Waits};
 use crate::model::text::printable;
 
@@ -32,12 +33,8 @@ impl Printer {
         };
         let mut table = Table::new(&["KIND", "HELM, FLUX", "KUBECTL WAIT", "WHY"]);
         for it in &kinds {
-            table.row([
-                cell(it.kind.qualified_kind()),
-                trust(it.kstatus.trust),
-                trust(it.kubectl.trust),
-                cell(it.explanation()),
-            ]);
+            let (kind, why) = (cell(it.kind.qualified_kind()), cell(it.explanation()));
+            table.row([kind, trust(it.kstatus.trust), trust(it.kubectl.trust), why]);
         }
         if !table.is_empty() {
             self.heading("Can a wait be trusted?");
