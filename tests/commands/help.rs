@@ -58,3 +58,16 @@ fn help_fits_one_screen_and_lists_every_command_under_a_job() {
         "{commands:?}: {help}"
     );
 }
+
+#[test]
+fn the_short_help_of_serve_has_a_dozen_flags_and_the_long_one_has_all() {
+    let flags = |line: &str| -> Vec<String> {
+        let help = Folder::new().run(line).stdout;
+        let rows = help.lines().filter(|row| row.starts_with("      --") || row.starts_with("  -"));
+        rows.filter_map(|row| row.split(' ').find(|word| word.starts_with("--"))).map(str::to_owned).collect()
+    };
+    let (short, long) = (flags("serve -h"), flags("serve --help"));
+    assert_eq!(short.iter().filter(|flag| *flag != "--help").count(), 12, "{short:?}");
+    assert!(short.iter().all(|flag| long.contains(flag)) && short.iter().any(|flag| flag == "--mode"), "{short:?}");
+    assert!(long.iter().any(|flag| flag == "--ca-secret") && long.len() > 36, "{long:?}");
+}

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use clap::ArgGroup;
 use clap::builder::RangedU64ValueParser;
+use clap::{Arg, ArgGroup};
 
 use super::logging::LogArgs;
 use super::reporting::ReportArgs;
@@ -21,7 +21,29 @@ const LOCAL_CONFIGURATION: &str = "status-guard-local";
 const SHORTEST_LEAF: Duration = Duration::from_secs(6);
 const LONGEST_CA: Duration = Duration::from_hours(100 * 365 * 24);
 
+/// The flags that a person types, which `-h` shows. The others are mostly the chart's.
+const SHORT_HELP: [&str; 12] = [
+    "mode",
+    "policy",
+    "crd",
+    "strict",
+    "listen",
+    "metrics-listen",
+    "cluster",
+    "register",
+    "kubeconfig",
+    "fail-on",
+    "output",
+    "record",
+];
+
+fn hide_unless_typed(flag: Arg) -> Arg {
+    let is_typed = flag.get_long().is_some_and(|name| SHORT_HELP.contains(&name));
+    flag.hide_short_help(!is_typed)
+}
+
 #[derive(Debug, clap::Args)]
+#[command(mut_args = hide_unless_typed)]
 // The chart's extraArgs come last, and win.
 #[command(args_override_self = true)]
 #[command(group = ArgGroup::new("connected").args(["cluster", "register"]).multiple(true))]
@@ -193,7 +215,7 @@ impl ServeArgs {
         Settings { mode: self.mode, strict: self.judge.strict, dry_run: self.dry_run }
     }
 
-    /// What clap cannot say.
+    /// The checks across flags that clap cannot express.
     pub(super) fn check(&self) -> Result<()> {
         let Lifetimes { authority, leaf } = self.tls.lifetimes();
         ensure!(leaf >= SHORTEST_LEAF, "--leaf-lifetime must be at least {SHORTEST_LEAF:?}");
