@@ -1,6 +1,9 @@
 //! Walks the outer levels of JSON text, and leaves the values that it passes as text.
 //!
 //! A value is checked only when it is parsed. For one that never is, closed brackets and quotes are enough.
+//!
+//! `serde_json`'s `RawValue` validates all that it passes. On the small and the large review in `bench/`, it takes 5 and
+//! 11 times as many instructions, which is why this reader exists.
 
 use std::borrow::Cow;
 

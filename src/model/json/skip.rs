@@ -1,7 +1,6 @@
 //! Finds the end of a JSON object or list without reading what is in it.
 //!
-//! Most of a review is `spec` and `managedFields`, which only need to be stepped over. Looking at 64 bytes at a time
-//! does that several times faster than a parser can.
+//! Most of a review is `spec` and `managedFields`, which only need to be stepped over. This looks at 64 bytes at a time.
 
 use wide::u8x16;
 
