@@ -9,9 +9,9 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Arg, ArgGroup};
 
 use super::logging::LogArgs;
-use super::reporting::ReportArgs;
 use crate::commands::flags::{ClusterArgs, JudgeArgs, parse_duration};
 use crate::policy::{Mode, Settings};
+use crate::report::output::{FailOn, Format};
 use crate::server::controllers::registration::CrdSelection;
 use crate::server::controllers::registration::local::Address;
 use crate::server::tls::Lifetimes;
@@ -210,6 +210,30 @@ pub(super) struct TlsArgs {
     pub(super) client_name: Vec<String>,
 }
 
+#[derive(Debug, clap::Args)]
+#[group(id = "recording")]
+pub(super) struct ReportArgs {
+    /// Add findings to the cluster's `StatusReport` of each kind, which `report` reads
+    #[arg(long, requires = "connected")]
+    pub(super) reports: bool,
+
+    /// In Enforce, write an Event on each object whose write is denied or whose condition gets another status
+    #[arg(long, requires = "connected")]
+    pub(super) events: bool,
+
+    /// How often to write reports
+    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = parse_duration)]
+    pub(super) report_interval: Duration,
+
+    /// On exit, print the findings, and exit 1 for those with this action or a later one of warn, repair, deny [default without a value: warn]
+    #[arg(long, value_name = "ACTION", value_enum, ignore_case = true, num_args = 0..=1, default_missing_value = "warn")]
+    pub(super) fail_on: Option<FailOn>,
+
+    /// How --fail-on prints the findings
+    #[arg(short, long, value_name = "FORMAT", value_enum, ignore_case = true, requires = "fail_on")]
+    pub(super) output: Option<Format>,
+}
+
 impl ServeArgs {
     pub(super) fn settings(&self) -> Settings {
         Settings { mode: self.mode, strict: self.judge.strict, dry_run: self.dry_run }
@@ -241,6 +265,17 @@ impl SelectionArgs {
     pub(super) fn selection(&self) -> CrdSelection {
         let Self { include_group, exclude_group, include_kind, exclude_kind } = self.clone();
         CrdSelection { include_group, exclude_group, include_kind, exclude_kind }
+    }
+}
+
+impl ReportArgs {
+    pub(super) fn is_a_gate(&self) -> bool {
+        self.fail_on.is_some()
+    }
+
+    /// Whether standard output is for a program to parse, and so must hold nothing but the findings.
+    pub(super) fn owns_stdout(&self) -> bool {
+        self.output.is_some_and(|format| format != Format::Table)
     }
 }
 

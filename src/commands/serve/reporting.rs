@@ -11,11 +11,11 @@ use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::wiring::Wiring;
-use crate::commands::flags::{OutputArgs, parse_duration};
+use crate::commands::flags::OutputArgs;
 use crate::engine::rules::RuleSet;
 use crate::model::text::counted;
 use crate::report::findings::{MAX_KINDS, Source, Tallies, Tally};
-use crate::report::output::{FailOn, Format, Printer, note};
+use crate::report::output::{Printer, note};
 use crate::server::controllers::events::Events;
 use crate::server::controllers::reports::Publisher;
 use crate::server::webhook::retries::RetryFilter;
@@ -23,41 +23,6 @@ use crate::server::webhook::retries::RetryFilter;
 /// The last flush must fit into the pod's grace period.
 const LAST_FLUSH: Duration = Duration::from_secs(8);
 const LAST_FLUSH_PAUSE: Duration = Duration::from_millis(250);
-
-#[derive(Clone, Debug, clap::Args)]
-#[group(id = "recording")]
-pub(crate) struct ReportArgs {
-    /// Add findings to the cluster's `StatusReport` of each kind, which `report` reads
-    #[arg(long, requires = "connected")]
-    reports: bool,
-
-    /// In Enforce, write an Event on each object whose write is denied or whose condition gets another status
-    #[arg(long, requires = "connected")]
-    events: bool,
-
-    /// How often to write reports
-    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = parse_duration)]
-    report_interval: Duration,
-
-    /// On exit, print the findings, and exit 1 for those with this action or a later one of warn, repair, deny [default without a value: warn]
-    #[arg(long, value_name = "ACTION", value_enum, ignore_case = true, num_args = 0..=1, default_missing_value = "warn")]
-    fail_on: Option<FailOn>,
-
-    /// How --fail-on prints the findings
-    #[arg(short, long, value_name = "FORMAT", value_enum, ignore_case = true, requires = "fail_on")]
-    output: Option<Format>,
-}
-
-impl ReportArgs {
-    pub(super) fn is_a_gate(&self) -> bool {
-        self.fail_on.is_some()
-    }
-
-    /// Whether standard output is for a program to parse, and so must hold nothing but the findings.
-    pub(crate) fn owns_stdout(&self) -> bool {
-        self.output.is_some_and(|format| format != Format::Table)
-    }
-}
 
 pub(crate) struct Reporting {
     gate: Option<OutputArgs>,
