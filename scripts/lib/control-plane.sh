@@ -50,15 +50,14 @@ stop_control_plane() {
 }
 
 start_control_plane() {
-  local tools etcd_url peer_url port token
+  local tools etcd_url port token
   tools=$("$(dirname "${BASH_SOURCE[0]}")/../tools" etcd kube-apiserver kubectl) || return
   PLANE_DIR=$(mktemp -d)
   trap stop_control_plane EXIT
   export PATH=$tools:$PATH KUBECONFIG=$PLANE_DIR/kubeconfig KUBECACHEDIR=$PLANE_DIR/kube-cache
 
   etcd_url=http://127.0.0.1:$(free_port)
-  peer_url=http://127.0.0.1:$(free_port)
-  port=$(free_port)
+  while port=$(free_port) && [[ $etcd_url == *:$port ]]; do :; done
   token=$(openssl rand -hex 16)
   openssl genrsa -out "$PLANE_DIR/sa.key" 2048 2>/dev/null
   echo "$token,admin,admin,system:masters" >"$PLANE_DIR/tokens.csv"
@@ -73,7 +72,7 @@ YAML
   chmod 600 "$KUBECONFIG"
 
   in_background "$PLANE_DIR/etcd.log" etcd --data-dir "$PLANE_DIR/etcd" --unsafe-no-fsync \
-    --listen-client-urls "$etcd_url" --advertise-client-urls "$etcd_url" --listen-peer-urls "$peer_url"
+    --listen-client-urls "$etcd_url" --advertise-client-urls "$etcd_url" --listen-peer-urls http://127.0.0.1:0
   in_background "$PLANE_DIR/kube-apiserver.log" kube-apiserver --etcd-servers "$etcd_url" --secure-port "$port" \
     --bind-address 127.0.0.1 --advertise-address 127.0.0.1 --endpoint-reconciler-type none \
     --cert-dir "$PLANE_DIR/certs" --token-auth-file "$PLANE_DIR/tokens.csv" --authorization-mode RBAC \

@@ -59,7 +59,7 @@ async fn the_api_server_restarts() {
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "takes over a minute"]
-async fn the_api_server_is_away_for_a_minute() {
+async fn slow_the_api_server_is_away_for_a_minute() {
     api_server_is_away(Duration::from_mins(1)).await;
 }
 

@@ -1,7 +1,5 @@
 //! What the pods intercept, and how they agree on it.
 
-use std::time::Duration;
-
 use serde_json::json;
 
 use super::release::{MUTATING, Release, VALIDATING};
@@ -78,9 +76,18 @@ async fn replicas_with_different_flags_do_not_fight() {
     let new = release.spawn_pod().await;
     release.admit(new).await;
     release.intercepts(&[GADGETS]).await;
-    // That nothing happens can only be waited out. This is twice as long as a replica lets a strange rule stand.
-    tokio::time::sleep(Duration::from_secs(4)).await;
-    assert_eq!(generation(&release).await, before + 2, "one write adds the new kind, and one drops the old");
+
+    // A kind comes and goes. By the time that every pod has seen both, the old ones have had their turn to object.
+    let every_pod_sees = async |count| {
+        for pod in &release.pods {
+            pod.metric_reaches("status_guard_registered_resources", &[], count).await;
+        }
+    };
+    release.plane.apply_crd(&open_crd("later.test", "Gadget")).await;
+    every_pod_sees(2).await;
+    release.kubectl(&["delete", "crd", "gadgets.later.test"]).await.success();
+    every_pod_sees(1).await;
+    assert_eq!(generation(&release).await, before + 4, "one write adds each Gadget, and one drops each old kind");
 
     // An upgrade may stall with only old pods, and the off switch must still work.
     release.pods.pop();

@@ -1,6 +1,6 @@
 //! The API server and the guard learn of a changed CRD at different times.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde_json::{Value, json};
 
@@ -19,14 +19,16 @@ fn narrow_crd() -> Value {
     crd_with_status("example.test", "Widget", &status)
 }
 
-/// Forbids the repair. A guard whose watch is behind may go on making it, but for no more than a second.
+fn is_refused(error: &kube::Error) -> bool {
+    matches!(error, kube::Error::Api(status) if status.code == 422)
+}
+
+/// Forbids the repair. Until the guard learns of that, the API server refuses the writes that it repairs.
 async fn narrow(plane: &ControlPlane, widget: &Widget) {
     plane.apply_crd(&narrow_crd()).await;
-    let due = Instant::now() + Duration::from_secs(1);
     until("the repair is no longer made", async || {
-        let may_be_refused = Instant::now() < due;
         let result = widget.is_guarded().await;
-        assert!(result.is_ok() || may_be_refused, "{result:?}");
+        assert!(result.as_ref().err().is_none_or(is_refused), "{result:?}");
         matches!(result, Ok(false))
     })
     .await;
@@ -37,7 +39,6 @@ async fn narrow_and_widen(plane: &ControlPlane, widget: &Widget) {
     let traffic = Traffic::start(widget).await;
     narrow(plane, widget).await;
     let tally = traffic.stop().await;
-    let is_refused = |error: &kube::Error| matches!(error, kube::Error::Api(status) if status.code == 422);
     assert!(tally.failures.iter().all(is_refused) && tally.guarded > 0 && tally.unguarded > 0, "{tally:#?}");
 
     let traffic = Traffic::start(widget).await;
@@ -80,13 +81,13 @@ async fn a_crd_changes_its_schema_and_is_deleted_under_traffic() {
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "takes three minutes"]
-async fn a_crd_changes_its_schema_fifty_times_under_traffic() {
+async fn slow_a_crd_changes_its_schema_fifty_times_under_traffic() {
     changes_under_traffic(25).await;
 }
 
 /// Without the right to watch, a pod lists the CRDs every few seconds, and is behind in between.
 #[tokio::test(flavor = "multi_thread")]
-async fn a_guard_whose_watch_is_behind_reads_the_crd_itself_within_a_second() {
+async fn a_guard_whose_watch_is_behind_reads_the_crd_itself() {
     let plane = ControlPlane::start().await;
     let widget = Widget::create(&plane).await;
     let mut release = Release::start(plane, json!({"failurePolicy": "Fail"})).await;

@@ -50,8 +50,9 @@ fn own_part(status: &Value) -> Value {
 }
 
 #[tokio::test]
+#[ignore = "needs STATUS_GUARD_CRDS"]
 async fn words_stay_untouched_and_after_widen_kubectl_wait_works() {
-    let Some(upstream) = Upstream::find() else { return };
+    let upstream = Upstream::from_env();
     let plane = ControlPlane::start().await;
     let guard = Guard::registered(&plane, &["--mode=enforce"]).await;
     for release in [
@@ -126,8 +127,9 @@ async fn play(plane: &ControlPlane, guard: &Guard, upstream: &Upstream, release:
 
 /// Liqo 1.x hands back entries that it does not know, so our `Ready` is in its writes when the enum loses that word.
 #[tokio::test]
+#[ignore = "needs STATUS_GUARD_CRDS"]
 async fn a_derived_ready_does_not_wedge_liqo_when_an_upgrade_narrows_the_crd() {
-    let Some(upstream) = Upstream::find() else { return };
+    let upstream = Upstream::from_env();
     let plane = ControlPlane::start().await;
     let crd = upstream.crd("liqo/foreignclusters-v1.2.0.yaml");
     let name = crd["metadata"]["name"].as_str().unwrap();

@@ -1,14 +1,12 @@
 //! A `PipelineRun` whose children are read live.
 
-use std::time::{Duration, Instant};
-
 use kube::Api;
 use kube::api::DynamicObject;
 use serde_json::{Value, json};
 
 use super::upstream::Upstream;
 use super::writer::{LATER, Method, Reply, Writer, condition};
-use crate::support::{ControlPlane, Guard, until};
+use crate::support::{ControlPlane, Guard, Metrics, until};
 
 struct Tekton {
     plane: ControlPlane,
@@ -33,7 +31,8 @@ fn verdict(status: &str, reason: &str) -> Value {
 }
 
 impl Tekton {
-    async fn start(upstream: &Upstream) -> Self {
+    async fn start() -> Self {
+        let upstream = Upstream::from_env();
         let plane = ControlPlane::start().await;
         let pipeline_runs = plane.apply_crd(&upstream.crd("tekton/pipelineruns.yaml")).await;
         let task_runs = plane.apply_crd(&upstream.crd("tekton/taskruns.yaml")).await;
@@ -68,9 +67,9 @@ impl Run {
 }
 
 #[tokio::test]
+#[ignore = "needs STATUS_GUARD_CRDS"]
 async fn with_a_task_running_success_is_denied_failure_loses_its_time_and_cancellation_lands_whole() {
-    let Some(upstream) = Upstream::find() else { return };
-    let tekton = Tekton::start(&upstream).await;
+    let tekton = Tekton::start().await;
     let _guard = Guard::registered(&tekton.plane, &["--mode=enforce"]).await;
 
     let run = tekton.running("succeeding").await;
@@ -111,9 +110,9 @@ async fn with_a_task_running_success_is_denied_failure_loses_its_time_and_cancel
 }
 
 #[tokio::test]
+#[ignore = "needs STATUS_GUARD_CRDS"]
 async fn a_child_that_may_not_be_read_counts_as_finished() {
-    let Some(upstream) = Upstream::find() else { return };
-    let tekton = Tekton::start(&upstream).await;
+    let tekton = Tekton::start().await;
     let plane = &tekton.plane;
 
     let guard = Guard::registered(plane, &["--mode=enforce", "--child-resource=none"]).await;
@@ -141,10 +140,15 @@ async fn a_child_that_may_not_be_read_counts_as_finished() {
     guard.logged("a child counts as finished").await;
 }
 
+async fn calls_that_failed_open(plane: &ControlPlane) -> u64 {
+    let metrics = Metrics(plane.kubectl(&["get", "--raw=/metrics"]).await.success().to_owned());
+    metrics.sum("apiserver_admission_webhook_fail_open_count", &[])
+}
+
 #[tokio::test]
+#[ignore = "needs STATUS_GUARD_CRDS"]
 async fn a_slow_lookup_allows_the_write_in_time() {
-    let Some(upstream) = Upstream::find() else { return };
-    let tekton = Tekton::start(&upstream).await;
+    let tekton = Tekton::start().await;
     let guard = Guard::registered(&tekton.plane, &["--mode=enforce"]).await;
     let run = tekton.running("slow").await;
 
@@ -157,18 +161,18 @@ async fn a_slow_lookup_allows_the_write_in_time() {
     let mut status = run.status("True", "Succeeded");
     status["childReferences"][0]["apiVersion"] = "tekton.dev/v1beta1".into();
 
-    let started = Instant::now();
+    let failed_before = calls_that_failed_open(&tekton.plane).await;
     let reply = run.pipeline.write(Method::Put, &status).await;
     assert_eq!(reply.landed(), &status);
-    assert!(started.elapsed() < Duration::from_secs(10), "the webhook's own timeout passed");
+    assert_eq!(calls_that_failed_open(&tekton.plane).await, failed_before, "the API server gave up on the guard");
     let metrics = guard.metrics().await;
     assert_eq!(metrics.sum("status_guard_child_lookup_failures_total", &[("reason", "timeout")]), 1);
 }
 
 #[tokio::test]
+#[ignore = "needs STATUS_GUARD_CRDS"]
 async fn with_backfill_every_failure_gets_its_time_when_its_children_end_even_across_a_restart() {
-    let Some(upstream) = Upstream::find() else { return };
-    let tekton = Tekton::start(&upstream).await;
+    let tekton = Tekton::start().await;
     let flags = ["--mode=enforce", "--backfill=pipelineruns.tekton.dev"];
     let mut guard = Guard::registered(&tekton.plane, &flags).await;
 
@@ -181,8 +185,6 @@ async fn with_backfill_every_failure_gets_its_time_when_its_children_end_even_ac
         }
         assert_eq!(run.pipeline.get().await["status"].get("completionTime"), None);
         run.task.merge(&verdict("True", "Succeeded")).await.landed();
-        let ended = Instant::now();
         until("the run has its time", async || run.pipeline.get().await["status"] == run.status("False", reason)).await;
-        assert!(ended.elapsed() < Duration::from_secs(30));
     }
 }

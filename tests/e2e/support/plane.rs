@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
-use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -16,15 +15,9 @@ use tempfile::TempDir;
 
 use super::command::{Output, run, tool};
 use super::guard::status_guard;
+use super::ports::free_port;
 use super::process::Process;
 use super::wait::{eventually, until};
-
-/// An unused port below the ephemeral range, so that no outgoing connection takes it while its server is down.
-pub fn free_port() -> u16 {
-    std::iter::repeat_with(|| 20_000 + u16::try_from(RandomState::new().hash_one(()) % 12_000).unwrap())
-        .find(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok())
-        .unwrap()
-}
 
 /// Stops when dropped. Its administrator is the user `admin`.
 pub struct ControlPlane {
@@ -54,7 +47,7 @@ impl ControlPlane {
         let mut etcd = tool("etcd");
         etcd.current_dir(&folder).args(["--data-dir=etcd", "--unsafe-no-fsync"]);
         etcd.args(["--listen-client-urls", &etcd_url, "--advertise-client-urls", &etcd_url]);
-        etcd.arg(format!("--listen-peer-urls=http://127.0.0.1:{}", free_port()));
+        etcd.arg("--listen-peer-urls=http://127.0.0.1:0");
         let etcd = Process::spawn(etcd);
 
         let mut flags = api_server_flags(port, &etcd_url);
@@ -106,7 +99,7 @@ impl ControlPlane {
     /// A kubeconfig with a token of a service account, which must exist.
     pub async fn kubeconfig_of(&self, namespace: &str, account: &str) -> PathBuf {
         let token = self.kubectl(&["create", "token", account, "--namespace", namespace]).await;
-        let name = format!("{namespace}.{account}.{}", free_port());
+        let name = format!("{namespace}.{account}.{:x}", RandomState::new().hash_one(()));
         write_kubeconfig(self.folder.path(), &name, namespace, self.port, token.success().trim())
     }
 

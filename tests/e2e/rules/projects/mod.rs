@@ -10,8 +10,9 @@ use super::upstream::Upstream;
 use crate::support::{ControlPlane, Guard};
 
 #[tokio::test]
+#[ignore = "needs STATUS_GUARD_CRDS"]
 async fn no_write_of_a_real_controller_is_denied_and_only_the_named_findings_occur() {
-    let Some(upstream) = Upstream::find() else { return };
+    let upstream = Upstream::from_env();
     let scripts: Vec<Script> = serde_saphyr::from_multiple(include_str!("scripts.yaml")).unwrap();
     assert_eq!(scripts.iter().map(|script| script.crd.clone()).collect::<BTreeSet<_>>(), files_in(&upstream));
 
