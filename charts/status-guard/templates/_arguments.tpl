@@ -12,7 +12,7 @@
   (printf "--log-level=%s" $values.logLevel) -}}
 {{- if $values.strict }}{{ $arguments = append $arguments "--strict" }}{{ end -}}
 {{- if $values.dryRun }}{{ $arguments = append $arguments "--dry-run" }}{{ end -}}
-{{- if include "status-guard.sendsEvents" . }}{{ $arguments = append $arguments "--events" }}{{ end -}}
+{{- if $values.events.enabled }}{{ $arguments = append $arguments "--events" }}{{ end -}}
 {{- if $values.reports.enabled -}}
   {{- $arguments = concat $arguments (list "--reports" (printf "--report-interval=%s" $values.reports.interval)) -}}
 {{- end -}}
@@ -25,7 +25,7 @@
 {{- else if compact (values $selection) -}}
   {{- fail "fixedResources is the whole list: the groups and kinds of include and exclude must be empty" -}}
 {{- end -}}
-{{- $repeated := merge (dict "backfill" ($values.backfill | default list) "child-resource" ($values.childResources | default (list "none")) "client-name" $values.clientCertificates.names) $selection -}}
+{{- $repeated := merge (dict "backfill" $values.backfill "child-resource" ($values.childResources | default (list "none")) "client-name" $values.clientCertificates.names) $selection -}}
 {{- range $flag, $entries := $repeated -}}
   {{- range $entries }}{{ $arguments = append $arguments (printf "--%s=%s" $flag .) }}{{ end -}}
 {{- end -}}

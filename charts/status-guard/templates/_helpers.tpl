@@ -85,11 +85,6 @@ Helm 4 refuses to take a field from its owner, and replacing it would cut off th
 {{- end -}}
 {{- end -}}
 
-{{/* Not empty unless Events are turned off. `--reuse-values` leaves out a value that an older chart did not have. */}}
-{{- define "status-guard.sendsEvents" -}}
-{{- if dig "enabled" true (.Values.events | default dict) }}true{{ end -}}
-{{- end -}}
-
 {{/* What the guard's pods and the test pod share. */}}
 {{- define "status-guard.podBasics" -}}
 serviceAccountName: {{ include "status-guard.serviceAccountName" . | quote }}

@@ -26,7 +26,7 @@ rules:
     resources: [statuspolicies]
     resourceNames: [status-guard-probe]
     verbs: [create, patch]
-  {{- if include "status-guard.sendsEvents" . }}
+  {{- if .Values.events.enabled }}
   - apiGroups: [""]
     resources: [events]
     verbs: [create, patch]

@@ -152,10 +152,8 @@ async fn all_that_is_rendered_is_there_when_read_back_and_no_crd_is_pruned() {
 }
 
 #[tokio::test]
-async fn events_are_on_also_for_values_from_before_they_existed() {
-    for (values, is_on) in
-        [(json!({}), true), (json!({"events": null}), true), (json!({"events": {"enabled": false}}), false)]
-    {
+async fn the_flag_and_the_right_for_events_go_together() {
+    for (values, is_on) in [(json!({}), true), (json!({"events": {"enabled": false}}), false)] {
         let rendered = render("helm", &values).await;
         assert_eq!(["- --events", "[events]"].map(|it| rendered.success().contains(it)), [is_on; 2], "{values}");
     }
