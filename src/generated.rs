@@ -29,3 +29,21 @@ fn the_index_of_rules_is_current() {
         [&page[..start], &table, &page[end..]].concat()
     });
 }
+
+/// The chart's `appVersion` is the image's tag. A node that has an image with that tag does not pull another.
+#[test]
+fn the_chart_has_the_crates_version() {
+    assert_current("charts/status-guard/Chart.yaml", |chart| {
+        let current = |line: &str| match line.split_once(": ") {
+            Some((key @ ("version" | "appVersion"), _)) => format!("{key}: {}\n", env!("CARGO_PKG_VERSION")),
+            _ => format!("{line}\n"),
+        };
+        chart.lines().map(current).collect()
+    });
+}
+
+#[test]
+fn the_changelog_starts_with_the_crates_version() {
+    let changelog = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("CHANGELOG.md")).unwrap();
+    assert_eq!(changelog.lines().find_map(|line| line.strip_prefix("## ")), Some(env!("CARGO_PKG_VERSION")));
+}

@@ -14,6 +14,7 @@ mod registration;
 mod rendering;
 mod runbook;
 mod schema_changes;
+mod upgrade;
 
 mod node;
 mod release;

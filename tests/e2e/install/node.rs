@@ -1,6 +1,7 @@
 //! Stands in for the kubelet: runs the binary as a pod's spec says, under the pod's own account.
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -35,13 +36,13 @@ pub async fn mount_volumes(plane: &ControlPlane, pod: &Value, root: &Path) {
 }
 
 /// The container's command, with its paths under `root` and its ports on loopback.
-pub async fn command(plane: &ControlPlane, pod: &Value, root: &Path) -> Command {
+pub async fn command(plane: &ControlPlane, pod: &Value, images: &HashMap<String, PathBuf>, root: &Path) -> Command {
     let container = &pod["containers"][0];
     let relocate = |argument: &str| match argument.split_once("=:") {
         Some((flag, _)) => format!("{flag}=127.0.0.1:0"),
         None => argument.replace("=/", &format!("={}/", root.display())),
     };
-    let mut command = status_guard(&[]);
+    let mut command = images.get(text(&container["image"])).map_or_else(|| status_guard(&[]), Command::new);
     command.args(entries(&container["args"]).map(text).map(relocate));
     command.envs(entries(&container["env"]).map(|variable| (text(&variable["name"]), text(&variable["value"]))));
     command.env("KUBECONFIG", plane.kubeconfig_of(NAMESPACE, text(&pod["serviceAccountName"])).await);

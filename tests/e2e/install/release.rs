@@ -1,5 +1,6 @@
 //! The real chart, installed with the real Helm, and its pods.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -21,6 +22,8 @@ pub struct Release {
     pub proxy: ServiceProxy,
     /// What the next upgrade is given.
     pub values: Value,
+    /// The binaries of the images that the node already has, by the image's name. Any other is the build under test.
+    pub images: HashMap<String, PathBuf>,
     helm: &'static str,
     pub plane: ControlPlane,
 }
@@ -35,20 +38,26 @@ impl Release {
 
     /// Starts no pod.
     pub async fn install(plane: ControlPlane, helm: &'static str, overrides: Value) -> Self {
+        Self::install_chart(plane, helm, CHART, overrides).await
+    }
+
+    pub async fn install_chart(plane: ControlPlane, helm: &'static str, chart: &str, overrides: Value) -> Self {
         // Only root may listen on 443, and a busy machine needs the longest timeout.
         let mut values =
             json!({"mode": "Enforce", "service": {"port": 10443}, "timeoutSeconds": 30, "shutdownDelaySeconds": 3});
         json_patch::merge(&mut values, &overrides);
         let proxy = ServiceProxy::new(([127, 0, 0, 1], 0).into());
-        let mut release = Self { pods: Vec::new(), proxy, values, helm, plane };
-        release.reinstall().await;
+        let mut release = Self { pods: Vec::new(), proxy, values, images: HashMap::new(), helm, plane };
+        release.helm_install(chart).await;
         release
     }
 
-    /// Returns the chart's notes.
-    pub async fn reinstall(&mut self) -> String {
-        let output = self.helm(&["install", NAME, CHART, "--create-namespace", "--values=-"]).await;
-        output.success();
+    pub async fn reinstall(&mut self) {
+        self.helm_install(CHART).await;
+    }
+
+    async fn helm_install(&mut self, chart: &str) {
+        self.helm(&["install", NAME, chart, "--create-namespace", "--values=-"]).await.success();
         let (service, pod) = (self.get("service/status-guard").await, self.pod_template().await);
         let selector = service["spec"]["selector"].as_object().unwrap();
         assert!(selector.iter().all(|(label, value)| pod["metadata"]["labels"][label] == *value));
@@ -58,7 +67,6 @@ impl Release {
         self.proxy = ServiceProxy::new(
             format!("{}:{}", text(&service["spec"]["clusterIP"]), port.unwrap()["port"]).parse().unwrap(),
         );
-        output.stdout
     }
 
     /// Changes values. As in a cluster, the old pods go on running.
@@ -104,7 +112,7 @@ impl Release {
     pub async fn spawn_pod(&self) -> Guard {
         let pod = self.pod_template().await["spec"].take();
         node::mount_volumes(&self.plane, &pod, &self.root()).await;
-        Guard::spawn(node::command(&self.plane, &pod, &self.root()).await).await
+        Guard::spawn(node::command(&self.plane, &pod, &self.images, &self.root()).await).await
     }
 
     /// Puts a pod behind the Service once its readiness probe passes.
@@ -160,7 +168,7 @@ impl Release {
     pub async fn run_test_pod(&self) -> Output {
         let hooks = self.helm(&["get", "hooks", NAME]).await;
         let pod: Value = serde_saphyr::from_str(hooks.success()).unwrap();
-        run(node::command(&self.plane, &pod["spec"], &self.root()).await, "").await
+        run(node::command(&self.plane, &pod["spec"], &self.images, &self.root()).await, "").await
     }
 
     /// In Enforce, waits until both configurations intercept exactly `expected`, each as `group/plural/status`.

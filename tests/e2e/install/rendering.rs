@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::node::{entries, text};
+use super::node::entries;
 use super::release::{CHART, NAME, Release};
 use crate::support::{ControlPlane, Output, open_crd, run, tool};
 
@@ -160,7 +160,7 @@ async fn the_flag_and_the_right_for_events_go_together() {
 }
 
 #[test]
-fn the_readme_has_every_value_and_the_chart_has_the_crates_version() {
+fn the_readme_has_every_value() {
     fn check(path: &str, value: &Value, readme: &str) {
         if !readme.contains(&format!("`{path}`")) {
             let fields = value.as_object().filter(|fields| !fields.is_empty());
@@ -171,7 +171,4 @@ fn the_readme_has_every_value_and_the_chart_has_the_crates_version() {
     }
     let read = |file| fs::read_to_string(format!("{CHART}/{file}")).unwrap();
     check("", &serde_saphyr::from_str(&read("values.yaml")).unwrap(), &read("README.md").replace("```", ""));
-
-    let chart: Value = serde_saphyr::from_str(&read("Chart.yaml")).unwrap();
-    assert_eq!([text(&chart["version"]), text(&chart["appVersion"])], [env!("CARGO_PKG_VERSION"); 2]);
 }
