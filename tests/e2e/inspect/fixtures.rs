@@ -148,9 +148,9 @@ pub async fn install_policy_crd(plane: &ControlPlane) {
 /// Waits until the API server has `count` watches of the test group open, and has sent at least `events` events on them.
 pub async fn watches(plane: &ControlPlane, count: u64, events: u64) {
     until("the watch has its events", async || {
-        let metrics = crate::support::Metrics(plane.kubectl(&["get", "--raw=/metrics"]).await.stdout);
-        let sum = |name| metrics.sum(name, &[("group", "example.test")]);
-        sum("apiserver_longrunning_requests") >= count && sum("apiserver_watch_events_total") >= events
+        let group = [("group", "example.test")];
+        plane.metrics().await.sum("apiserver_longrunning_requests", &group) >= count
+            && plane.count("apiserver_watch_events_total", &group).await >= events
     })
     .await;
 }

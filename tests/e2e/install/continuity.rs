@@ -1,6 +1,7 @@
 //! With `failurePolicy: Fail`, no write fails while pods and certificates are replaced.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use serde_json::json;
 
@@ -11,15 +12,19 @@ use crate::support::{ControlPlane, eventually, until};
 
 pub const DNS_NAME: &str = "status-guard.guard.svc";
 const CA_SECRET: &str = "secret/status-guard-ca";
+/// A pod is replaced in an instant, which a write must be there to hit.
+const BUSY: Duration = Duration::from_millis(30);
+/// Certificates are replaced in steps that are seconds apart.
+const CALM: Duration = Duration::from_millis(200);
 
-async fn under_traffic(helm: &'static str, certificates: serde_json::Value) -> (Release, Traffic) {
+async fn under_traffic(helm: &'static str, certificates: serde_json::Value, pause: Duration) -> (Release, Traffic) {
     let plane = ControlPlane::start().await;
     let widget = Widget::create(&plane).await;
     let values = json!({"failurePolicy": "Fail", "certificates": {"selfManaged": certificates}});
     let mut release = Release::install(plane, helm, values).await;
     release.start_pods().await;
     widget.becomes_guarded(true).await;
-    (release, Traffic::start(&widget).await)
+    (release, Traffic::paced(&widget, pause).await)
 }
 
 /// What each pod presents to a new connection that trusts `bundle`.
@@ -32,7 +37,7 @@ async fn leaves(release: &Release, bundle: &str) -> std::io::Result<Vec<Vec<u8>>
 }
 
 async fn across_an_upgrade_and_a_restart(helm: &'static str) {
-    let (mut release, traffic) = under_traffic(helm, json!({})).await;
+    let (mut release, traffic) = under_traffic(helm, json!({}), BUSY).await;
     let bundle = release.bundle().await;
     release.upgrade(json!({"strict": true, "image": {"tag": "next"}, "commonLabels": {"team": "platform"}})).await;
     traffic.flows().await;
@@ -56,7 +61,7 @@ async fn across_an_upgrade_and_a_restart_with_helm_3() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn across_leaf_renewals_and_a_ca_rotation() {
-    let (release, traffic) = under_traffic("helm", json!({"caLifetime": "60s", "leafLifetime": "15s"})).await;
+    let (release, traffic) = under_traffic("helm", json!({"caLifetime": "60s", "leafLifetime": "15s"}), CALM).await;
     let first_ca = release.bundle().await;
     assert_eq!(first_ca.matches("BEGIN").count(), 1);
 
@@ -67,7 +72,7 @@ async fn across_leaf_renewals_and_a_ca_rotation() {
         leaves(&release, &bundle).await.unwrap();
         leaves_of_first_ca.extend(leaves(&release, &first_ca).await.unwrap_or_default());
         overlapped |= bundle.contains(&first_ca) && bundle != first_ca;
-        tokio::time::sleep(std::time::Duration::from_millis(300)).await;
+        tokio::time::sleep(Duration::from_millis(300)).await;
         !bundle.contains(&first_ca)
     })
     .await;
@@ -77,7 +82,7 @@ async fn across_leaf_renewals_and_a_ca_rotation() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn across_a_deleted_and_a_corrupted_ca_secret() {
-    let (mut release, traffic) = under_traffic("helm", json!({"leafLifetime": "15s"})).await;
+    let (mut release, traffic) = under_traffic("helm", json!({"leafLifetime": "15s"}), CALM).await;
     let corrupt = json!({"stringData": {"ca.key": "garbage"}}).to_string();
     let harms: [(&[&str], &str); 2] = [
         (&["delete", CA_SECRET], "ca.crt is missing"),

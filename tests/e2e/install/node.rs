@@ -27,7 +27,7 @@ pub async fn mount_volumes(plane: &ControlPlane, pod: &Value, root: &Path) {
             Some(secret) => ("secret", text(&secret["secretName"])),
             None => ("configmap", text(&volume["configMap"]["name"])),
         };
-        let source = plane.kubectl(&["get", kind, name, "-n", NAMESPACE, "-o", "json"]).await.json();
+        let source = plane.get(&format!("/api/v1/namespaces/{NAMESPACE}/{kind}s/{name}")).await;
         let decode =
             |data| if kind == "secret" { BASE64_STANDARD.decode(text(data)).unwrap() } else { text(data).into() };
         let files = source["data"].as_object().into_iter().flatten().map(|(name, data)| (name, decode(data)));

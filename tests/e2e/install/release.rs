@@ -88,8 +88,19 @@ impl Release {
         self.plane.kubectl(&[arguments, &["--namespace", NAMESPACE]].concat()).await
     }
 
+    /// `object` is as for kubectl. The kinds that tests poll are read without it, since it is slow to start.
     pub async fn get(&self, object: &str) -> Value {
-        self.kubectl(&["get", object, "-o", "json"]).await.json()
+        let (kind, name) = object.split_once('/').unwrap_or_default();
+        let collection = match kind {
+            "secret" | "service" => format!("/api/v1/namespaces/{NAMESPACE}/{kind}s"),
+            "deployment" => format!("/apis/apps/v1/namespaces/{NAMESPACE}/deployments"),
+            "mutatingwebhookconfiguration" | "validatingwebhookconfiguration" => {
+                format!("/apis/admissionregistration.k8s.io/v1/{kind}s")
+            }
+            "statuspolicy" => "/apis/status-guard.dev/v1alpha1/statuspolicies".to_owned(),
+            _ => return self.kubectl(&["get", object, "-o", "json"]).await.json(),
+        };
+        self.plane.get(&format!("{collection}/{name}")).await
     }
 
     pub async fn json_patch(&self, object: &str, patch: Value) {

@@ -113,6 +113,11 @@ pub struct Tally {
 
 impl Traffic {
     pub async fn start(widget: &Widget) -> Self {
+        Self::paced(widget, Duration::from_millis(30)).await
+    }
+
+    /// Each writer pauses between its writes, which leaves CPU for the rest of the test.
+    pub async fn paced(widget: &Widget, pause: Duration) -> Self {
         let mut traffic = Self { writers: JoinSet::new(), sent: Arc::default(), stop: CancellationToken::new() };
         for name in ["first", "second", "third"] {
             let (widget, sent, stop) = (widget.sibling(name).await, Arc::clone(&traffic.sent), traffic.stop.clone());
@@ -125,8 +130,7 @@ impl Traffic {
                         Err(error) => tally.failures.push(error),
                     }
                     sent.fetch_add(1, Ordering::Relaxed);
-                    // Leaves CPU for the rest of the test.
-                    tokio::time::sleep(Duration::from_millis(30)).await;
+                    tokio::time::sleep(pause).await;
                 }
                 tally
             });

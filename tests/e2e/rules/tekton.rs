@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::upstream::Upstream;
 use super::writer::{LATER, Method, Reply, Writer, condition};
-use crate::support::{ControlPlane, Guard, Metrics, until};
+use crate::support::{ControlPlane, Guard, until};
 
 struct Tekton {
     plane: ControlPlane,
@@ -140,11 +140,6 @@ async fn a_child_that_may_not_be_read_counts_as_finished() {
     guard.logged("a child counts as finished").await;
 }
 
-async fn calls_that_failed_open(plane: &ControlPlane) -> u64 {
-    let metrics = Metrics(plane.kubectl(&["get", "--raw=/metrics"]).await.success().to_owned());
-    metrics.sum("apiserver_admission_webhook_fail_open_count", &[])
-}
-
 #[tokio::test]
 #[ignore = "needs STATUS_GUARD_CRDS"]
 async fn a_slow_lookup_allows_the_write_in_time() {
@@ -161,10 +156,11 @@ async fn a_slow_lookup_allows_the_write_in_time() {
     let mut status = run.status("True", "Succeeded");
     status["childReferences"][0]["apiVersion"] = "tekton.dev/v1beta1".into();
 
-    let failed_before = calls_that_failed_open(&tekton.plane).await;
+    let calls_given_up = async || tekton.plane.count("apiserver_admission_webhook_fail_open_count", &[]).await;
+    let before = calls_given_up().await;
     let reply = run.pipeline.write(Method::Put, &status).await;
     assert_eq!(reply.landed(), &status);
-    assert_eq!(calls_that_failed_open(&tekton.plane).await, failed_before, "the API server gave up on the guard");
+    assert_eq!(calls_given_up().await, before, "the API server gave up on the guard");
     let metrics = guard.metrics().await;
     assert_eq!(metrics.sum("status_guard_child_lookup_failures_total", &[("reason", "timeout")]), 1);
 }

@@ -16,9 +16,11 @@ pub mod https;
 pub mod mount;
 mod objects;
 mod plane;
+mod pool;
 mod ports;
 mod process;
 mod registered;
+mod servers;
 mod wait;
 
 pub use command::{Output, run, tool};

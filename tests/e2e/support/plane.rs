@@ -1,89 +1,86 @@
-//! A real etcd and kube-apiserver on loopback.
+//! An empty cluster that one test has to itself.
 
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use k8s_openapi::api::core::v1::Namespace;
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use kube::api::{ApiResource, DynamicObject, GroupVersionKind, Patch, PatchParams};
-use kube::config::{KubeConfigOptions, Kubeconfig};
-use kube::{Api, Client, Config};
+use kube::{Api, Client};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::command::{Output, run, tool};
-use super::guard::status_guard;
-use super::ports::free_port;
-use super::process::Process;
+use super::guard::{Metrics, status_guard};
+use super::pool::{self, Snapshot};
+use super::servers::Servers;
 use super::wait::{eventually, until};
 
-/// Stops when dropped. Its administrator is the user `admin`.
+/// Its administrator is the user `admin`.
 pub struct ControlPlane {
-    api_server: Process,
-    _etcd: Process,
+    /// Taken only when this is dropped.
+    servers: Option<Servers>,
+    /// None if the servers are not to serve another test.
+    snapshot: Option<Snapshot>,
+    /// What the API server had counted for earlier tests.
+    earlier_metrics: Metrics,
     client: Client,
-    flags: Vec<String>,
-    port: u16,
     folder: TempDir,
 }
 
 impl ControlPlane {
+    /// An earlier test may have used the servers. None of its objects is left.
     pub async fn start() -> Self {
-        Self::start_with(&[]).await
+        let (servers, snapshot) = pool::take().await;
+        Self::new(servers, Some(snapshot)).await
     }
 
-    /// Starts with more flags for the API server.
+    /// Starts new servers, with more flags for the API server.
     pub async fn start_with(extra_flags: &[&str]) -> Self {
-        let folder = TempDir::new().unwrap();
-        let (port, etcd_url) = (free_port(), format!("http://127.0.0.1:{}", free_port()));
-        let token = format!("{:x}", RandomState::new().hash_one(()));
-        let signing_key = rcgen::KeyPair::generate().unwrap();
-        fs::write(folder.path().join("sa.key"), signing_key.serialize_pem()).unwrap();
-        fs::write(folder.path().join("sa.pub"), signing_key.public_key_pem()).unwrap();
-        fs::write(folder.path().join("tokens.csv"), format!("{token},admin,admin,system:masters\n")).unwrap();
+        Self::new(Servers::start(extra_flags).await, None).await
+    }
 
-        let mut etcd = tool("etcd");
-        etcd.current_dir(&folder).args(["--data-dir=etcd", "--unsafe-no-fsync"]);
-        etcd.args(["--listen-client-urls", &etcd_url, "--advertise-client-urls", &etcd_url]);
-        etcd.arg("--listen-peer-urls=http://127.0.0.1:0");
-        let etcd = Process::spawn(etcd);
-
-        let mut flags = api_server_flags(port, &etcd_url);
-        flags.extend(extra_flags.iter().map(ToString::to_string));
-        let mut api_server = spawn_api_server(folder.path(), &flags);
-        until("the API server has made its certificate", async || {
-            assert!(api_server.is_running(), "the API server exited");
-            folder.path().join("certs/apiserver.key").exists()
-        })
-        .await;
-
-        let client = connect(&write_kubeconfig(folder.path(), "admin", "default", port, &token)).await;
-        let mut plane = Self { api_server, _etcd: etcd, client, flags, port, folder };
-        plane.wait_until_ready().await;
+    async fn new(servers: Servers, snapshot: Option<Snapshot>) -> Self {
+        let (client, folder) = (servers.connect().await, TempDir::new().unwrap());
+        let mut plane =
+            Self { servers: Some(servers), snapshot, earlier_metrics: Metrics(String::new()), client, folder };
+        plane.write_kubeconfig("admin", "default", &plane.servers().admin_token);
+        plane.earlier_metrics = plane.metrics().await;
         plane
+    }
+
+    fn servers(&self) -> &Servers {
+        self.servers.as_ref().unwrap()
     }
 
     /// Kills the API server. etcd keeps its data.
     pub fn stop_api_server(&mut self) {
-        self.api_server.kill();
+        self.snapshot = None;
+        self.servers.as_mut().unwrap().api_server.kill();
     }
 
     /// Starts the API server anew on the same port, killing it first if it runs.
     pub async fn restart_api_server(&mut self) {
         self.stop_api_server();
-        self.api_server = spawn_api_server(self.folder.path(), &self.flags);
-        self.wait_until_ready().await;
+        self.earlier_metrics.0.clear();
+        self.servers.as_mut().unwrap().restart_api_server().await;
     }
 
-    async fn wait_until_ready(&mut self) {
-        eventually("the API server is ready", async || {
-            assert!(self.api_server.is_running(), "the API server exited");
-            self.client.request_text(hyper::Request::get("/readyz").body(Vec::new()).unwrap()).await?;
-            Api::<Namespace>::all(self.client.clone()).get("default").await
-        })
-        .await;
+    /// The API server's own. For a counter, use [`Self::count`].
+    pub async fn metrics(&self) -> Metrics {
+        Metrics(self.client.request_text(hyper::Request::get("/metrics").body(Vec::new()).unwrap()).await.unwrap())
+    }
+
+    /// How far one of the API server's counters has risen in this test, or since its last restart.
+    pub async fn count(&self, name: &str, labels: &[(&str, &str)]) -> u64 {
+        self.metrics().await.sum(name, labels) - self.earlier_metrics.sum(name, labels)
+    }
+
+    /// The object at a path of the API.
+    pub async fn get(&self, path: &str) -> Value {
+        let found = self.client.request(hyper::Request::get(path).body(Vec::new()).unwrap()).await;
+        found.unwrap_or_else(|error| panic!("cannot get {path}: {error}"))
     }
 
     /// The administrator's client. It does not retry.
@@ -98,9 +95,21 @@ impl ControlPlane {
 
     /// A kubeconfig with a token of a service account, which must exist.
     pub async fn kubeconfig_of(&self, namespace: &str, account: &str) -> PathBuf {
-        let token = self.kubectl(&["create", "token", account, "--namespace", namespace]).await;
         let name = format!("{namespace}.{account}.{:x}", RandomState::new().hash_one(()));
-        write_kubeconfig(self.folder.path(), &name, namespace, self.port, token.success().trim())
+        self.write_kubeconfig(&name, namespace, &self.token_of(namespace, account).await)
+    }
+
+    pub async fn token_of(&self, namespace: &str, account: &str) -> String {
+        let request = hyper::Request::post(format!("/api/v1/namespaces/{namespace}/serviceaccounts/{account}/token"));
+        let body = json!({"apiVersion": "authentication.k8s.io/v1", "kind": "TokenRequest"}).to_string();
+        let issued: Value = self.client.request(request.body(body.into_bytes()).unwrap()).await.unwrap();
+        issued["status"]["token"].as_str().unwrap().to_owned()
+    }
+
+    fn write_kubeconfig(&self, user: &str, namespace: &str, token: &str) -> PathBuf {
+        let path = self.folder.path().join(format!("{user}.kubeconfig"));
+        fs::write(&path, self.servers().kubeconfig(user, namespace, token).to_string()).unwrap();
+        path
     }
 
     /// A scratch folder that goes with the control plane.
@@ -159,54 +168,10 @@ impl ControlPlane {
     }
 }
 
-fn api_server_flags(port: u16, etcd_url: &str) -> Vec<String> {
-    let fixed = [
-        "--bind-address=127.0.0.1",
-        "--advertise-address=127.0.0.1",
-        "--endpoint-reconciler-type=none",
-        "--cert-dir=certs",
-        "--token-auth-file=tokens.csv",
-        "--authorization-mode=RBAC",
-        "--service-account-key-file=sa.pub",
-        "--service-account-signing-key-file=sa.key",
-        "--service-account-issuer=https://kubernetes.default.svc",
-        "--disable-admission-plugins=ServiceAccount",
-    ];
-    // Services get loopback addresses, so the API server can really dial them. The port keeps ranges apart.
-    let services = format!("--service-cluster-ip-range=127.{}.{}.0/24", port / 256, port % 256);
-    let varying = [format!("--secure-port={port}"), format!("--etcd-servers={etcd_url}"), services];
-    fixed.into_iter().map(String::from).chain(varying).collect()
-}
-
-fn spawn_api_server(folder: &Path, flags: &[String]) -> Process {
-    let mut command = tool(&std::env::var("STATUS_GUARD_API_SERVER").unwrap_or("kube-apiserver".to_owned()));
-    // Collecting garbage less often saves a good part of the start-up's CPU time.
-    command.current_dir(folder).args(flags).env("GOGC", "300");
-    Process::spawn(command)
-}
-
-fn write_kubeconfig(folder: &Path, name: &str, namespace: &str, port: u16, token: &str) -> PathBuf {
-    let cluster = json!({
-        "server": format!("https://127.0.0.1:{port}"),
-        "certificate-authority": folder.join("certs/apiserver.crt"),
-    });
-    let kubeconfig = json!({
-        "apiVersion": "v1",
-        "kind": "Config",
-        "current-context": "local",
-        "clusters": [{"name": "local", "cluster": cluster}],
-        "users": [{"name": name, "user": {"token": token}}],
-        "contexts": [{"name": "local", "context": {"cluster": "local", "user": name, "namespace": namespace}}],
-    });
-    let path = folder.join(format!("{name}.kubeconfig"));
-    fs::write(&path, kubeconfig.to_string()).unwrap();
-    path
-}
-
-async fn connect(kubeconfig: &Path) -> Client {
-    let kubeconfig = Kubeconfig::read_from(kubeconfig).unwrap();
-    let mut config = Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await.unwrap();
-    // A retry would hide the failed write that a test is looking for.
-    config.default_retry = false;
-    Client::try_from(config).unwrap()
+impl Drop for ControlPlane {
+    fn drop(&mut self) {
+        if let (Some(snapshot), false) = (self.snapshot.take(), std::thread::panicking()) {
+            pool::give_back(self.servers.take().unwrap(), snapshot);
+        }
+    }
 }

@@ -31,6 +31,10 @@ impl Process {
         self.child.id()
     }
 
+    pub fn log_folder(&self) -> &Path {
+        self.streams.path()
+    }
+
     pub fn stdout(&self) -> String {
         self.read("stdout")
     }
