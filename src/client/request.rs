@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Chain, Result};
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use kube::api::{Patch, PatchParams};
+use kube::client::AuthError;
 use serde_json::{Value, json};
-
-use crate::client::connect::describe;
 
 /// A little over the API server's own limit, so that its error comes first.
 pub(crate) const TIMEOUT: Duration = Duration::from_secs(65);
@@ -27,14 +26,25 @@ impl RequestError {
     /// Whether this process has reached its limit of open files.
     pub(crate) fn is_out_of_files(&self) -> bool {
         let Self::Failed(error) = self else { return false };
-        let causes = std::iter::successors(Some(error as &dyn std::error::Error), |it| it.source());
-        let mut codes = causes.filter_map(|it| it.downcast_ref::<std::io::Error>()?.raw_os_error());
+        let mut codes = Chain::new(error).filter_map(|it| it.downcast_ref::<std::io::Error>()?.raw_os_error());
         codes.any(|code| code == rustix::io::Errno::MFILE.raw_os_error())
     }
 
     /// The HTTP status, if the API server answered.
     pub(crate) fn code(&self) -> Option<u16> {
         if let Self::Failed(kube::Error::Api(status)) = self { Some(status.code) } else { None }
+    }
+}
+
+/// The API server's own message, or the root cause. kube's `Display` repeats itself and dumps the whole `Status`.
+pub(crate) fn describe(error: &kube::Error) -> String {
+    match error {
+        kube::Error::Api(status) => status.message.trim().to_owned(),
+        kube::Error::Auth(AuthError::AuthExec(message)) => message.clone(),
+        kube::Error::Service(_) | kube::Error::HyperError(_) | kube::Error::ReadEvents(_) => {
+            format!("cannot reach the API server: {}", Chain::new(error).last().unwrap_or(error))
+        }
+        _ => error.to_string(),
     }
 }
 

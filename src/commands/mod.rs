@@ -164,6 +164,7 @@ fn execute(command: Command, rules: Arc<RuleSet>) -> anyhow::Result<ExitCode> {
             Command::Widen(args) => widen::run(&args, rules).await,
         }
     });
+    runtime.block_on(crate::client::connect::finish_saving());
     // A name lookup that hangs must not hold up the exit.
     runtime.shutdown_background();
     result

@@ -11,8 +11,14 @@ use kube::config::{AuthInfo, Cluster, ExecAuthCluster};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{oidc, proxy};
+use super::proxy;
 use crate::files;
+
+/// Where a kubeconfig's user is written.
+pub(super) struct UserEntry {
+    pub(super) file: PathBuf,
+    pub(super) name: String,
+}
 
 pub(super) struct Kubeconfigs {
     paths: Vec<PathBuf>,
@@ -52,16 +58,11 @@ impl Kubeconfigs {
             Some((&document[format!("{sort}s")].as_array()?.iter().find(|it| it["name"] == name)?[sort], path))
         });
         let (written, path) = found.ok_or_else(|| anyhow!("there is no {sort} called `{name}`"))?;
-        // A merge patch onto nothing drops the nulls, which kubectl takes for absent fields.
-        let mut entry = json!({});
-        if written.is_object() {
-            json_patch::merge(&mut entry, written);
-        }
+        let mut entry = without_unset(written);
         let folder = path.parent().unwrap_or(Path::new(""));
         for field in ["/certificate-authority", "/client-certificate", "/client-key", "/tokenFile", "/exec/command"] {
             // A command with no slash is looked for on the PATH.
             if let Some(Value::String(file)) = entry.pointer_mut(field)
-                && !file.is_empty()
                 && (field != "/exec/command" || file.contains('/'))
             {
                 *file = folder.join(&file).display().to_string();
@@ -70,21 +71,15 @@ impl Kubeconfigs {
         Ok((entry, path))
     }
 
-    pub(super) async fn config(&self, context: &str) -> Result<Config> {
+    pub(super) fn config(&self, context: &str) -> Result<(Config, UserEntry)> {
         let (context, _) = self.entry("context", context)?;
-        let text = |field: &str| context[field].as_str().filter(|text| !text.is_empty());
+        let text = |field: &str| context[field].as_str();
         let cluster = self.entry("cluster", text("cluster").context("the context names no cluster")?)?.0;
         let cluster = Cluster::deserialize(cluster).context("the cluster's entry")?;
-        let mut user = match text("user").and_then(|name| self.entry("user", name).ok()) {
-            Some((mut user, path)) => {
-                oidc::refresh_if_expired(&mut user, path)
-                    .await
-                    .context("the OIDC token has expired, and cannot be refreshed")?;
-                trim_token_file(&mut user);
-                AuthInfo::deserialize(user).context("the user's entry")?
-            }
-            None => AuthInfo::default(),
-        };
+        let name = text("user").unwrap_or_default();
+        let (mut user, file) = self.entry("user", name).unwrap_or_else(|_| (json!({}), Path::new("")));
+        trim_token_file(&mut user);
+        let mut user = AuthInfo::deserialize(user).context("the user's entry")?;
         if let Some(exec) = user.exec.as_mut().filter(|exec| exec.provide_cluster_info) {
             exec.cluster = Some(ExecAuthCluster::try_from(&cluster)?);
         }
@@ -94,13 +89,34 @@ impl Kubeconfigs {
         let accept_invalid_certs = cluster.insecure_skip_tls_verify.unwrap_or_default();
         let has_credentials = json!(user) != json!({});
         let url = server(cluster.server.as_deref(), root_cert.is_some() || accept_invalid_certs || has_credentials)?;
+        if url.scheme_str() == Some("http") {
+            // kubectl sends no credentials in clear text either. It still says whom to impersonate.
+            let AuthInfo { impersonate, impersonate_uid, impersonate_groups, impersonate_user_extra, .. } = user;
+            user = AuthInfo {
+                impersonate,
+                impersonate_uid,
+                impersonate_groups,
+                impersonate_user_extra,
+                ..AuthInfo::default()
+            };
+        }
         let mut config = Config::new(url.clone());
         config.proxy_url = proxy::for_server(&url, cluster.proxy_url.as_deref())?;
         (config.root_cert, config.accept_invalid_certs, config.auth_info) = (root_cert, accept_invalid_certs, user);
         config.tls_server_name = cluster.tls_server_name;
         config.default_namespace = text("namespace").unwrap_or("default").into();
-        Ok(config)
+        Ok((config, UserEntry { file: file.to_owned(), name: name.to_owned() }))
     }
+}
+
+/// kubectl takes a null or an empty string for an absent field.
+pub(super) fn without_unset(map: &Value) -> Value {
+    let mut fields = map.as_object().cloned().unwrap_or_default();
+    fields.retain(|_, value| *value != "");
+    // A merge patch onto nothing drops the nulls at any depth.
+    let mut set = json!({});
+    json_patch::merge(&mut set, &fields.into());
+    set
 }
 
 /// With no scheme it is HTTP, as for `kubectl proxy`, unless there is a server to trust or a secret to send.
@@ -121,7 +137,7 @@ fn server(written: Option<&str>, needs_tls: bool) -> Result<Uri> {
 
 /// The PEM in a pair of fields such as `certificate-authority-data` and `certificate-authority`, as DER.
 pub(super) fn certificates(data: Option<&str>, file: Option<&str>) -> Result<Option<Vec<Vec<u8>>>> {
-    let pem = match (data.filter(|it| !it.is_empty()), file.filter(|it| !it.is_empty())) {
+    let pem = match (data, file) {
         (Some(data), _) => BASE64_STANDARD
             .decode(data.split_whitespace().collect::<String>())
             .context("a certificate is not base64")?,

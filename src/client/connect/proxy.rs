@@ -19,7 +19,7 @@ pub(super) fn for_server(server: &Uri, proxy_url: Option<&str>) -> Result<Option
         // It may hold a password, so it is not quoted.
         url.parse().context("the proxy's address is not a URL")
     };
-    proxy_url.filter(|it| !it.is_empty()).map(str::to_owned).or_else(from_environment).map(parse).transpose()
+    proxy_url.map(str::to_owned).or_else(from_environment).map(parse).transpose()
 }
 
 fn is_direct(server: &Uri, no_proxy: &str) -> bool {

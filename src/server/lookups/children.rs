@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
 
-use crate::client::connect::describe;
+use crate::client::request::describe;
 use crate::engine::review::{Engine, Purpose, Review};
 use crate::engine::rule::run::ChildReference;
 use crate::model::schema::Crd;

@@ -6,8 +6,6 @@ use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use axum::routing::{get, post};
-use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
@@ -16,15 +14,18 @@ use super::fixtures::{Objects, assert_error, ready};
 use crate::support::{ControlPlane, Output, run, status_guard, tool};
 
 /// A cluster with one widget, and the administrator's kubeconfig to vary.
-struct Setup {
-    plane: ControlPlane,
+pub struct Setup {
+    pub plane: ControlPlane,
     address: SocketAddr,
-    token: String,
+    pub token: String,
 }
 
 impl Setup {
-    async fn start() -> Self {
-        let plane = ControlPlane::start().await;
+    pub async fn start() -> Self {
+        Self::of(ControlPlane::start().await).await
+    }
+
+    pub async fn of(plane: ControlPlane) -> Self {
         Objects::of_new_kind(&plane, "Widget").await.create("a", ready("True", 2, Some(2))).await;
         let config: Value = serde_json::from_slice(&fs::read(plane.kubeconfig()).unwrap()).unwrap();
         let text = |pointer| config.pointer(pointer).unwrap().as_str().unwrap().to_owned();
@@ -33,7 +34,7 @@ impl Setup {
     }
 
     /// Saves a kubeconfig with these changes to the cluster, and with this user.
-    fn save(&self, cluster: &Value, user: Option<Value>) -> String {
+    pub fn save(&self, cluster: &Value, user: Option<Value>) -> String {
         let mut config: Value = serde_json::from_slice(&fs::read(self.plane.kubeconfig()).unwrap()).unwrap();
         json_patch::merge(&mut config["clusters"][0]["cluster"], cluster);
         let unused = json!({"name": "unused", "user": {"auth-provider": {"name": "gcp", "config": null}}});
@@ -44,16 +45,16 @@ impl Setup {
         path.display().to_string()
     }
 
-    async fn run(&self, mut command: Command, variables: &[(&str, &str)]) -> Output {
+    pub async fn run(&self, mut command: Command, variables: &[(&str, &str)]) -> Output {
         command.env_clear().env("HOME", self.plane.folder()).envs(variables.iter().copied());
         run(command, "").await
     }
 
-    async fn audit(&self, variables: &[(&str, &str)]) -> Output {
+    pub async fn audit(&self, variables: &[(&str, &str)]) -> Output {
         self.run(status_guard(&["audit", "widgets", "-o", "json"]), variables).await
     }
 
-    async fn assert_both_work(&self, variables: &[(&str, &str)]) {
+    pub async fn assert_both_work(&self, variables: &[(&str, &str)]) {
         let mut kubectl = tool("kubectl");
         kubectl.args(["get", "widget/a"]);
         self.run(kubectl, variables).await.success();
@@ -144,36 +145,4 @@ async fn a_proxy_is_used_where_kubectl_uses_it() {
         // One for kubectl, and at least one for status-guard.
         assert_eq!(tunnels.swap(0, Ordering::SeqCst).min(2), if is_used { 2 } else { 0 }, "{cluster} {variables:?}");
     }
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn an_expired_oidc_token_is_refreshed_and_saved_for_kubectl() {
-    let setup = Setup::start().await;
-    // A service account's token is a real JWT that the API server takes, so the issuer hands that out.
-    let path = super::fixtures::create_account(
-        &setup.plane,
-        "me",
-        &["clusterrolebinding", "me", "--clusterrole=cluster-admin"],
-    )
-    .await;
-    let fresh = serde_json::from_slice::<Value>(&fs::read(path).unwrap()).unwrap()["users"][0]["user"]["token"].take();
-    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let (issuer, refreshes) = (format!("http://{}", listener.local_addr().unwrap()), Arc::<AtomicU32>::default());
-    let (discovery, count) = (json!({"token_endpoint": format!("{issuer}/token")}).to_string(), Arc::clone(&refreshes));
-    let refresh = async move |form: String| {
-        assert!(form.contains("grant_type=refresh_token&refresh_token=first"), "{form}");
-        count.fetch_add(1, Ordering::SeqCst);
-        json!({"id_token": fresh, "refresh_token": "second"}).to_string()
-    };
-    let routes =
-        axum::Router::new().route("/.well-known/openid-configuration", get(discovery)).route("/token", post(refresh));
-    tokio::spawn(axum::serve(listener, routes).into_future());
-
-    let expired = format!("e30.{}.e30", BASE64_URL_SAFE_NO_PAD.encode(r#"{"exp":1}"#));
-    let config = json!({"client-id": "cli", "idp-issuer-url": issuer, "id-token": expired, "refresh-token": "first"});
-    let path = setup.save(&json!({}), Some(json!({"auth-provider": {"name": "oidc", "config": config}})));
-    assert_eq!(setup.audit(&[("KUBECONFIG", &path)]).await.json()["objects"], 1);
-    setup.assert_both_work(&[("KUBECONFIG", &path)]).await;
-    assert_eq!(refreshes.load(Ordering::SeqCst), 1);
-    assert!(fs::read_to_string(path).unwrap().contains("second"));
 }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod controllers;
+mod credentials;
 mod fixtures;
 mod gate;
 mod kubeconfig;
