@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::client::kinds::Kind;
 use crate::client::request::send;
-use crate::commands::flags::{ClusterArgs, JudgeArgs, parse_duration};
+use crate::commands::flags::{ClusterArgs, parse_duration};
 use crate::commands::installed::Cluster;
 use crate::engine::rules::RuleSet;
 use crate::model::status::time;
@@ -57,7 +57,7 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     ensure!(name != Some(""), "the name after the / is missing");
     let mut kind = None;
     if let Some((word, _)) = target {
-        let load = async { Cluster::load(args.cluster.client().await?, rules, &JudgeArgs::default(), None).await };
+        let load = async { Cluster::with_kinds(args.cluster.client().await?, rules).await };
         kind = Some(match load.await {
             Ok(cluster) => {
                 let kind = cluster.resolve_one(word).await?;

@@ -31,6 +31,20 @@ impl ClusterArgs {
     }
 }
 
+/// Which installed guard a command is about.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub(crate) struct GuardArgs {
+    /// The name of the webhook configurations [default: those of the only status-guard in the cluster]
+    #[arg(long, value_name = "NAME")]
+    configuration: Option<String>,
+}
+
+impl GuardArgs {
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.configuration.as_deref()
+    }
+}
+
 /// What to judge by.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub(crate) struct JudgeArgs {

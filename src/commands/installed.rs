@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use k8s_openapi::api::core::v1::ConfigMap;
 use kube::api::ListParams;
 use kube::{Api, Client};
@@ -16,8 +16,8 @@ use crate::engine::rules::RuleSet;
 use crate::model::document;
 use crate::model::schema::is_built_in;
 use crate::model::status::ObjectRef;
-use crate::policy::OWN_GROUP;
-use crate::policy::{Mode, Settings, StatusPolicy};
+use crate::model::text::printable;
+use crate::policy::{Mode, OWN_GROUP, Settings, StatusPolicy};
 use crate::report::findings::Problem;
 use crate::server::controllers::crds;
 use crate::server::controllers::policies;
@@ -43,26 +43,52 @@ pub(crate) struct Cluster {
     pub(crate) client: Client,
     pub(crate) kinds: Vec<Kind>,
     pub(crate) engine: Engine,
-    /// The mutating configuration of each guard from the chart.
-    pub(crate) guards: Vec<Configuration>,
+    /// The mutating configuration of the guard from the chart.
+    pub(crate) guard: Option<Configuration>,
     /// What could not be read, or is not in force. The engine does without it.
     pub(crate) skipped: Vec<Problem>,
 }
 
 impl Cluster {
-    /// Reads the CRDs, the chart's values and policies, and the `StatusPolicy` objects, and adds `files`.
-    /// `guard` names the configurations, where there are several guards.
+    /// Reads the kinds and their CRDs, but no settings or policies.
+    pub(crate) async fn with_kinds(client: Client, rules: Arc<RuleSet>) -> Result<Self> {
+        let (engine, mut skipped) = (Engine::new(rules), Vec::new());
+        let mut kinds = match crds::list(&client).await {
+            Ok(crds) => {
+                let kinds = crds.iter().filter_map(Kind::of).collect();
+                engine.crds.extend(crds);
+                kinds
+            }
+            Err(error) if error.code() == Some(403) => {
+                let message = "the CRDs' schemas, which you may not list; every repair is taken to fit";
+                skipped.push(Problem::new(ObjectRef::default(), message));
+                kinds::discover(&client, &mut skipped).await.context("cannot discover the cluster's kinds")?
+            }
+            Err(error) => bail!("cannot list the CRDs: {error}"),
+        };
+        kinds.retain(|kind| !is_built_in(&kind.id.group));
+        kinds.sort_by(|left, right| left.id.cmp(&right.id));
+        Ok(Self { client, kinds, engine, guard: None, skipped })
+    }
+
+    /// Also reads the chart's values and policies and the `StatusPolicy` objects, and adds `files`. Where there are
+    /// several guards, `guard` must name one, since each has its own settings.
     pub(crate) async fn load(
         client: Client,
         rules: Arc<RuleSet>,
         files: &JudgeArgs,
         guard: Option<&str>,
     ) -> Result<Self> {
-        let mut cluster =
-            Self { client, kinds: Vec::new(), engine: Engine::new(rules), guards: Vec::new(), skipped: Vec::new() };
-        cluster.load_kinds().await?;
+        let mut cluster = Self::with_kinds(client, rules).await?;
         let (mut settings, mut policies) = (Settings::default(), Vec::new());
-        let from_chart = cluster.load_chart(guard, &mut settings, &mut policies).await;
+        let from_chart = match Configuration::all(&cluster.client).await {
+            Ok(all) => {
+                cluster.guard = choose(all, guard)?;
+                cluster.load_chart(&mut settings, &mut policies).await
+            }
+            Err(error) if guard.is_some() => return Err(error.context("cannot list the webhook configurations")),
+            Err(error) => Err(error),
+        };
         // With no sign of a guard, a user who may not look for one has missed nothing.
         if let Some(kind) = cluster.kinds.iter().find(|kind| kind.id == ObjectRef::kind(OWN_GROUP, "StatusPolicy")) {
             let mut skip = |message: String| cluster.skipped.push(Problem::new(kind.id.clone(), message));
@@ -106,53 +132,34 @@ impl Cluster {
         kinds::resolve_one(name, &self.kinds)
     }
 
-    async fn load_kinds(&mut self) -> Result<()> {
-        match crds::list(&self.client).await {
-            Ok(crds) => {
-                self.kinds = crds.iter().filter_map(Kind::of).collect();
-                self.engine.crds.extend(crds);
-            }
-            Err(error) if error.code() == Some(403) => {
-                let message = "the CRDs' schemas, which you may not list; every repair is taken to fit";
-                self.skipped.push(Problem::new(ObjectRef::default(), message));
-                self.kinds = kinds::discover(&self.client, &mut self.skipped)
-                    .await
-                    .context("cannot discover the cluster's kinds")?;
-            }
-            Err(error) => bail!("cannot list the CRDs: {error}"),
+    async fn load_chart(&self, settings: &mut Settings, policies: &mut Vec<StatusPolicy>) -> Result<()> {
+        let Some(values) = self.guard.as_ref().and_then(|it| it.annotations.get(SETTINGS_ANNOTATION)) else {
+            return Ok(());
+        };
+        let ChartValues { mode, strict, dry_run, backfill, namespace, config_map } = serde_json::from_str(values)
+            .with_context(|| format!("cannot read the annotation {SETTINGS_ANNOTATION}"))?;
+        *settings = Settings { mode, strict, dry_run };
+        for name in &backfill {
+            self.engine.set_backfilled(name, true);
         }
-        self.kinds.retain(|kind| !is_built_in(&kind.id.group));
-        self.kinds.sort_by(|left, right| left.id.cmp(&right.id));
+        let found = send(Api::<ConfigMap>::namespaced(self.client.clone(), &namespace).get(&config_map)).await?;
+        for (file, text) in found.data.unwrap_or_default() {
+            let place = || format!("{file} in the ConfigMap {namespace}/{config_map}");
+            for item in document::items(&document::parse(text.as_bytes()).with_context(place)?) {
+                policies.push(StatusPolicy::from_value(item.value, self.engine.rules.catalog()).with_context(place)?);
+            }
+        }
         Ok(())
     }
+}
 
-    async fn load_chart(
-        &mut self,
-        name: Option<&str>,
-        settings: &mut Settings,
-        policies: &mut Vec<StatusPolicy>,
-    ) -> Result<()> {
-        for guard in
-            Configuration::all(&self.client).await?.into_iter().filter(|it| name.is_none_or(|name| it.name == name))
-        {
-            let Some(values) = guard.annotations.get(SETTINGS_ANNOTATION) else { continue };
-            let ChartValues { mode, strict, dry_run, backfill, namespace, config_map } =
-                serde_json::from_str(values)
-                    .with_context(|| format!("cannot read the annotation {SETTINGS_ANNOTATION}"))?;
-            *settings = Settings { mode, strict, dry_run };
-            for name in &backfill {
-                self.engine.set_backfilled(name, true);
-            }
-            self.guards.push(guard);
-            let found = send(Api::<ConfigMap>::namespaced(self.client.clone(), &namespace).get(&config_map)).await?;
-            for (file, text) in found.data.unwrap_or_default() {
-                let place = || format!("{file} in the ConfigMap {namespace}/{config_map}");
-                for item in document::items(&document::parse(text.as_bytes()).with_context(place)?) {
-                    policies
-                        .push(StatusPolicy::from_value(item.value, self.engine.rules.catalog()).with_context(place)?);
-                }
-            }
-        }
-        Ok(())
+/// The guard called `name`, or the only one. One from `serve --register` records no settings, and so does not count.
+fn choose(mut guards: Vec<Configuration>, name: Option<&str>) -> Result<Option<Configuration>> {
+    if let Some(name) = name {
+        guards.retain(|guard| guard.name == name);
+        ensure!(!guards.is_empty(), "no guard has webhook configurations called {}", printable(name));
     }
+    guards.retain(|guard| guard.annotations.contains_key(SETTINGS_ANNOTATION));
+    ensure!(guards.len() <= 1, Configuration::ambiguity(&guards));
+    Ok(guards.pop())
 }

@@ -5,19 +5,19 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use crate::client::kinds::Kind;
 use crate::client::request::send;
-use crate::commands::flags::{ClusterArgs, JudgeArgs, OutputArgs};
+use crate::commands::flags::{ClusterArgs, GuardArgs, JudgeArgs, OutputArgs};
 use crate::commands::installed::Cluster;
 use crate::engine::review::Engine;
 use crate::engine::rules::RuleSet;
 use crate::model::status::Object;
 use crate::policy::{Mode, Origin, Settings, Target, Writer};
 use crate::report::output::{Printer, Stdout, Table, cell};
-use crate::server::controllers::registration::{Configuration, CrdSelection};
+use crate::server::controllers::registration::CrdSelection;
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
@@ -50,9 +50,8 @@ pub(crate) struct Args {
     #[arg(short, long, value_name = "FORMAT", default_value = "table")]
     output: PolicyFormat,
 
-    /// The name of the webhook configurations [default: those of the only status-guard in the cluster]
-    #[arg(long, value_name = "NAME")]
-    configuration: Option<String>,
+    #[command(flatten)]
+    guard: GuardArgs,
 
     #[command(flatten)]
     cluster: ClusterArgs,
@@ -108,7 +107,7 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
         );
     }
     let client = args.cluster.client().await.context("pass --local to go without a cluster")?;
-    let cluster = Cluster::load(client, rules, &JudgeArgs::default(), args.configuration.as_deref()).await?;
+    let cluster = Cluster::load(client, rules, &JudgeArgs::default(), args.guard.name()).await?;
     let kind = cluster.resolve_one(word).await?;
     let object = match name {
         Some(name) => Some(send(kind.api(&cluster.client, Some(&args.namespace)).get(name)).await?.json),
@@ -118,13 +117,12 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     if let Some((crd, version)) = crd.as_ref().zip(args.api_version.as_ref()) {
         ensure!(crd.schema(version).is_some(), "{} has no such version", crd.kind);
     }
-    let mut notes = match cluster.guards.as_slice() {
-        [] => vec!["From the cluster's policies and the default flags: no guard from the chart was found.".to_owned()],
-        [guard] => vec![format!("From the guard {} and the cluster's policies.", guard.name)],
-        several => bail!(Configuration::ambiguity(several)),
-    };
+    let mut notes = vec![match &cluster.guard {
+        Some(guard) => format!("From the guard {} and the cluster's policies.", guard.name),
+        None => "From the cluster's policies and the default flags: no guard from the chart was found.".to_owned(),
+    }];
     let resource = crd.and_then(|crd| CrdSelection::default().pick(&crd));
-    if cluster.guards.iter().any(|guard| !resource.as_ref().is_some_and(|it| guard.resources().contains(it))) {
+    if cluster.guard.as_ref().is_some_and(|guard| !resource.as_ref().is_some_and(|it| guard.resources().contains(it))) {
         notes.push("The guard's rules do not list this kind, so none of this applies now.".into());
     }
     notes.extend(cluster.skipped.iter().map(|problem| format!("Skipped: {}.", problem.message)));

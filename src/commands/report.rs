@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::client::kinds::{Kind, resolve};
 use crate::client::request::send;
 use crate::commands::audit::Inspector;
-use crate::commands::flags::{ClusterArgs, JudgeArgs, OutputArgs};
+use crate::commands::flags::{ClusterArgs, GuardArgs, JudgeArgs, OutputArgs};
 use crate::commands::installed::Cluster;
 use crate::engine::rules::RuleSet;
 use crate::model::status::ObjectRef;
@@ -40,6 +40,9 @@ pub(crate) struct Args {
     reset: bool,
 
     #[command(flatten)]
+    guard: GuardArgs,
+
+    #[command(flatten)]
     cluster: ClusterArgs,
 
     #[command(flatten)]
@@ -57,7 +60,7 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
         }
         listed => listed.context("cannot list the reports")?.items,
     };
-    let cluster = Cluster::load(client, rules, &JudgeArgs::default(), None).await?;
+    let cluster = Cluster::load(client, rules, &JudgeArgs::default(), args.guard.name()).await?;
     select(&mut reports, &args.kinds, &cluster)?;
     let mut printer = args.output.printer(&cluster.engine.rules);
     if args.reset {
@@ -79,7 +82,7 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
         };
         waits.extend(kind.and_then(|kind| inspector.take_waits(kind)));
         // Without the chart's values, the latest review is all that tells the mode.
-        let is_known = !cluster.guards.is_empty() && !stored.modes.is_empty();
+        let is_known = cluster.guard.is_some() && !stored.modes.is_empty();
         let modes: Vec<_> = if is_known { stored.modes.iter().collect() } else { report.tally.mode.iter().collect() };
         let mode = modes.iter().map(|mode| mode.as_str()).collect::<Vec<_>>().join(", ");
         let (verdict, evidence) = Verdict::of(&report.tally, &stored);

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::client::kinds::{Kind, resolve_one};
 use crate::client::request::send;
-use crate::commands::flags::{ClusterArgs, JudgeArgs};
+use crate::commands::flags::{ClusterArgs, GuardArgs, JudgeArgs};
 use crate::commands::installed::Cluster;
 use crate::engine::rules::RuleSet;
 use crate::files;
@@ -32,7 +32,7 @@ pub(super) struct Args {
     name: String,
 
     /// Read the CRD from this file or folder, and ask no cluster (repeatable)
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["kubeconfig", "context"])]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["configuration", "kubeconfig", "context"])]
     crd: Vec<PathBuf>,
 
     /// A file or folder of policies, besides the profiles and the cluster's (repeatable)
@@ -44,6 +44,9 @@ pub(super) struct Args {
     namespace: String,
 
     #[command(flatten)]
+    guard: GuardArgs,
+
+    #[command(flatten)]
     cluster: ClusterArgs,
 }
 
@@ -51,7 +54,7 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     let policies = JudgeArgs { policy: args.policy.clone(), ..JudgeArgs::default() };
     let (manifest, engine) = if args.crd.is_empty() {
         let client = args.cluster.client().await.context("pass --crd to read the CRD from a file")?;
-        let cluster = Cluster::load(client, rules, &policies, None).await?;
+        let cluster = Cluster::load(client, rules, &policies, args.guard.name()).await?;
         cluster.skipped.iter().for_each(|problem| note(&format!("skipped: {}", printable(&problem.message))));
         let resource = &cluster.resolve_one(&args.name).await?.resource;
         // Untyped, so that the patch is made against exactly what is stored.

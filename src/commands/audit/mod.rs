@@ -19,7 +19,7 @@ use self::denials::SeenDenials;
 pub(crate) use self::inspector::Inspector;
 pub(crate) use self::selection::{Audit, Selection};
 use self::survey::Survey;
-use crate::commands::flags::{ClusterArgs, JudgeArgs, OutputArgs, parse_duration};
+use crate::commands::flags::{ClusterArgs, GuardArgs, JudgeArgs, OutputArgs, parse_duration};
 use crate::commands::installed::Cluster;
 use crate::engine::rules::RuleSet;
 use crate::model::text::counted;
@@ -67,6 +67,9 @@ pub(crate) struct Args {
     all: bool,
 
     #[command(flatten)]
+    guard: GuardArgs,
+
+    #[command(flatten)]
     cluster: ClusterArgs,
 
     #[command(flatten)]
@@ -79,7 +82,7 @@ pub(crate) struct Args {
 pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     let ignored = args.ignore.iter().map(|name| rules.find(name).map(|rule| rule.name)).collect::<Result<_, _>>();
     let ignored = ignored.map_err(anyhow::Error::msg)?;
-    let cluster = Cluster::load(args.cluster.client().await?, rules, &args.judge, None).await?;
+    let cluster = Cluster::load(args.cluster.client().await?, rules, &args.judge, args.guard.name()).await?;
     let selection = Selection::new(&args.targets, args.namespace.clone(), args.selector.clone(), &cluster).await?;
     let audit = Audit { cluster, selection, ignored, max_rows: if args.all { usize::MAX } else { 10 } };
     let mut printer = args.output.printer(&audit.cluster.engine.rules);

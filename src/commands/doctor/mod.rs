@@ -10,7 +10,7 @@ use anstyle::AnsiColor;
 use anyhow::Result;
 
 use self::checks::{Check, Grade};
-use crate::commands::flags::{ClusterArgs, parse_duration};
+use crate::commands::flags::{ClusterArgs, GuardArgs, parse_duration};
 use crate::model::text::printable;
 use crate::report::output::Stdout;
 
@@ -26,9 +26,8 @@ Examples:
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The name of the webhook configurations [default: those of the only status-guard in the cluster]
-    #[arg(long, value_name = "NAME")]
-    configuration: Option<String>,
+    #[command(flatten)]
+    guard: GuardArgs,
 
     /// Try again for this long while there is a problem
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
@@ -41,7 +40,7 @@ pub(crate) struct Args {
 pub(super) async fn run(args: &Args) -> Result<ExitCode> {
     let (client, started) = (args.cluster.client().await?, Instant::now());
     loop {
-        let checks = checks::run(&client, args.configuration.as_deref()).await;
+        let checks = checks::run(&client, args.guard.name()).await;
         let is_well = checks.as_ref().is_ok_and(|checks| checks.iter().all(|check| check.grade == Grade::Ok));
         if is_well || args.wait.is_none_or(|wait| started.elapsed() >= wait) {
             return print(&checks?);

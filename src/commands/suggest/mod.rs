@@ -23,7 +23,7 @@ use crate::client::kinds::Kind;
 use crate::client::request::send;
 use crate::commands::audit::watch::samples::WriteSample;
 use crate::commands::audit::{Audit, Selection};
-use crate::commands::flags::{ClusterArgs, JudgeArgs, parse_duration};
+use crate::commands::flags::{ClusterArgs, GuardArgs, JudgeArgs, parse_duration};
 use crate::commands::installed::Cluster;
 use crate::engine::review::{Engine, Purpose};
 use crate::engine::rules::RuleSet;
@@ -60,6 +60,9 @@ pub(super) struct Args {
     watch: Option<Duration>,
 
     #[command(flatten)]
+    guard: GuardArgs,
+
+    #[command(flatten)]
     cluster: ClusterArgs,
 
     #[command(flatten)]
@@ -67,7 +70,7 @@ pub(super) struct Args {
 }
 
 pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
-    let cluster = Cluster::load(args.cluster.client().await?, rules, &args.judge, None).await?;
+    let cluster = Cluster::load(args.cluster.client().await?, rules, &args.judge, args.guard.name()).await?;
     let selection = Selection::new(&args.kinds, args.namespace.clone(), None, &cluster).await?;
     let (audit, watch) = (&Audit { cluster, selection, ignored: Vec::new(), max_rows: 0 }, args.watch);
     let (cluster, selection) = (&audit.cluster, &audit.selection);

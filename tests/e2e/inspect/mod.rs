@@ -13,5 +13,6 @@ mod replicas;
 mod report;
 mod suggest;
 mod three_controllers;
+mod two_guards;
 mod waits;
 mod watch;
