@@ -23,7 +23,7 @@ use crate::server::controllers::registration::{DesiredConfig, ObservedConfig, Re
 use crate::server::lookups::children::ChildReader;
 use crate::server::lookups::freshness::CrdChecker;
 use crate::server::readiness::Readiness;
-use crate::server::tls::{Acceptor, development, mounted};
+use crate::server::tls::{Acceptor, Anchor, Identity, development, mounted};
 use crate::server::webhook::admission::Lookups;
 
 const POLICIES: &str = "the list of policies";
@@ -111,19 +111,25 @@ impl<'a> Wiring<'a> {
         let (tls, register) = (&self.args.tls, &self.args.registration.register);
         let acceptor = Acceptor::new(tls.client_name.clone(), &mut self.registry)?;
         if let Some(path) = &tls.client_ca {
-            let authorities = mounted::client_authorities(path.clone(), Arc::clone(&acceptor))?;
-            self.tasks.spawn(authorities.follow(self.readiness.task("client-ca")));
+            let acceptor = Arc::clone(&acceptor);
+            self.tasks.spawn(mounted::load([path], self.readiness.task("client-ca"), move |[pem]| {
+                acceptor.require_clients_of(&Anchor::require_bundle(pem)?)
+            })?);
         }
         if let (Some(certificate), Some(key)) = (&tls.tls_cert, &tls.tls_key) {
-            let identity = mounted::identity(certificate.clone(), key.clone(), Arc::clone(&acceptor))?;
-            self.tasks.spawn(identity.follow(self.readiness.task("certificate")));
+            let acceptor = Arc::clone(&acceptor);
+            self.tasks.spawn(mounted::load(
+                [certificate, key],
+                self.readiness.task("certificate"),
+                move |[chain, key]| {
+                    Identity::from_pem(chain, key, Timestamp::now()).map(|identity| acceptor.present(identity))
+                },
+            )?);
             if let Some(path) = tls.tls_ca.as_ref().or(register.as_ref().map(|_| certificate)) {
                 let desired = self.desired.clone();
-                let authorities = mounted::authorities(path.clone(), move |bundle| {
-                    desired.set_anchors(bundle);
-                    Ok(())
-                })?;
-                self.tasks.spawn(authorities.follow(self.readiness.task("ca-file")));
+                self.tasks.spawn(mounted::load([path], self.readiness.task("ca-file"), move |[pem]| {
+                    Anchor::require_bundle(pem).map(|bundle| desired.set_anchors(bundle))
+                })?);
                 if register.is_none() {
                     self.wait_until_trusted();
                 }

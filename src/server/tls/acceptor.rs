@@ -15,7 +15,8 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
 
-use super::{Bundle, Identity, provider, trust};
+use super::identity::{Identity, provider};
+use super::trust::{self, Bundle};
 
 pub(crate) struct Acceptor {
     config: ArcSwap<ServerConfig>,
@@ -51,7 +52,7 @@ impl Acceptor {
     }
 
     /// Lets in only clients with a certificate from one of `authorities`.
-    pub(super) fn require_clients_of(&self, authorities: &Bundle) -> Result<()> {
+    pub(crate) fn require_clients_of(&self, authorities: &Bundle) -> Result<()> {
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(authorities.iter().map(|anchor| anchor.der()));
         ensure!(!roots.is_empty(), "there is no usable CA certificate");

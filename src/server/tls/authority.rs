@@ -10,7 +10,8 @@ use rcgen::{
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use time::OffsetDateTime;
 
-use super::{Anchor, Identity, trust};
+use super::identity::Identity;
+use super::trust::{self, Anchor};
 
 /// Certificates start this far in the past, for API servers whose clocks are behind.
 const BACKDATING: Duration = Duration::from_hours(1);
@@ -35,10 +36,9 @@ impl Authority {
 
     /// Reads a CA that can sign at `now`.
     pub(super) fn from_pem(certificate: &[u8], key: &[u8], now: Timestamp) -> Result<Self> {
-        let identity = Identity::from_pem(certificate, key)?;
+        let identity = Identity::from_pem(certificate, key, now)?;
         let der = identity.key.end_entity_cert()?;
         ensure!(trust::parse(der)?.is_ca(), "the certificate is not a CA");
-        ensure!(identity.expires > now, "the certificate expired at {}", identity.expires);
         let key = KeyPair::from_pem(&String::from_utf8_lossy(key)).context("the key is not in PKCS #8 form")?;
         Ok(Self { anchor: Anchor::from_der(der)?, key_pem: key.serialize_pem() })
     }

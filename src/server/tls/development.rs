@@ -9,10 +9,11 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
 
-use super::{Anchor, Authority};
+use super::authority::Authority;
+use super::trust::Anchor;
 
 const FOLDER: &str = "certs";
-/// Its key and its certificate. The name is one that no other program's files are likely to have.
+/// The CA's key and certificate. No other program's file is likely to have this name.
 const PRIVATE_FILE: &str = "status-guard-ca.pem";
 const PUBLIC_FILE: &str = "ca.crt";
 

@@ -9,7 +9,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use jiff::Timestamp;
 
-use super::{Anchor, Authority, Bundle};
+use super::authority::Authority;
+use super::trust::{Anchor, Bundle};
 
 const SIGNER: [&str; 2] = ["ca.crt", "ca.key"];
 const SUCCESSOR: [&str; 2] = ["next.crt", "next.key"];

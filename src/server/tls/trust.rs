@@ -29,6 +29,11 @@ impl Anchor {
         CertificateDer::pem_slice_iter(pem).filter_map(|der| Self::from_der(&der.ok()?).ok()).collect()
     }
 
+    /// For a file that must hold at least one.
+    pub(crate) fn require_bundle(pem: &[u8]) -> Result<Bundle> {
+        Some(Self::read_bundle(pem)).filter(|bundle| !bundle.is_empty()).context("there is no PEM certificate")
+    }
+
     pub(crate) fn write_bundle(bundle: &Bundle) -> String {
         bundle.iter().map(Self::pem).collect()
     }
