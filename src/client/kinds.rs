@@ -51,6 +51,11 @@ impl Kind {
         }
     }
 
+    /// The kind of the CRDs themselves.
+    pub(crate) fn crds() -> Self {
+        Self::new("apiextensions.k8s.io", "v1", "CustomResourceDefinition", None)
+    }
+
     /// `Kind.group`, for where there is no cluster to look a name up in.
     pub(crate) fn from_qualified(text: &str) -> Result<Self> {
         match text.split_once('.') {
@@ -68,7 +73,7 @@ impl Kind {
     }
 
     pub(crate) fn pages(&self, client: &Client, namespace: Option<&str>, params: ListParams) -> Pages {
-        Pages::new(client, self.api(client, namespace).resource_url().to_owned(), params)
+        Pages::new(self.api(client, namespace), params)
     }
 
     /// As kubectl takes it: any of its names, alone or followed by a dot and the start of `GROUP` or `VERSION.GROUP`.
@@ -106,21 +111,21 @@ pub(crate) fn resolve_one<'a>(name: &str, kinds: &'a [Kind]) -> Result<&'a Kind>
     }
 }
 
-/// The kind of Kubernetes' own that is called `name`.
+/// The built-in kind called `name`.
 pub(crate) async fn built_in(client: &Client, name: &str) -> Option<Kind> {
     let mut kinds = served_kinds("", "v1", &send(client.list_core_api_resources("v1")).await.ok()?);
-    for group in send(client.list_api_groups()).await.ok()?.groups.iter().filter(|group| is_built_in(&group.name)) {
-        let version = group.versions.first()?;
-        let served = send(client.list_api_group_resources(&version.group_version)).await.unwrap_or_default();
-        kinds.extend(served_kinds(&group.name, &version.version, &served));
-    }
+    kinds.extend(discover(client, is_built_in, &mut Vec::new()).await.ok()?);
     kinds.into_iter().find(|kind| kind.is_called(name))
 }
 
-/// For a user who may not list CRDs. Every user may read discovery.
-pub(crate) async fn discover(client: &Client, skipped: &mut Vec<Problem>) -> Result<Vec<Kind>, RequestError> {
+/// The kinds in the groups that are wanted. Every user may read discovery, even one who may not list CRDs.
+pub(crate) async fn discover(
+    client: &Client,
+    is_wanted: fn(&str) -> bool,
+    skipped: &mut Vec<Problem>,
+) -> Result<Vec<Kind>, RequestError> {
     let mut kinds: Vec<Kind> = Vec::new();
-    for group in send(client.list_api_groups()).await?.groups.iter().filter(|group| !is_built_in(&group.name)) {
+    for group in send(client.list_api_groups()).await?.groups.iter().filter(|group| is_wanted(&group.name)) {
         // The preferred version comes first, but may lack some of the group's kinds.
         for version in &group.versions {
             match send(client.list_api_group_resources(&version.group_version)).await {
@@ -139,7 +144,7 @@ pub(crate) async fn discover(client: &Client, skipped: &mut Vec<Problem>) -> Res
 }
 
 fn served_kinds(group: &str, version: &str, served: &APIResourceList) -> Vec<Kind> {
-    // Lists that cannot be watched are computed ones, such as metrics.
+    // A resource that cannot be watched, such as metrics, has no stored objects.
     let stored =
         served.resources.iter().filter(|it| !it.name.contains('/') && it.verbs.iter().any(|verb| verb == "watch"));
     let kind = |it: &APIResource| Kind {

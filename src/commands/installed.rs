@@ -62,7 +62,9 @@ impl Cluster {
             Err(error) if error.code() == Some(403) => {
                 let message = "the CRDs' schemas, which you may not list; every repair is taken to fit";
                 skipped.push(Problem::new(ObjectRef::default(), message));
-                kinds::discover(&client, &mut skipped).await.context("cannot discover the cluster's kinds")?
+                kinds::discover(&client, |group| !is_built_in(group), &mut skipped)
+                    .await
+                    .context("cannot discover the cluster's kinds")?
             }
             Err(error) => bail!("cannot list the CRDs: {error}"),
         };

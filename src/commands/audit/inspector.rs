@@ -75,7 +75,7 @@ impl<'a> Inspector<'a> {
             counts.failure = Some(error.to_string());
             None
         }) {
-            for json in page.iter().map(|raw| raw.get()) {
+            for json in page.iter().map(|object| &object.json) {
                 self.read_children(json).await;
                 let Ok(object) = serde_json::from_str(json) else { continue };
                 let (outcome, _) = self.inspect(kind, &object);

@@ -112,11 +112,11 @@ async fn list_all(audit: &Audit, survey: &mut Survey<'_>) {
             listed += page.len();
             progress.set_message(format!("{}: {}", kind.id.qualified_kind(), counted(listed, "object")));
             for object in page {
-                survey.inspector.read_children(object.get()).await;
+                survey.inspector.read_children(&object.json).await;
             }
             progress.suspend(|| {
                 for object in page {
-                    survey.object(kind, object.get(), None);
+                    survey.object(kind, &object.json, None);
                 }
                 survey.printer.flush();
             });

@@ -9,13 +9,15 @@ use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomRe
 use kube::api::{ListParams, ObjectMeta};
 use kube::{Api, Client, Resource, ResourceExt};
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::client::pages::Pages;
+use crate::client::kinds::Kind;
 use crate::client::request::RequestError;
 use crate::client::watch::{Change, Watch};
 use crate::engine::review::{Engine, Revision};
 use crate::model::schema::Crd;
+use crate::model::status::ObjectRef;
 use crate::server::controllers::registration::{CrdSelection, DesiredConfig, StatusResource};
 use crate::server::readiness::{Hold, Task};
 
@@ -31,7 +33,8 @@ pub(crate) async fn follow(
     listed: Hold,
     task: Task,
 ) {
-    let mut known: HashMap<String, CrdSummary> = HashMap::new();
+    // By each CRD's name: its kind, and what to intercept of it.
+    let mut known: HashMap<String, (ObjectRef, Option<StatusResource>)> = HashMap::new();
     let mut listed = Some(listed);
     let mut is_synced = false;
     let changes = |change: Change<CrdObject>| {
@@ -39,16 +42,16 @@ pub(crate) async fn follow(
             Change::Listed(object) | Change::Applied(object) => {
                 let name = object.name_any();
                 if let Some(crd) = object.crd {
-                    known.insert(name, CrdSummary::new(&crd, &selection));
+                    known.insert(name, (ObjectRef::kind(&crd.group, &crd.kind), selection.pick(&crd)));
                     engine.crds.insert(crd, CrdObject::revision(&object.metadata), Timestamp::now());
-                } else if let Some(old) = known.remove(&name) {
+                } else if let Some((old, _)) = known.remove(&name) {
                     engine.crds.remove(&old.group, &old.kind);
                 }
             }
             Change::Removed(key) => {
                 // While a list is under way, the kind may already have arrived under another CRD's name.
-                if let Some(old) = known.remove(key.name())
-                    && !known.values().any(|other| (&other.group, &other.kind) == (&old.group, &old.kind))
+                if let Some((old, _)) = known.remove(key.name())
+                    && !known.values().any(|(kind, _)| *kind == old)
                 {
                     engine.crds.remove(&old.group, &old.kind);
                 }
@@ -56,7 +59,7 @@ pub(crate) async fn follow(
             Change::Synced => is_synced = true,
             Change::Interrupted(_) => is_synced = false,
         }
-        desired.set_resources(is_synced.then(|| known.values().filter_map(|it| it.intercepted.clone()).collect()));
+        desired.set_resources(is_synced.then(|| known.values().filter_map(|(_, resource)| resource.clone()).collect()));
         listed.take_if(|_| is_synced);
     };
     task.follow(Watch::new(Api::all(client), &ListParams::default().limit(PAGE_SIZE)), changes).await;
@@ -64,24 +67,12 @@ pub(crate) async fn follow(
 
 pub(crate) async fn list(client: &Client) -> Result<Vec<Crd>, RequestError> {
     let mut crds = Vec::new();
-    let pages = Pages::new(client, CrdObject::url_path(&(), None), ListParams::default());
+    let pages = Kind::crds().pages(client, None, ListParams::default());
     pages.for_each(|json| crds.extend(serde_json::from_str::<CrdObject>(json).ok().and_then(|it| it.crd))).await?;
     Ok(crds)
 }
 
-struct CrdSummary {
-    group: String,
-    kind: String,
-    intercepted: Option<StatusResource>,
-}
-
-impl CrdSummary {
-    fn new(crd: &Crd, selection: &CrdSelection) -> Self {
-        Self { group: crd.group.clone(), kind: crd.kind.clone(), intercepted: selection.pick(crd) }
-    }
-}
-
-/// A CRD without its bulk. There is no crd until the API server has accepted its names.
+/// What the guard needs of a CRD. `crd` is `None` until the API server has accepted its names.
 #[derive(Clone, Debug, Deserialize, Resource)]
 #[resource(inherit = CustomResourceDefinition)]
 #[serde(from = "CrdJson")]
@@ -92,44 +83,23 @@ pub(crate) struct CrdObject {
 
 #[derive(Deserialize)]
 struct CrdJson {
-    metadata: MetadataJson,
+    metadata: ObjectMeta,
     /// Parsed apart, so that one CRD that cannot be read does not spoil a whole page.
     spec: Box<RawValue>,
     #[serde(default)]
-    status: StatusJson,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct MetadataJson {
-    name: Option<String>,
-    uid: Option<String>,
-    generation: Option<i64>,
-    resource_version: Option<String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct StatusJson {
-    accepted_names: AcceptedNames,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct AcceptedNames {
-    kind: String,
-    plural: String,
+    status: Value,
 }
 
 impl From<CrdJson> for CrdObject {
     fn from(crd: CrdJson) -> Self {
-        let MetadataJson { name, uid, generation, resource_version } = crd.metadata;
-        let accepted = crd.status.accepted_names;
+        let (metadata, accepted) = (crd.metadata, &crd.status["acceptedNames"]);
         let crd = serde_json::from_str::<Crd>(crd.spec.get())
-            .inspect_err(|error| tracing::warn!(crd = name, "cannot read this CRD, so its kind is not judged: {error}"))
+            .inspect_err(|error| {
+                tracing::warn!(crd = metadata.name, "cannot read this CRD, so its kind is not judged: {error}");
+            })
             .ok()
-            .filter(|crd| crd.kind == accepted.kind && crd.plural == accepted.plural);
-        Self { metadata: ObjectMeta { name, uid, generation, resource_version, ..ObjectMeta::default() }, crd }
+            .filter(|crd| accepted["kind"] == crd.kind && accepted["plural"] == crd.plural);
+        Self { metadata, crd }
     }
 }
 
