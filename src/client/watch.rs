@@ -19,6 +19,11 @@ use super::request::{LONGEST_PAUSE, RequestError, TIMEOUT, pauses};
 /// A watch is renewed this often, which is also how a dead connection is noticed.
 const WATCH_SECONDS: u32 = 60;
 
+/// What kube's watcher needs of an object's type.
+pub(crate) trait Watchable: Resource + Clone + DeserializeOwned + Debug + Send + 'static {}
+
+impl<K: Resource + Clone + DeserializeOwned + Debug + Send + 'static> Watchable for K {}
+
 pub(crate) enum Change<K> {
     /// An object in a list. It may have been written any number of times since it was last seen.
     Listed(K),
@@ -70,7 +75,7 @@ pub(crate) struct Watch<K> {
     pauses: ExponentialBackoff,
 }
 
-impl<K: Resource + Clone + DeserializeOwned + Debug + Send + 'static> Watch<K> {
+impl<K: Watchable> Watch<K> {
     /// Takes the selectors and the size of a page from `params`.
     pub(crate) fn new(api: Api<K>, params: &ListParams) -> Self {
         let mut config = watcher::Config::default().timeout(WATCH_SECONDS).page_size(params.limit.unwrap_or(PAGE));

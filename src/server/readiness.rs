@@ -1,16 +1,14 @@
 //! What the process is waiting for, and which of its background tasks are failing.
 
 use std::collections::BTreeSet;
-use std::fmt::{Debug, Display};
+use std::fmt::Display;
 
-use kube::Resource;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
-use serde::de::DeserializeOwned;
 use tokio::sync::watch;
 
-use crate::client::watch::{Change, Watch};
+use crate::client::watch::{Change, Watch, Watchable};
 use crate::model::text::one_line;
 
 const MAX_PROBLEM_CHARS: usize = 1000;
@@ -107,24 +105,26 @@ impl Task {
         }
     }
 
-    /// Hands each change to `apply`, and reports the watch's failures. Never returns.
-    pub(crate) async fn follow<K>(mut self, mut watch: Watch<K>, mut apply: impl FnMut(Change<K>))
-    where
-        K: Resource + Clone + DeserializeOwned + Debug + Send + 'static,
-    {
+    /// The watch's next change. Its failures are reported as this task's.
+    pub(crate) async fn next<K: Watchable>(&mut self, watch: &mut Watch<K>) -> Change<K> {
+        let change = match watch.next().await {
+            // A kind that the cluster does not serve simply has no objects.
+            Change::Interrupted(error) if error.code() == Some(404) => Change::Synced,
+            change => change,
+        };
+        match &change {
+            Change::Synced => self.succeeded(),
+            Change::Interrupted(error) if error.code() == Some(410) => tracing::debug!("a watch expired"),
+            Change::Interrupted(error) => self.failed(error),
+            _ => {}
+        }
+        change
+    }
+
+    /// Hands each change to `apply`. Never returns.
+    pub(crate) async fn follow<K: Watchable>(mut self, mut watch: Watch<K>, mut apply: impl FnMut(Change<K>)) {
         loop {
-            let change = match watch.next().await {
-                // A kind that the cluster does not serve simply has no objects.
-                Change::Interrupted(error) if error.code() == Some(404) => Change::Synced,
-                change => change,
-            };
-            match &change {
-                Change::Synced => self.succeeded(),
-                Change::Interrupted(error) if error.code() == Some(410) => tracing::debug!("a watch expired"),
-                Change::Interrupted(error) => self.failed(error),
-                _ => {}
-            }
-            apply(change);
+            apply(self.next(&mut watch).await);
         }
     }
 }

@@ -23,7 +23,7 @@ use crate::server::tls::{Acceptor, Anchor, Keyring, Lifetimes};
 
 /// Time for a `caBundle` that we have seen to reach every API server.
 const BUNDLE_DELAY: Duration = Duration::from_secs(1);
-/// A rotation is in no hurry, so it allows for an API server that lags far more.
+/// The same before a new CA takes over. That is not urgent, so it allows for a much slower API server.
 const ROTATION_DELAY: Duration = Duration::from_mins(1);
 const TICK: Duration = Duration::from_millis(500);
 
@@ -36,15 +36,9 @@ pub(crate) struct CaSecret {
     pub(crate) desired: DesiredConfig,
 }
 
-#[derive(Clone, Default)]
-struct WatchedSecret {
-    secret: Option<Secret>,
-    is_synced: bool,
-}
-
 #[derive(Default)]
 struct CaState {
-    /// The last good one, which outlasts the Secret.
+    /// The last good keyring, kept in case the Secret is deleted or spoilt.
     keyring: Option<Keyring>,
     ownership: ObjectMeta,
     leaf: Option<Leaf>,
@@ -65,25 +59,9 @@ impl CaState {
 impl CaSecret {
     /// Never returns. Releases `certified` once the API server trusts the leaf.
     pub(crate) async fn run(self, observed: watch::Receiver<ObservedConfig>, certified: Hold, readiness: Readiness) {
-        let (sender, stored) = watch::channel(WatchedSecret::default());
-        let follow = readiness.task("watch-ca-secret").follow(Watch::named(self.api.clone(), &self.name), |change| {
-            sender.send_modify(|stored| match change {
-                Change::Listed(secret) | Change::Applied(secret) => stored.secret = Some(secret),
-                Change::Removed(_) => stored.secret = None,
-                Change::Synced => stored.is_synced = true,
-                Change::Interrupted(_) => stored.is_synced = false,
-            });
-        });
-        tokio::join!(follow, self.keep(stored, observed, certified, &readiness));
-    }
-
-    async fn keep(
-        &self,
-        mut stored: watch::Receiver<WatchedSecret>,
-        observed: watch::Receiver<ObservedConfig>,
-        certified: Hold,
-        readiness: &Readiness,
-    ) {
+        let (mut watch, mut watch_task) =
+            (Watch::named(self.api.clone(), &self.name), readiness.task("watch-ca-secret"));
+        let (mut secret, mut is_synced) = (None, false);
         let (mut secret_task, mut leaf_task) = (readiness.task("ca-secret"), readiness.task("certificate"));
         let (mut state, mut certified) = (CaState::default(), Some(certified));
         loop {
@@ -93,20 +71,25 @@ impl CaSecret {
             };
             state.trusted_since = observed.borrow().trusted().into_iter().map(since).collect();
 
-            let seen = stored.borrow_and_update().clone();
-            if seen.is_synced {
-                let result = self.keep_secret(seen.secret, &mut state).await;
+            if is_synced {
+                let result = self.keep_secret(secret.as_ref(), &mut state).await;
                 secret_task.report(result.with_context(|| format!("cannot write the Secret {}", self.name)));
             }
             leaf_task.report(self.keep_leaf(&mut state));
             certified.take_if(|_| state.leaf.is_some());
-            tokio::time::timeout(TICK, stored.changed()).await.ok();
+            match tokio::time::timeout(TICK, watch_task.next(&mut watch)).await {
+                Ok(Change::Listed(stored) | Change::Applied(stored)) => secret = Some(stored),
+                Ok(Change::Removed(_)) => secret = None,
+                Ok(Change::Synced) => is_synced = true,
+                Ok(Change::Interrupted(_)) => is_synced = false,
+                Err(_) => {}
+            }
         }
     }
 
-    async fn keep_secret(&self, secret: Option<Secret>, state: &mut CaState) -> Result<()> {
+    async fn keep_secret(&self, secret: Option<&Secret>, state: &mut CaState) -> Result<()> {
         let Some(secret) = secret else { return self.create_empty(&state.ownership).await };
-        state.ownership = ownership(&secret);
+        state.ownership = ownership(secret);
         let now = Timestamp::now();
         let read = Keyring::read(|name| Some(secret.data.as_ref()?.get(name)?.0.as_slice()), now);
         let next = match &read {
@@ -134,7 +117,8 @@ impl CaSecret {
         Ok(())
     }
 
-    /// Under `resourceNames` a POST is forbidden, but an apply creates. It is empty, so it cannot overwrite a peer's CA.
+    /// By server-side apply, since a role with `resourceNames` forbids a POST. With no data, it cannot overwrite a CA
+    /// that another replica has just stored.
     async fn create_empty(&self, ownership: &ObjectMeta) -> Result<()> {
         let metadata = ObjectMeta { name: Some(self.name.clone()), ..ownership.clone() };
         let empty = Patch::Apply(Secret { metadata, ..Secret::default() });
@@ -161,15 +145,10 @@ impl CaSecret {
     }
 }
 
-/// The marks by which Helm knows a Secret as its own, to put on one that we have to make again.
+/// Helm's label and annotations. A Secret that we create again needs them, or Helm would refuse to adopt it.
 fn ownership(secret: &Secret) -> ObjectMeta {
     let only = |map: &BTreeMap<String, String>, prefix| {
-        Some(
-            map.iter()
-                .filter(|(key, _)| key.starts_with(prefix))
-                .map(|(key, value)| (key.clone(), value.clone()))
-                .collect(),
-        )
+        Some(map.clone().into_iter().filter(|(key, _)| key.starts_with(prefix)).collect())
     };
     ObjectMeta {
         labels: only(secret.labels(), "app.kubernetes.io/managed-by"),
