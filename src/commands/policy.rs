@@ -16,7 +16,7 @@ use crate::engine::review::Engine;
 use crate::engine::rules::RuleSet;
 use crate::model::status::Object;
 use crate::policy::{Mode, Origin, Settings, Target, Writer};
-use crate::report::output::{Printer, Stdout, Table, cell};
+use crate::report::output::{Stdout, Table, cell};
 use crate::server::controllers::registration::CrdSelection;
 
 pub(crate) const EXAMPLES: &str = "\

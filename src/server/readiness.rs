@@ -43,16 +43,11 @@ impl Readiness {
     }
 
     pub(crate) async fn ready(&self) {
-        self.wait_until(BTreeSet::is_empty).await;
+        self.awaited.subscribe().wait_for(BTreeSet::is_empty).await.ok();
     }
 
     pub(crate) async fn released(&self, awaited: &str) {
-        self.wait_until(|all| !all.contains(awaited)).await;
-    }
-
-    async fn wait_until(&self, holds: impl FnMut(&BTreeSet<&'static str>) -> bool) {
-        // `self` has the sender, so the channel cannot close.
-        self.awaited.subscribe().wait_for(holds).await.ok();
+        self.awaited.subscribe().wait_for(|all| !all.contains(awaited)).await.ok();
     }
 
     pub(crate) fn task(&self, name: &'static str) -> Task {

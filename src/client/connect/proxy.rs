@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use anyhow::{Context, Result};
 use hyper::Uri;
 
-/// A kubeconfig's `proxy-url` always holds. The environment's does not for this host, nor for those in `NO_PROXY`.
+/// A kubeconfig's `proxy-url` is always used. The environment's proxy is not used for loopback or for `NO_PROXY`.
 pub(super) fn for_server(server: &Uri, proxy_url: Option<&str>) -> Result<Option<Uri>> {
     let variable = |name: &str| {
         [name.to_uppercase(), name.to_lowercase()].iter().flat_map(std::env::var).find(|it| !it.is_empty())

@@ -2,6 +2,7 @@
 
 mod denials;
 mod inspector;
+mod progress;
 mod selection;
 mod survey;
 pub(crate) mod watch;
@@ -12,11 +13,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 use futures::StreamExt;
-use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use self::denials::SeenDenials;
 pub(crate) use self::inspector::Inspector;
+use self::progress::progress_bar;
 pub(crate) use self::selection::{Audit, Selection};
 use self::survey::Survey;
 use crate::commands::flags::{ClusterArgs, GuardArgs, JudgeArgs, OutputArgs, parse_duration};
@@ -24,7 +25,7 @@ use crate::commands::installed::Cluster;
 use crate::engine::rules::RuleSet;
 use crate::model::text::counted;
 
-/// First pages that are fetched ahead. Most kinds have no second one.
+/// How many kinds have their first page fetched ahead. For most kinds, that is the only page.
 const KINDS_AT_ONCE: usize = 8;
 
 pub(super) const EXAMPLES: &str = "\
@@ -129,13 +130,4 @@ async fn list_all(audit: &Audit, survey: &mut Survey<'_>) {
         progress.inc(1);
     }
     progress.finish_and_clear();
-}
-
-/// Drawn on standard error, and only on a terminal.
-fn progress_bar(length: u64, counter: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(&format!("{{spinner}} [{{bar:20}}] {counter}  {{wide_msg}}"));
-    let bar = ProgressBar::new(length)
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "));
-    bar.enable_steady_tick(Duration::from_millis(200));
-    bar
 }

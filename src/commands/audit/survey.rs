@@ -7,7 +7,8 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::denials::SeenDenials;
-use super::{Audit, Inspector};
+use super::inspector::Inspector;
+use super::selection::Audit;
 use crate::client::kinds::Kind;
 use crate::client::request::RequestError;
 use crate::engine::review::Finding;
@@ -20,22 +21,23 @@ use crate::report::output::{Format, Printer, Table, Tone, cell};
 pub(super) struct Survey<'a> {
     audit: &'a Audit,
     pub(super) printer: Printer,
+    pub(super) inspector: Inspector<'a>,
+    denials: SeenDenials,
     current: KindSurvey,
     objects: u64,
     read_kinds: usize,
     skipped: Vec<Problem>,
     /// Kinds that the user may not read.
     forbidden: Vec<Problem>,
-    denials: SeenDenials,
     waits: Vec<Waits>,
     kinds: Vec<KindWaits>,
-    pub(super) inspector: Inspector<'a>,
 }
 
 #[derive(Default)]
 struct KindSurvey {
     objects: u64,
     faulty: u64,
+    /// How many objects could not be judged, and why the first could not.
     unjudged: Option<(u64, String)>,
     /// For each rule, how many findings it has, and the first of them.
     by_rule: BTreeMap<String, (usize, Vec<Finding>)>,
@@ -43,22 +45,9 @@ struct KindSurvey {
 
 impl<'a> Survey<'a> {
     pub(super) fn new(audit: &'a Audit, printer: Printer, denials: SeenDenials) -> Self {
-        let (current, inspector) =
-            (KindSurvey::default(), Inspector::new(&audit.cluster, audit.selection.namespace.as_deref()));
-        let (skipped, forbidden, waits, kinds) = Default::default();
-        Self {
-            audit,
-            printer,
-            current,
-            objects: 0,
-            read_kinds: 0,
-            skipped,
-            forbidden,
-            denials,
-            waits,
-            kinds,
-            inspector,
-        }
+        let inspector = Inspector::new(&audit.cluster, audit.selection.namespace.as_deref());
+        let (current, objects, read_kinds, skipped, forbidden, waits, kinds) = Default::default();
+        Self { audit, printer, inspector, denials, current, objects, read_kinds, skipped, forbidden, waits, kinds }
     }
 
     /// Leaves out the findings of the rule `excused`.
@@ -134,7 +123,7 @@ impl<'a> Survey<'a> {
         match error.code() {
             Some(403) => self.forbidden.push(problem),
             Some(_) => self.skipped.push(problem),
-            // The API server has not said no, so the fault is on this side.
+            // The API server did not answer, so the audit itself has failed.
             None => self.printer.error(problem),
         }
     }

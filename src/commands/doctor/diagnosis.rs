@@ -10,7 +10,7 @@ use crate::client::request::send;
 const BLOCKED: &str = "A blocked port: a firewall, a security group or a NetworkPolicy keeps the API server from the \
     pods' port, or the pod network cannot be reached from the control plane and needs `hostNetwork`.";
 
-/// Parts of Go's and the API server's errors that settle the matter. The first that matches holds.
+/// Text in an error from Go or the API server, and the cause that it proves. The first match is used.
 const SIGNS: [(&[&str], &str); 7] = [
     (&["certificate has expired"], "The serving certificate has expired, or a clock is wrong. See the pods' log."),
     (&["certificate is valid for", "not valid for any names"], "The serving certificate lacks the Service's DNS name."),

@@ -1,4 +1,4 @@
-//! `doctor`: whether the guard is at work. One that fails open is as quiet when broken as when all is well.
+//! `doctor`: checks that the guard is at work. It fails open, so nothing else shows when it is broken.
 
 mod checks;
 mod diagnosis;

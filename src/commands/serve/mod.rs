@@ -12,8 +12,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use futures::stream::{Stream, StreamExt, poll_fn, select};
 use tokio::net::TcpListener;
-use tokio::signal::unix::{Signal, SignalKind, signal};
+use tokio::signal::unix::{SignalKind, signal};
 use tokio::task::AbortHandle;
 
 use self::args::Listen;
@@ -43,7 +44,7 @@ const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
 pub(crate) async fn run(args: ServeArgs, rules: Arc<RuleSet>) -> Result<ExitCode> {
     args.check()?;
     let dropped_lines = args.log.install();
-    let mut signals = Signals::new().context("cannot listen for signals")?;
+    let mut signals = signals().context("cannot listen for signals")?;
     let network = &args.network;
     let webhook = bind("--listen", &network.listen).await?;
     let monitor = bind("--metrics-listen", &network.metrics_listen).await?;
@@ -95,7 +96,7 @@ pub(crate) async fn run(args: ServeArgs, rules: Arc<RuleSet>) -> Result<ExitCode
         std::future::pending().await
     };
     let outcome = tokio::select! {
-        () = signals.next() => Ok(()),
+        _ = signals.next() => Ok(()),
         ended = tasks.join_next() => Err(anyhow!("a background task ended: {ended:?}")),
         failed = prove => failed,
         never = announce => never,
@@ -114,7 +115,7 @@ pub(crate) async fn run(args: ServeArgs, rules: Arc<RuleSet>) -> Result<ExitCode
     };
     tokio::select! {
         () = leave => {}
-        () = signals.next() => tracing::warn!("a second signal cut the shutdown short"),
+        _ = signals.next() => tracing::warn!("a second signal cut the shutdown short"),
     }
     tasks.abort_all();
     if let Some((recorder, writing)) = recorder {
@@ -140,19 +141,8 @@ async fn bind(flag: &str, listen: &Listen) -> Result<TcpListener> {
     bound.with_context(|| format!("cannot listen on {address} ({flag} chooses another address)"))
 }
 
-/// The first signal starts an orderly shutdown, and the second cuts it short.
-struct Signals([Signal; 2]);
-
-impl Signals {
-    fn new() -> std::io::Result<Self> {
-        Ok(Self([signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?]))
-    }
-
-    async fn next(&mut self) {
-        let [terminate, interrupt] = &mut self.0;
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    }
+/// An item for each SIGTERM or SIGINT. The first starts an orderly shutdown, and the second cuts it short.
+fn signals() -> std::io::Result<impl Stream<Item = ()> + Unpin> {
+    let stream = |kind| signal(kind).map(|mut signal| poll_fn(move |context| signal.poll_recv(context)));
+    Ok(select(stream(SignalKind::terminate())?, stream(SignalKind::interrupt())?))
 }

@@ -10,7 +10,7 @@ use prometheus_client::registry::Registry;
 use tokio::sync::watch;
 use tokio::task::{AbortHandle, JoinSet};
 
-use super::ServeArgs;
+use super::args::ServeArgs;
 use super::policies::{Policies, PolicyFiles, PolicySource};
 use crate::engine::review::Engine;
 use crate::files;
@@ -36,7 +36,7 @@ pub(super) struct Wiring<'a> {
     pub(super) client: Option<Client>,
     pub(super) registry: Registry,
     pub(super) readiness: Readiness,
-    /// None of them ever ends, but by a panic.
+    /// A task ends only if it panics.
     pub(super) tasks: JoinSet<()>,
     desired: DesiredConfig,
     observed: watch::Sender<ObservedConfig>,
@@ -59,7 +59,7 @@ impl<'a> Wiring<'a> {
             let (files, readiness) =
                 (PolicyFiles::load(judge.policy.clone(), Arc::clone(&policies))?, self.readiness.clone());
             self.tasks.spawn(async move {
-                // What the policies match can be told only once the kinds are known.
+                // Warnings about policies that match no kind need the list of CRDs.
                 readiness.released(CRDS).await;
                 files.follow(readiness.task("policy-files")).await;
             });
@@ -83,7 +83,7 @@ impl<'a> Wiring<'a> {
         let selection = self.args.selection.selection();
         let follow = crds::follow(client, Arc::clone(engine), selection, self.desired.clone(), listed, task);
         self.tasks.spawn(async move {
-            // Unknown kinds pass unjudged, so nothing is judged before the policies that may exempt it are known.
+            // A kind is judged as soon as its CRD is known, so the policies that may exempt it must be known first.
             readiness.released(POLICIES).await;
             follow.await;
         });
@@ -223,8 +223,8 @@ impl<'a> Wiring<'a> {
         Ok(local.map(|local| (local, keeping)))
     }
 
-    /// With `--register`, keeps the process unready until a call from the API server has arrived. A gate gives up after
-    /// a while. The result is false if the path could not be tried.
+    /// With `--register`, keeps the process unready until a call from the API server has arrived. With `--fail-on`, it
+    /// gives up after a while. The result is false if the probe could not be sent.
     pub(super) fn prove_the_path(&self) -> impl Future<Output = Result<bool>> + use<> {
         let flags = &self.args.registration;
         let local =

@@ -16,7 +16,7 @@ struct LastTurn {
     writer: String,
     from: String,
     generation: Option<i64>,
-    /// How many reversals in a row it ended, and whether they were the writer's own.
+    /// The length of the run of reversals that ends with this turn, and whether one writer made them all.
     reversals: (u32, bool),
 }
 

@@ -16,10 +16,12 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde_json::{Value, json};
 use tokio::time::{interval, sleep, timeout, timeout_at};
 
+use self::noise::{Noise, merged};
 use self::samples::Samples;
 use self::tracker::{Rankings, Tracker};
+use super::progress::progress_bar;
+use super::selection::Audit;
 use super::survey::Survey;
-use super::{Audit, progress_bar};
 use crate::client::raw::RawObject;
 use crate::client::request::{RequestError, TIMEOUT};
 use crate::client::watch::Change;
@@ -130,7 +132,7 @@ async fn follow(
             },
             _ = second.tick() => {
                 progress.set_position(started.elapsed().as_secs());
-                progress.set_message(counted(rankings.kinds.totals().0, "stored write"));
+                progress.set_message(counted(rankings.total.writes, "stored write"));
             }
             () = &mut time_is_up => break,
             _ = &mut interrupt => break,
@@ -157,11 +159,11 @@ fn print(
     max_rows: usize,
     printer: &mut Printer,
 ) -> Value {
-    let ((writes, saved), (bytes, bytes_saved)) = (rankings.kinds.totals(), rankings.kinds.bytes());
+    let Noise { writes, writes_saved: saved, bytes, bytes_saved, .. } = rankings.total;
     let (stored, window_text) = (counted(writes, "stored write"), spoken(window));
     let sizes = format!("{} of {}", HumanBytes(bytes_saved), HumanBytes(bytes));
     printer.heading(&format!("{stored} in {window_text}; Enforce would save {saved}, and {sizes}"));
-    // The tallies below have the saved writes, but no count of all.
+    // The tallies below count only the writes that would be saved.
     rankings.kinds.each().for_each(|(kind, writes)| printer.writes(kind, writes, 0));
     let interrupted: Vec<_> =
         trackers.iter().filter_map(|tracker| Some((tracker.kind, tracker.interruption.as_ref()?))).collect();
@@ -171,10 +173,6 @@ fn print(
     }
     let summary = json!({
         "seconds": window.as_secs_f64(),
-        "writes": writes,
-        "writesSaved": saved,
-        "bytes": bytes,
-        "bytesSaved": bytes_saved,
         "interrupted": interrupted.iter().map(|(kind, _)| &kind.id).collect::<Vec<_>>(),
         "kinds": rankings.kinds.print("KIND", window, max_rows, printer),
         "writers": rankings.writers.print("WRITER", window, max_rows, printer),
@@ -183,5 +181,5 @@ fn print(
     for tracker in trackers {
         printer.tally(&tracker.kind.id, &tracker.tally);
     }
-    summary
+    merged([json!(rankings.total), summary])
 }

@@ -5,24 +5,27 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use indicatif::HumanBytes;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::model::status::ObjectRef;
 use crate::report::output::{Printer, Table, cell};
 
 const MAX_FIELDS: usize = 32;
-/// A policy takes no longer one.
+/// A policy cannot name a longer path.
 const MAX_PATH_BYTES: usize = 1024;
 const FIELDS_SHOWN: usize = 3;
-/// Past this, the quieter half is forgotten.
+/// A ranking that reaches this size drops its quieter half.
 const MAX_RANKED: usize = 20_000;
 
-#[derive(Default)]
-struct Noise {
-    writes: u64,
-    saved: u64,
-    bytes: u64,
-    bytes_saved: u64,
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Noise {
+    pub(super) writes: u64,
+    pub(super) writes_saved: u64,
+    pub(super) bytes: u64,
+    pub(super) bytes_saved: u64,
+    #[serde(skip)]
     /// By path, and whether only a list's order changed.
     fields: BTreeMap<(String, bool), u64>,
 }
@@ -36,10 +39,16 @@ pub(super) struct StoredWrite {
 }
 
 impl Noise {
-    fn commonest_fields(&self) -> Vec<(&(String, bool), &u64)> {
-        let mut fields: Vec<_> = self.fields.iter().collect();
-        fields.sort_by_key(|(_, count)| Reverse(**count));
-        fields
+    pub(super) fn add(&mut self, write: &StoredWrite) {
+        self.writes += 1;
+        self.writes_saved += u64::from(write.is_saved);
+        self.bytes += write.bytes;
+        self.bytes_saved += if write.is_saved { write.bytes } else { 0 };
+        for field in write.fields.iter().filter(|(path, _)| path.len() <= MAX_PATH_BYTES) {
+            if self.fields.len() < MAX_FIELDS || self.fields.contains_key(field) {
+                *self.fields.entry(field.clone()).or_default() += 1;
+            }
+        }
     }
 }
 
@@ -53,31 +62,13 @@ impl Ranking {
         if self.0.len() >= MAX_RANKED && !self.0.contains_key(&key) {
             self.drop_quieter_half();
         }
-        let noise = self.0.entry(key).or_default();
-        noise.writes += 1;
-        noise.saved += u64::from(write.is_saved);
-        noise.bytes += write.bytes;
-        noise.bytes_saved += if write.is_saved { write.bytes } else { 0 };
-        for field in write.fields.iter().filter(|(path, _)| path.len() <= MAX_PATH_BYTES) {
-            if noise.fields.len() < MAX_FIELDS || noise.fields.contains_key(field) {
-                *noise.fields.entry(field.clone()).or_default() += 1;
-            }
-        }
+        self.0.entry(key).or_default().add(write);
     }
 
     fn drop_quieter_half(&mut self) {
         let mut entries: Vec<_> = std::mem::take(&mut self.0).into_iter().collect();
         entries.sort_by_key(|(_, noise)| Reverse(noise.writes));
         self.0 = entries.into_iter().take(MAX_RANKED / 2).collect();
-    }
-
-    /// All writes, and those that the guard would save.
-    pub(super) fn totals(&self) -> (u64, u64) {
-        self.0.values().fold((0, 0), |(writes, saved), noise| (writes + noise.writes, saved + noise.saved))
-    }
-
-    pub(super) fn bytes(&self) -> (u64, u64) {
-        self.0.values().fold((0, 0), |(bytes, saved), noise| (bytes + noise.bytes, saved + noise.bytes_saved))
     }
 
     /// Each subject's writes.
@@ -94,7 +85,8 @@ impl Ranking {
         for ((subject, writer), noise) in ranked.into_iter().take(max_rows) {
             let writes = f64::from(u32::try_from(noise.writes).unwrap_or(u32::MAX));
             let rate = (writes * 600.0 / window.as_secs_f64().max(0.001)).round() / 10.0;
-            let fields = noise.commonest_fields();
+            let mut fields: Vec<_> = noise.fields.iter().collect();
+            fields.sort_by_key(|(_, count)| Reverse(**count));
             let mut shown: Vec<_> = fields
                 .iter()
                 .take(FIELDS_SHOWN)
@@ -110,23 +102,19 @@ impl Ranking {
                 cell(title),
                 cell(format!("{rate:.1}")),
                 cell(noise.writes),
-                cell(noise.saved),
+                cell(noise.writes_saved),
                 cell(HumanBytes(noise.bytes)),
                 cell(shown.join(", ")),
             ]);
 
-            let field = |((path, is_order), writes): &(&(String, bool), &u64)| {
-                let mut field = json!({"path": path, "writes": writes});
-                json_patch::merge(&mut field, &json!({"orderOnly": is_order.then_some(true)}));
-                field
-            };
-            let mut entry = json!({
-                "writes": noise.writes, "writesPerMinute": rate, "writesSaved": noise.saved, "bytes": noise.bytes,
-                "bytesSaved": noise.bytes_saved, "fields": fields.iter().map(field).collect::<Vec<_>>(),
+            let fields = fields.iter().map(|((path, is_order), writes)| {
+                merged([json!({"path": path, "writes": writes, "orderOnly": is_order.then_some(true)})])
             });
-            json_patch::merge(&mut entry, &json!(subject));
-            json_patch::merge(&mut entry, &json!({"writer": Some(writer).filter(|writer| !writer.is_empty())}));
-            entries.push(entry);
+            entries.push(merged([
+                json!(subject),
+                json!(noise),
+                json!({"writer": (!writer.is_empty()).then_some(writer), "writesPerMinute": rate, "fields": fields.collect::<Value>()}),
+            ]));
         }
         if !table.is_empty() {
             printer.gap();
@@ -134,4 +122,13 @@ impl Ranking {
         }
         entries.into()
     }
+}
+
+/// One JSON object with the fields of all `parts`, except those that are null.
+pub(super) fn merged<const N: usize>(parts: [Value; N]) -> Value {
+    let mut all = json!({});
+    for part in parts {
+        json_patch::merge(&mut all, &part);
+    }
+    all
 }

@@ -8,14 +8,14 @@ use jiff::Timestamp;
 
 use super::changes::{self, FieldChange};
 use super::contest::Contests;
-use super::noise::{Ranking, StoredWrite};
+use super::noise::{Noise, Ranking, StoredWrite};
 use super::samples::Samples;
 use super::writer;
 use crate::client::kinds::Kind;
 use crate::client::raw::RawObject;
 use crate::client::request::RequestError;
 use crate::client::watch::{Change, ObjectKey, Watch};
-use crate::commands::audit::Audit;
+use crate::commands::audit::selection::Audit;
 use crate::engine::review::{Finding, Purpose};
 use crate::model::json::bounded::parse_outer_levels;
 use crate::model::status::{Object, ObjectRef, generation_of};
@@ -27,12 +27,13 @@ const LAST_APPLIED: &str = r#"metadata.annotations["kubectl.kubernetes.io/last-a
 
 #[derive(Default)]
 pub(super) struct Rankings {
+    pub(super) total: Noise,
     pub(super) kinds: Ranking,
     pub(super) objects: Ranking,
     pub(super) writers: Ranking,
     /// The first write with each rule's finding, by kind and rule.
     pub(super) examples: BTreeMap<(ObjectRef, String), (Finding, Example)>,
-    /// `None` if nobody wants them.
+    /// Only `suggest` collects them.
     pub(super) samples: Option<Samples>,
 }
 
@@ -111,7 +112,7 @@ impl<'a> Tracker<'a> {
             generations_changed =
                 if earlier.generations == generations { earlier.generations_changed } else { Some(Instant::now()) };
             contests = earlier.contests;
-            // The writer sent the stored version, whatever the write then made of it.
+            // A review would take the new resourceVersion for a conflict with the stored one, so it is left out.
             object.resource_version = "".into();
             if let Some(rankings) = rankings {
                 self.write(&earlier.json, (&json, &object), &mut contests, rankings);
@@ -154,6 +155,7 @@ impl<'a> Tracker<'a> {
             _ => fields.retain(|(path, _)| path != LAST_APPLIED),
         }
         let write = StoredWrite { fields, bytes: json.len() as u64, is_saved: tally.writes_saved > 0 };
+        rankings.total.add(&write);
         rankings.kinds.count(&self.kind.id, "", &write);
         rankings.objects.count(&subject, "", &write);
         rankings.writers.count(&self.kind.id, writer, &write);

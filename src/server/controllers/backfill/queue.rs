@@ -22,7 +22,7 @@ pub(super) struct Preview {
 #[derive(Default)]
 pub(super) struct Queue {
     objects: HashMap<ObjectKey, QueuedObject>,
-    /// Other objects, and then runs. Runs have their own line, so that a long backlog does not delay their time.
+    /// Ordinary objects at index 0, and finished runs at 1, so that a backlog does not delay a run's completion time.
     lines: [BTreeSet<(Instant, ObjectKey)>; 2],
 }
 
