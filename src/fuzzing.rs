@@ -15,7 +15,7 @@ use crate::model::status::{Object, time};
 use crate::policy::{Mode, Settings, StatusPolicy, Target};
 
 static RULES: LazyLock<Arc<RuleSet>> = LazyLock::new(|| RuleSet::built_in().into());
-const ENFORCE: Settings = Settings { mode: Mode::Enforce, strict: false, dry_run: false };
+const ENFORCE: Settings = Settings { mode: Mode::Enforce, strict: false, dry_run: false, on_cluster: false };
 
 /// Any body is refused or judged without a panic, and the patch applies to the object in it.
 pub fn review(body: &[u8]) {

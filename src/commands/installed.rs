@@ -140,7 +140,7 @@ impl Cluster {
         };
         let ChartValues { mode, strict, dry_run, backfill, namespace, config_map } = serde_json::from_str(values)
             .with_context(|| format!("cannot read the annotation {SETTINGS_ANNOTATION}"))?;
-        *settings = Settings { mode, strict, dry_run };
+        *settings = Settings { mode, strict, dry_run, on_cluster: true };
         for name in &backfill {
             self.engine.set_backfilled(name, true);
         }

@@ -94,8 +94,12 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     let (word, name) = args.kind.split_once('/').map_or((args.kind.as_str(), None), |(kind, name)| (kind, Some(name)));
     if let Some(offline) = &args.offline {
         let kind = Kind::from_qualified(word)?;
-        let settings =
-            Settings { mode: offline.mode.unwrap_or_default(), strict: offline.strict, dry_run: offline.dry_run };
+        let settings = Settings {
+            mode: offline.mode.unwrap_or_default(),
+            strict: offline.strict,
+            dry_run: offline.dry_run,
+            on_cluster: false,
+        };
         let engine = JudgeArgs { policy: offline.policy.clone(), ..JudgeArgs::default() }.engine(rules, settings)?;
         let object = name.map(|name| json!({"metadata": {"name": name}}).to_string());
         return print(

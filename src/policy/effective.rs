@@ -24,6 +24,8 @@ static SUSPEND_FLAGS: LazyLock<Vec<Path>> =
 pub(crate) struct Policy {
     pub(crate) mode: Mode,
     pub(super) strict: bool,
+    /// The mode is Enforce on a cluster, and no policy has chosen that for this kind or its group.
+    pub(super) is_blanket_enforce: bool,
     exempt_users: Vec<String>,
     actions: BTreeMap<String, Action>,
     pub(crate) lists: Vec<ListPath>,
@@ -110,6 +112,11 @@ impl Policy {
         if self.strict || self.chooses_action_of(rule) { Denial::Firm } else { rule.default_denial }
     }
 
+    /// Whether the rule may make a repair that would stall a controller which reads its own value back.
+    pub(crate) fn opts_into(&self, rule: &RuleInfo) -> bool {
+        !self.is_blanket_enforce || self.strict || self.chooses_action_of(rule)
+    }
+
     /// Whether `field` changing from one text to the other is a transition.
     pub(crate) fn is_transition(&self, field: TransitionField, from: &str, to: &str) -> bool {
         from != to && (field != TransitionField::Message || self.volatile.mask(from) != self.volatile.mask(to))
@@ -159,6 +166,7 @@ impl Policy {
         Ok(Self {
             mode: spec.mode.unwrap_or_default(),
             strict: false,
+            is_blanket_enforce: false,
             exempt_users: spec.exempt_users.unwrap_or_default(),
             actions: spec.rules.unwrap_or_default(),
             lists: each(conditions.lists, &place("conditions").key("lists"), list_path)?,

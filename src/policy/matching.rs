@@ -70,6 +70,14 @@ impl Match {
         allows(self.groups.as_deref(), group) && allows(self.kinds.as_deref(), kind)
     }
 
+    /// Whether it picks the target's kind or group by more than a bare `*`.
+    pub(super) fn names_kind_or_group(&self, target: &Target<'_>) -> bool {
+        let names = |patterns: &Option<Vec<String>>, text| {
+            patterns.iter().flatten().any(|it| it.contains(char::is_alphanumeric) && matches(it, text))
+        };
+        names(&self.groups, target.group) || names(&self.kinds, target.kind)
+    }
+
     /// The first field that keeps it from matching `target`.
     pub(super) fn mismatch(&self, target: &Target<'_>) -> Option<&'static str> {
         let (name, writer) = (target.object.map_or("", |it| &it.name), target.writer);

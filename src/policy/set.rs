@@ -58,6 +58,8 @@ pub(crate) struct Settings {
     pub(crate) mode: Mode,
     pub(crate) strict: bool,
     pub(crate) dry_run: bool,
+    /// The guard serves a whole cluster, so its mode reaches controllers that nobody has looked at.
+    pub(crate) on_cluster: bool,
 }
 
 /// One value of the policy in force, and where it came from.
@@ -133,6 +135,11 @@ impl PolicySet {
         let policy = Spec::deserialize(merged).ok().and_then(|spec| Policy::compile(spec).ok());
         let mut policy = policy.unwrap_or_default();
         policy.strict = self.settings.strict;
+        let enforces_by_name = |it: &StatusPolicy| {
+            it.values["mode"] == Mode::Enforce.as_str() && it.scope.names_kind_or_group(target) && it.applies_to(target)
+        };
+        policy.is_blanket_enforce =
+            self.settings.on_cluster && policy.mode == Mode::Enforce && !self.policies.iter().any(enforces_by_name);
         policy
     }
 

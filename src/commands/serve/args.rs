@@ -236,7 +236,8 @@ pub(super) struct ReportArgs {
 
 impl ServeArgs {
     pub(super) fn settings(&self) -> Settings {
-        Settings { mode: self.mode, strict: self.judge.strict, dry_run: self.dry_run }
+        let on_cluster = self.registration.uses_cluster();
+        Settings { mode: self.mode, strict: self.judge.strict, dry_run: self.dry_run, on_cluster }
     }
 
     /// The checks across flags that clap cannot express.

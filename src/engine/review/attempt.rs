@@ -28,6 +28,8 @@ pub(super) struct Attempt {
     /// The repairs that were made, or were left out because the writer keeps undoing them.
     pub(super) repairs: Vec<RepairId>,
     pub(super) changes_meaning: bool,
+    /// A repair that changes a condition's status is left out until someone chooses it.
+    pub(super) awaits_opt_in: bool,
     pub(super) marks_and_sweeps: bool,
     pub(super) lifts_a_sweep: bool,
     pub(super) bumps_generation: bool,
@@ -82,6 +84,7 @@ impl Attempt {
         if let Cow::Owned(status) = status {
             runner.attempt.repaired = Some(status).filter(|status| status != facts.written);
         }
+        runner.attempt.changes_meaning &= runner.attempt.repaired.is_some();
         runner.attempt.is_no_op = runner.attempt.repaired.as_ref() == Some(facts.stored);
         runner.attempt
     }
@@ -106,7 +109,11 @@ impl Runner<'_> {
         };
         let mut unrepaired = Vec::new();
         for mut fault in rule.check(context) {
-            let is_to_repair = action_for(&fault) == Action::Repair;
+            let is_held_back = fault.treatment == Treatment::OptIn && !policy.opts_into(&info);
+            let is_to_repair = action_for(&fault) == Action::Repair && !is_held_back;
+            // `report` says what enforcing the kind would rewrite.
+            self.attempt.awaits_opt_in |=
+                is_held_back && action == Action::Repair && safety::can_repair(&fault, context);
             let id = is_to_repair.then(|| RepairId::of(&info, &fault, context.status())).flatten();
             if id.is_some_and(|id| self.job.history.undone.contains(&id)) {
                 self.attempt.repairs.extend(id);
@@ -132,6 +139,13 @@ impl Runner<'_> {
                     (Action::Repair, None)
                 }
                 Action::Deny => (Action::Warn, gives_way.clone()),
+                Action::Repair
+                    if fault.treatment == Treatment::OptIn
+                        && !policy.opts_into(&info)
+                        && safety::can_repair(&fault, context) =>
+                {
+                    (Action::Warn, Some(Note::NotOptedIn))
+                }
                 Action::Repair => {
                     let obstacle = || fault.repairs.last().map(|edit| safety::obstacle(edit, context));
                     (Action::Warn, fault.advice_if_blocked.map(str::to_owned).or_else(obstacle).map(Note::Blocked))

@@ -82,6 +82,7 @@ impl fmt::Display for Finding {
 pub(crate) enum Note {
     /// With what withheld the repair.
     Blocked(String),
+    NotOptedIn,
     CanBeDenied,
     /// A profile or a policy chose Warn.
     CanBeDeniedByPolicy,
@@ -97,6 +98,9 @@ impl fmt::Display for Note {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Blocked(cause) => write!(formatter, "not repaired: {cause}"),
+            Self::NotOptedIn => formatter.write_str(
+                "not repaired: the controller may read it back; a policy that puts this kind in Enforce repairs it",
+            ),
             Self::CanBeDenied => formatter.write_str("--strict, or Deny in a policy, denies this"),
             Self::CanBeDeniedByPolicy => formatter.write_str("Deny in a policy denies this"),
             Self::BadNews => formatter.write_str("allowed, since the write reports a failure"),

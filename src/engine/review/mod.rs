@@ -162,10 +162,10 @@ impl Review<'_> {
         let mut outcome = Outcome::new(self.policy.mode, attempt.findings);
         outcome.bumps_generation = attempt.bumps_generation;
         outcome.depends_on_bumps = attempt.depends_on_bumps;
+        outcome.changes_meaning = (attempt.changes_meaning || attempt.awaits_opt_in) && !outcome.would_deny();
         if outcome.would_deny() || (attempt.repaired.is_none() && !attempt.lifts_a_sweep) {
             return outcome;
         }
-        outcome.changes_meaning = attempt.changes_meaning && attempt.repaired.is_some();
         outcome.marks_and_sweeps = attempt.marks_and_sweeps;
         outcome.saves_write = attempt.is_no_op && !ownership::changes_for_the_applier(self);
         outcome.stored_repairs = if attempt.is_no_op { Vec::new() } else { attempt.repairs };

@@ -78,7 +78,7 @@ pub struct Outcome {
     pub(crate) depends_on_bumps: bool,
     /// The repairs of a write that is stored all the same, and so may wake its writer.
     pub(crate) stored_repairs: Vec<RepairId>,
-    /// A repair replaces a condition's status, which the controller may read back.
+    /// Enforcing the kind replaces a condition's status, which the controller may read back.
     pub(crate) changes_meaning: bool,
     /// `markAndSweep` sets a condition to Unknown.
     pub(crate) marks_and_sweeps: bool,

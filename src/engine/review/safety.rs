@@ -16,7 +16,7 @@ use std::mem::discriminant;
 
 use serde_json::Value;
 
-use crate::engine::rule::{Context, Edit, Facts, Operation};
+use crate::engine::rule::{Context, Edit, Facts, Fault, Operation};
 use crate::model::json::{Location, Step};
 use crate::model::schema::{Fit, Schema, Shape};
 use crate::model::text::one_line;
@@ -103,6 +103,11 @@ impl RepairFilter {
         }
         is_admitted
     }
+}
+
+/// Whether the CRD is sure to store one of the fault's repairs.
+pub(super) fn can_repair(fault: &Fault, context: &Context<'_>) -> bool {
+    fault.repairs.iter().any(|edit| worst_fit(&edit.0, context.status(), context.facts) == Fit::Stored)
 }
 
 /// What kept `edit` from being made.

@@ -56,6 +56,8 @@ pub(crate) enum Treatment {
     CarriedOver,
     /// It is repaired where it would be denied.
     NeverDenied,
+    /// Its repair would stall a controller that reads the value back, so someone must have chosen it.
+    OptIn,
     /// It tidies what the guard itself wrote, which is no fault of the writer's.
     Housekeeping,
 }

@@ -1,8 +1,9 @@
 //! `status` is not True, False or Unknown. The repair here is in place; a projection has its own file.
 
 use crate::engine::rule::wording::{quote, word_as_reason};
-use crate::engine::rule::{BuiltIn, Condition, Context, Fault, Phase, StatusChange};
+use crate::engine::rule::{BuiltIn, Condition, Context, Fault, Phase, StatusChange, Treatment};
 use crate::model::json::{bounded, field_set};
+use crate::model::schema::Fit;
 use crate::model::status::{ConditionStatus, Entry, Polarity, REASON, STATUS};
 use crate::policy::Action;
 
@@ -12,8 +13,15 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
     if is_projecting(context) {
         return Vec::new();
     }
-    let judge = |it| if is_legacy(it) { Some(fault(context, it)) } else { leftover(context, it) };
-    context.conditions().filter_map(judge).collect()
+    let keeps_words = !context.facts.policy.opts_into(&RULE.info);
+    let mut faults = Vec::new();
+    for condition in context.conditions() {
+        let fault = is_legacy(condition).then(|| fault(context, condition));
+        let is_rewritten = fault.as_ref().is_some_and(|it| !(keeps_words && it.treatment == Treatment::OptIn));
+        faults.extend(fault);
+        faults.extend((!is_rewritten).then(|| leftover(context, condition)).flatten());
+    }
+    faults
 }
 
 pub(super) fn is_projecting(context: &Context<'_>) -> bool {
@@ -44,7 +52,15 @@ fn fault(context: &Context<'_>, condition: &Condition<'_>) -> Fault {
     let without_ours = leftover(context, condition).map(|_| condition.set(STATUS, status).and(condition.clear(REASON)));
     let fault = unknown(&format!("\"{status}\""))
         .repairs(with_reason.or(without_ours.filter(|_| word_as_reason(condition.entry.raw_status).is_none())));
-    fault.repair(condition.set(STATUS, status)).changing_status(StatusChange::Rewrite)
+    let fault = fault.repair(condition.set(STATUS, status)).changing_status(StatusChange::Rewrite);
+    if may_be_read_back(condition) { fault.treated(Treatment::OptIn) } else { fault }
+}
+
+/// Whether the status is the controller's own word, such as `Established`, and the CRD would store it.
+fn may_be_read_back(condition: &Condition<'_>) -> bool {
+    let value = condition.entry.raw_status;
+    let is_spelling = |word: &str| ConditionStatus::ALL.iter().any(|it| it.as_str().eq_ignore_ascii_case(word.trim()));
+    !value.as_str().is_none_or(is_spelling) && condition.list.schema.field(STATUS).fit(value) != Fit::Refused
 }
 
 /// Takes back the reason that we added, once the condition has a standard status.

@@ -77,7 +77,7 @@ fn profiles_override_strict_and_policies_override_profiles() {
 #[test]
 fn dry_run_overrides_every_mode_and_explain_says_so() {
     let policies = set(
-        Settings { mode: Mode::Enforce, strict: true, dry_run: true },
+        Settings { mode: Mode::Enforce, strict: true, dry_run: true, on_cluster: false },
         &[("mine", json!({"mode": "Enforce", "conditions": {"summary": ["Up"]}}))],
     );
     let flux = Target { group: "source.toolkit.fluxcd.io", ..WIDGET };

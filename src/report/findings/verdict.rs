@@ -45,13 +45,13 @@ impl Verdict {
             (
                 Self::WouldChangeMeaning,
                 format!(
-                    "Enforce rewrites a condition's status in {count} of {reviews}, and the controller may read it back."
+                    "Enforcing this kind rewrites a condition's status in {count} of {reviews}, and the controller may read it back."
                 ),
             )
         } else if stored.rewritten > 0 {
             (
                 Self::WouldChangeMeaning,
-                format!("Enforce rewrites a condition's status in {} of {objects}.", stored.rewritten),
+                format!("Enforcing this kind rewrites a condition's status in {} of {objects}.", stored.rewritten),
             )
         } else if let Some(failure) = &stored.failure {
             (

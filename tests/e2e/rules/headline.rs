@@ -92,7 +92,7 @@ async fn an_unstamped_bump_is_warned_of_denied_under_strict_and_swept_under_repa
 }
 
 #[tokio::test]
-async fn a_legacy_word_is_rewritten_only_where_the_crd_is_sure_to_take_it() {
+async fn a_legacy_word_is_rewritten_only_where_someone_chose_that_and_the_crd_is_sure_to_take_it() {
     let plane = ControlPlane::start().await;
     let words = |words: &[&str]| conditions_schema(&json!({"type": "string", "enum": words}));
     let mut with_rule = conditions_schema(&json!({"type": "string", "maxLength": 20}));
@@ -107,8 +107,17 @@ async fn a_legacy_word_is_rewritten_only_where_the_crd_is_sure_to_take_it() {
     ] {
         cases.push((plane.apply_crd(&crd_with_status("example.test", kind, &schema)).await, kind, stored));
     }
-    let _guard = Guard::registered(&plane, &["--mode=enforce"]).await;
+    let chosen = policy_flag(&plane, &[json!({"match": {"groups": ["example.test"]}, "mode": "Enforce"})]);
+    let unchosen = plane.apply_crd(&open_crd("other.test", "Link")).await;
+    let _guard = Guard::registered(&plane, &["--mode=enforce", &chosen]).await;
 
+    for method in [Method::Put, Method::Merge, Method::Apply] {
+        let object = Writer::create(&plane, &unchosen, &format!("{method:?}").to_lowercase(), &json!({})).await;
+        let status = json!({"conditions": [plain("Link", "Established"), plain("Peer", "Failed")]});
+        let reply = object.write(method, &status).await;
+        assert_eq!(reply.landed(), &status, "the controller reads its own words back");
+        assert!(reply.warnings[0].contains("a policy that puts this kind in Enforce"), "{:?}", reply.warnings);
+    }
     for (api, kind, stored) in cases {
         let object = Writer::create(&plane, &api, "link", &json!({})).await;
         let reply = object.merge(&json!({"conditions": [plain("Link", "Established")]})).await;

@@ -5,6 +5,7 @@ mod children;
 mod closed_loop;
 mod controller;
 mod corners;
+mod defaults;
 mod generate;
 mod giving_way;
 mod managed_fields;
