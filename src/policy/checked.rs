@@ -108,9 +108,7 @@ impl StatusPolicy {
         if let Some(statuses) = spec.conditions.as_ref().and_then(|conditions| conditions.statuses.as_ref()) {
             Vocabulary::check(statuses, &place.key("conditions").key("statuses"))?;
         }
-        if Policy::compile(spec)?.mark_and_sweep && values["rules"]["unconfirmed-condition"].is_null() {
-            merge(&mut values, &json!({"rules": {"unconfirmed-condition": "Repair"}}));
-        }
+        Policy::compile(spec)?;
         merge(&mut values, &json!({"match": null, "priority": null, "expiresAt": null}));
         let written = object["spec"]["match"].as_object().into_iter().flatten();
         let (fields, wildcards) = scope.narrowness();

@@ -167,10 +167,17 @@ impl PolicySet {
         if self.settings.strict {
             visit("--strict", &json!({"conditions": {"transitionOn": ["status"]}}));
         }
-        for (origin, policies) in [("profile", &*PROFILES), ("policy", &self.policies)] {
-            for policy in policies.iter().filter(|policy| policy.applies_to(target)) {
-                visit(&format!("{origin} {}", policy.name()), &policy.values);
+        let sources = PROFILES.iter().map(|it| ("profile", it)).chain(self.policies.iter().map(|it| ("policy", it)));
+        let layers: Vec<_> = sources.filter(|(_, policy)| policy.applies_to(target)).collect();
+        let sweeps = |policy: &StatusPolicy| policy.values["conditions"]["markAndSweep"].as_bool();
+        let sweeps_in_the_end = layers.iter().rev().find_map(|(_, policy)| sweeps(policy)) == Some(true);
+        for (origin, policy) in layers {
+            let source = format!("{origin} {}", policy.name());
+            // `markAndSweep` turns on the repair that it needs, unless a later layer turns `markAndSweep` off.
+            if sweeps_in_the_end && sweeps(policy) == Some(true) {
+                visit(&source, &json!({"rules": {"unconfirmed-condition": "Repair"}}));
             }
+            visit(&source, &policy.values);
         }
         if self.settings.dry_run {
             visit("--dry-run", &json!({"mode": Mode::Audit}));

@@ -58,3 +58,12 @@ fn a_word_that_stays_is_warned_of_and_counts_as_one_that_enforcing_the_kind_rewr
     write.settings.mode = Mode::Audit;
     assert_eq!((write.findings(), write.mutate().changes_meaning), (vec![("legacy-status", Repair)], true));
 }
+
+#[test]
+fn a_policy_can_turn_off_the_mark_and_sweep_of_a_profile() {
+    let at = |generation| json!({"observedGeneration": generation, "conditions": [plain("Ready", "True")]});
+    let write = Write::new(at(1), at(2)).of_kind("serving.knative.dev/v1", "Service");
+    assert_eq!(stored_word(&write), "Unknown");
+    let write = write.policy(&json!({"conditions": {"markAndSweep": false}}));
+    assert_eq!((write.result(), write.findings()), (at(2), vec![]));
+}
