@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::wording::UNSPECIFIED;
+use super::wording::{UNSPECIFIED, is_type_name};
 use super::{Context, Edit};
 use crate::model::json::Location;
 use crate::model::schema::Schema;
@@ -105,8 +105,11 @@ impl<'a> Condition<'a> {
         Location(steps).index(self.index)
     }
 
-    /// Its name in a message.
+    /// Its name in a message. A type in free text may hold a secret, so its place stands for it.
     pub(crate) fn label(&self) -> String {
+        if !is_type_name(self.type_name()) {
+            return one_line(&self.location().to_string(), 96);
+        }
         let type_name = one_line(self.type_name(), 48);
         if self.list.location.0.len() > 2 {
             return format!("{type_name} in {}", one_line(&self.list.location.to_string(), 48));

@@ -67,3 +67,24 @@ fn a_policy_can_turn_off_the_mark_and_sweep_of_a_profile() {
     let write = write.policy(&json!({"conditions": {"markAndSweep": false}}));
     assert_eq!((write.result(), write.findings()), (at(2), vec![]));
 }
+
+#[test]
+fn no_message_quotes_free_text_from_the_status() {
+    let secret = "error: postgres://u:hunter2@db";
+    let text = json!({"type": "string"});
+    let word = json!({"type": "string", "pattern": "^[A-Za-z]+$"});
+    let fields = json!({"type": text, "status": text, "reason": word, "lastTransitionTime": text});
+    let list = json!({"type": "array", "items": {"type": "object", "properties": fields}});
+    for field in ["type", "status", "reason", "lastTransitionTime"] {
+        let mut condition = plain("Link", "Established");
+        condition[field] = secret.into();
+        let write = Write::new(json!({}), json!({"conditions": [condition]}));
+        let outcome = write.schema(&json!({"type": "object", "properties": {"conditions": list}})).mutate();
+        let messages: Vec<_> = outcome.findings().iter().map(ToString::to_string).collect();
+        assert!(
+            messages.iter().any(|it| it.contains(&format!("{field} in free text")) || it.contains("conditions[0]"))
+        );
+        assert!(!messages.concat().contains("hunter2"), "{messages:?}");
+    }
+    assert!(on_a_cluster("Established").mutate().warnings()[0].contains("has status \"Established\""));
+}
