@@ -2,13 +2,14 @@
 //!
 //! Each replica has its own, and forgets it on a restart. That only delays giving way by a few more writes.
 
-use std::collections::{BTreeSet, HashMap};
-use std::hash::{BuildHasher, Hash, RandomState};
+use std::collections::BTreeSet;
+use std::hash::Hash;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::engine::review::{History, MAX_DENIALS, Outcome, Purpose, RepairId, Review};
+use crate::engine::quota_map::{Key, OnFull, QuotaMap, Tenant, digest};
+use crate::engine::review::{History, Outcome, Purpose, RepairId, Review};
 use crate::engine::rule::Undoing;
 use crate::model::status::Object;
 use crate::policy::Mode;
@@ -22,11 +23,9 @@ const IMMEDIATE: SignedDuration = SignedDuration::from_secs(1);
 const DENIAL_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
 const MAX_ENTRIES: usize = 50_000;
 
-#[derive(Default)]
 pub(crate) struct Memory {
-    hasher: RandomState,
-    /// By object: the generation, and the denials at it.
-    denials: Mutex<ExpiringMap<(Option<i64>, u8)>>,
+    /// By object: the generation at which it was denied.
+    denials: Mutex<ExpiringMap<Option<i64>>>,
     /// By object, generation and place: the value last sent, and how often a value was sent again.
     repairs: Mutex<ExpiringMap<(u64, u8)>>,
     /// By object: the stored version and the written status of the last write that was saved.
@@ -34,17 +33,23 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
+    pub(crate) fn new(on_full: &OnFull) -> Self {
+        Self {
+            denials: ExpiringMap::new("denials", DENIAL_LIFETIME, on_full).into(),
+            repairs: ExpiringMap::new("repairs", LOOP_PAUSE, on_full).into(),
+            saved: ExpiringMap::new("saved-writes", LOOP_PAUSE, on_full).into(),
+        }
+    }
+
     /// Runs `review` in the light of the earlier writes to its object. A dry run leaves no trace.
     pub(crate) fn review(&self, review: &Review<'_>, purpose: Purpose, is_dry_run: bool) -> Outcome {
         if review.policy.mode != Mode::Enforce {
             return review.run(purpose);
         }
         let (mut history, mut outcome) = (History::default(), review.run(purpose));
-        if outcome.would_deny() {
-            history.denials = self.denials(review, is_dry_run);
-            if history.denials >= MAX_DENIALS {
-                outcome = review.run_after(purpose, history);
-            }
+        if outcome.would_deny() && !self.may_deny(review, is_dry_run) {
+            history.was_denied = true;
+            outcome = review.run_after(purpose, history);
         }
         // Leaving one repair out can bring another into play.
         let (mut seen, mut undone) = (BTreeSet::new(), BTreeSet::new());
@@ -62,88 +67,112 @@ impl Memory {
     /// Whether a write that was repaired to nothing only repeats the last such write. Without the guard, that one would
     /// have been stored and this one not.
     pub(crate) fn is_resend(&self, review: &Review<'_>) -> bool {
-        let write = self.hasher.hash_one((&review.stored.resource_version, review.written.status_text()));
+        let (key, write) =
+            (key(review.stored, ()), digest((&review.stored.resource_version, review.written.status_text())));
         let mut saved = lock(&self.saved);
-        let last = saved.entry(self.key(review.stored, ()), review.now, LOOP_PAUSE);
-        last.is_some_and(|last| std::mem::replace(last, write) == write)
+        let last = saved.get(key, review.now, LOOP_PAUSE);
+        saved.insert(key, review.now, write);
+        last == Some(write)
     }
 
-    /// Counts a denial, and says how many came before it. What cannot be counted must not be denied.
-    fn denials(&self, review: &Review<'_>, is_dry_run: bool) -> u8 {
-        let (key, generation) = (self.key(review.stored, ()), review.stored.generation);
-        let count = |(at, count): (Option<i64>, u8)| if at == generation { count } else { 0 };
+    /// Whether this is the object's first denial at its generation. One that cannot be remembered must not be made.
+    fn may_deny(&self, review: &Review<'_>, is_dry_run: bool) -> bool {
+        let (key, generation) = (key(review.stored, ()), review.stored.generation);
         let mut denials = lock(&self.denials);
-        if is_dry_run {
-            return denials.get(key, review.now, DENIAL_LIFETIME).map_or(0, count);
-        }
-        let Some(entry) = denials.entry(key, review.now, DENIAL_LIFETIME) else { return MAX_DENIALS };
-        let before = count(*entry);
-        *entry = (generation, before.saturating_add(1));
-        before
+        let is_first = denials.get(key, review.now, DENIAL_LIFETIME) != Some(generation);
+        (is_dry_run || denials.insert(key, review.now, generation)) && is_first
     }
 
     /// Only a repeated value counts: without the guard, its writer would have found that value stored.
     fn is_undone(&self, review: &Review<'_>, repair: RepairId, is_dry_run: bool) -> bool {
-        let key = self.key(review.stored, (review.stored.generation, repair.place));
-        let mut repairs = lock(&self.repairs);
         let pause = match repair.undoing {
             Undoing::Loop => LOOP_PAUSE,
             Undoing::LoopIfImmediate => IMMEDIATE,
             Undoing::Harmless => return false,
         };
+        let (key, mut repairs) = (key(review.stored, (review.stored.generation, repair.place)), lock(&self.repairs));
         let (last, repeats) = repairs.get(key, review.now, pause).unwrap_or_default();
         let repeats = repeats.saturating_add((last == repair.sent).into());
-        if !is_dry_run && let Some(entry) = repairs.entry(key, review.now, LOOP_PAUSE) {
-            *entry = (repair.sent, repeats);
+        if !is_dry_run {
+            repairs.insert(key, review.now, (repair.sent, repeats));
         }
         last == repair.sent && repeats >= MAX_REPEATS
     }
+}
 
-    fn key(&self, object: &Object<'_>, more: impl Hash) -> u64 {
-        self.hasher.hash_one((object.group(), &object.kind, &object.namespace, &object.name, &object.uid, more))
-    }
+/// Tells `object`, together with `more`, from the others of its tenant.
+pub(crate) fn key(object: &Object<'_>, more: impl Hash) -> Key {
+    let tenant = Tenant::of(&object.namespace, object.group(), &object.kind);
+    (tenant, digest((object.group(), &object.kind, &object.name, &object.uid, more)))
 }
 
 fn lock<T>(table: &Mutex<T>) -> MutexGuard<'_, T> {
     table.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A bounded map whose entries expire. A full one refuses new keys: were it to evict, enough objects that take turns
-/// would each be forgotten before their count was reached.
-#[derive(Default)]
+/// Forgets an entry that has not been set for `lifetime`.
 struct ExpiringMap<T> {
-    entries: HashMap<u64, (Timestamp, T)>,
+    entries: QuotaMap<(Timestamp, T)>,
+    lifetime: SignedDuration,
     pruned: Timestamp,
 }
 
-impl<T: Copy + Default> ExpiringMap<T> {
-    fn get(&self, key: u64, now: Timestamp, lifetime: SignedDuration) -> Option<T> {
-        self.entries.get(&key).filter(|(used, _)| now.duration_since(*used) <= lifetime).map(|(_, value)| *value)
+impl<T: Copy> ExpiringMap<T> {
+    fn new(name: &'static str, lifetime: SignedDuration, on_full: &OnFull) -> Self {
+        Self { entries: QuotaMap::new(name, MAX_ENTRIES, on_full), lifetime, pruned: Timestamp::UNIX_EPOCH }
     }
 
-    fn entry(&mut self, key: u64, now: Timestamp, lifetime: SignedDuration) -> Option<&mut T> {
+    fn get(&mut self, key: Key, now: Timestamp, max_age: SignedDuration) -> Option<T> {
+        self.entries.get_mut(key).filter(|(set, _)| now.duration_since(*set) <= max_age).map(|(_, value)| *value)
+    }
+
+    /// Whether there was room for it.
+    fn insert(&mut self, key: Key, now: Timestamp, value: T) -> bool {
         if now.duration_since(self.pruned).abs() > LOOP_PAUSE {
-            self.entries.retain(|_, (used, _)| now.duration_since(*used) <= lifetime);
+            self.entries.retain(|(set, _)| now.duration_since(*set) <= self.lifetime);
             self.pruned = now;
         }
-        if self.entries.len() >= MAX_ENTRIES && !self.entries.contains_key(&key) {
-            return None;
-        }
-        let value = self.get(key, now, lifetime).unwrap_or_default();
-        Some(&mut self.entries.entry(key).insert_entry((now, value)).into_mut().1)
+        self.entries.insert(key, (now, value)).is_ok()
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use super::*;
+    use crate::engine::review::Engine;
+    use crate::engine::rules::RuleSet;
+
+    impl Default for Memory {
+        fn default() -> Self {
+            Self::new(&(Arc::new(|_| ()) as OnFull))
+        }
+    }
 
     #[test]
     fn a_full_table_keeps_its_counts_and_makes_room_as_they_expire() {
-        let (mut table, start) = (ExpiringMap::<u8>::default(), Timestamp::now());
-        let taken = (0..60_000).filter(|key| table.entry(*key, start, LOOP_PAUSE).map(|it| *it = 7).is_some()).count();
-        assert_eq!((taken, table.entry(0, start, LOOP_PAUSE).copied()), (MAX_ENTRIES, Some(7)));
+        let (mut table, start) = (Memory::default().saved.into_inner().unwrap(), Timestamp::now());
+        let key = |number| (Tenant::default(), number);
+        let taken = (0..60_000).filter(|number| table.insert(key(*number), start, 7)).count();
+        assert_eq!((taken, table.get(key(0), start, LOOP_PAUSE)), (MAX_ENTRIES, Some(7)));
         let later = start + SignedDuration::from_mins(1);
-        assert_eq!((table.entry(59_999, later, LOOP_PAUSE).copied(), table.entries.len()), (Some(0), 1));
+        assert_eq!((table.insert(key(59_999), later, 7), table.entries.len()), (true, 1));
+    }
+
+    #[test]
+    fn one_namespace_cannot_use_up_the_memory_of_another() {
+        let (memory, engine) = (Memory::default(), Engine::new(RuleSet::built_in().into()));
+        let write = |namespace: &'static str, number: usize| {
+            let mut object = Object::default();
+            (object.namespace, object.name) = (namespace.into(), number.to_string().into());
+            let review = engine.review(&object, &object, Timestamp::UNIX_EPOCH);
+            let repair = RepairId { place: 1, sent: 1, undoing: Undoing::Loop };
+            (memory.may_deny(&review, false), memory.is_undone(&review, repair, false))
+        };
+        assert_eq!((0..=MAX_ENTRIES).filter(|number| write("flood", *number).0).count(), MAX_ENTRIES);
+        let (denied, undone): (Vec<_>, Vec<_>) = (0..9).map(|_| write("shop", 0)).unzip();
+        assert_eq!(denied.iter().rposition(|it| *it), Some(0));
+        assert_eq!(undone.iter().position(|it| *it), Some(MAX_REPEATS.into()));
     }
 }

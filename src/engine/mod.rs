@@ -3,6 +3,7 @@
 pub(crate) mod guard;
 pub(crate) mod health;
 pub(crate) mod memory;
+pub(crate) mod quota_map;
 pub(crate) mod review;
 pub(crate) mod rule;
 pub(crate) mod rules;

@@ -50,7 +50,7 @@ pub(crate) enum Scope {
 pub(crate) enum Denial {
     /// Never, however often the write is sent.
     Firm,
-    /// After a few attempts. The write then lands as it is.
+    /// After one attempt. The write then lands as it is.
     Limited,
     /// Also at once, if the write changes more than `observedGeneration` fields. The write then lands repaired.
     Lossless,

@@ -10,8 +10,8 @@ use crate::support::https::Caller;
 async fn enforce_denies_on_both_routes_and_repairs_on_one() {
     let guard = Guard::start(&["--mode", "enforce"]).await;
     let caller = Caller::of(&guard);
-    for route in ["/mutate?timeout=2s", "/validate"] {
-        let denial = ask(&caller, route, &stale("Widget")).await;
+    for (route, kind) in [("/mutate?timeout=2s", "Widget"), ("/validate", "Gadget")] {
+        let denial = ask(&caller, route, &stale(kind)).await;
         assert_eq!((&denial["allowed"], &denial["status"]["code"]), (&json!(false), &json!(422)));
         assert!(denial["status"]["message"].as_str().unwrap().starts_with("stale-condition: "), "{denial}");
     }

@@ -14,7 +14,8 @@ use crate::support::wait::{eventually, until};
 #[tokio::test]
 async fn a_findings_line_has_its_reviews_uid_at_every_level() {
     for level in ["warn", "info", "debug"] {
-        let guard = Guard::start(&["--log-level", &format!("info,status_guard::webhook::admission={level}")]).await;
+        let guard =
+            Guard::start(&["--log-level", &format!("info,status_guard::server::webhook::admission={level}")]).await;
         ask(&Caller::of(&guard), "/mutate", &stale("Widget")).await;
         assert_eq!(guard.logged("Ready describes generation 1").await["span"]["uid"], UID, "{level}");
     }

@@ -62,7 +62,7 @@ pub async fn ask(caller: &Caller, path: &str, review: &Value) -> Value {
     answer["response"].take()
 }
 
-/// Asks in a dry run, which does not count towards the three denials of an object.
+/// Asks in a dry run, which does not use up an object's one default denial.
 pub async fn is_denied(caller: &Caller, review: &Value) -> bool {
     let mut review = review.clone();
     review["request"]["dryRun"] = true.into();

@@ -3,7 +3,7 @@ groups:
   - name: status-guard
     rules:
       # A series appears with its first denials already counted, and `increase` would miss those. A default denial
-      # ends by itself after three attempts.
+      # is not repeated.
       - alert: StatusGuardDenyingWrites
         expr: |
           sum by (job, namespace, group, kind, rule) (

@@ -21,6 +21,7 @@ use self::args::Listen;
 pub(crate) use self::args::ServeArgs;
 use self::reporting::Reporting;
 use self::wiring::Wiring;
+use crate::engine::memory::Memory;
 use crate::engine::review::Engine;
 use crate::engine::rules::RuleSet;
 use crate::report::output::note;
@@ -65,6 +66,7 @@ pub(crate) async fn run(args: ServeArgs, rules: Arc<RuleSet>) -> Result<ExitCode
         lookups,
         retries,
         recorder.as_ref().map(|(it, _)| it.clone()),
+        Memory::new(&wiring.on_full),
         &mut wiring.registry,
     );
     let acceptor = wiring.provide_certificates()?;

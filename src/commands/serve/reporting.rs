@@ -19,6 +19,7 @@ use crate::report::output::{Printer, note};
 use crate::server::controllers::events::Events;
 use crate::server::controllers::reports::Publisher;
 use crate::server::webhook::retries::RetryFilter;
+use crate::server::webhook::totals::Totals;
 
 /// The last flush must fit into the pod's grace period.
 const LAST_FLUSH: Duration = Duration::from_secs(8);
@@ -37,9 +38,11 @@ impl Reporting {
         let gate = args.fail_on.map(|fail_on| OutputArgs { output: args.output.unwrap_or_default(), fail_on });
         let publisher = wiring.client.clone().filter(|_| args.reports);
         let publisher = publisher.map(|client| Publisher::new(client, wiring.readiness.task("reports")));
-        let events = args.events.then(|| Events::new(&mut wiring.registry));
-        let retries =
-            Arc::new(RetryFilter::new(gate.is_some() || publisher.is_some(), events.clone(), &mut wiring.registry));
+        let events = args.events.then(|| Events::new(&wiring.on_full, &mut wiring.registry));
+        let (totals, counts_all) =
+            (Totals::new(events.clone(), &mut wiring.registry), gate.is_some() || publisher.is_some());
+        let is_only_replica = wiring.args.registration.register.is_some() || wiring.client.is_none();
+        let retries = Arc::new(RetryFilter::new(totals, counts_all, is_only_replica, &wiring.on_full));
         if let Some((events, client)) = events.zip(wiring.client.clone()) {
             let retries = Arc::clone(&retries);
             wiring.tasks.spawn(async move { retries.release_in_time().await });

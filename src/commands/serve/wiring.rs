@@ -6,12 +6,15 @@ use std::time::Duration;
 use anyhow::Result;
 use jiff::Timestamp;
 use kube::{Api, Client};
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
 use prometheus_client::registry::Registry;
 use tokio::sync::watch;
 use tokio::task::{AbortHandle, JoinSet};
 
 use super::args::ServeArgs;
 use super::policies::{Policies, PolicyFiles, PolicySource};
+use crate::engine::quota_map::OnFull;
 use crate::engine::review::Engine;
 use crate::files;
 use crate::server::controllers::backfill;
@@ -36,6 +39,7 @@ pub(super) struct Wiring<'a> {
     pub(super) client: Option<Client>,
     pub(super) registry: Registry,
     pub(super) readiness: Readiness,
+    pub(super) on_full: OnFull,
     /// A task ends only if it panics.
     pub(super) tasks: JoinSet<()>,
     desired: DesiredConfig,
@@ -46,8 +50,12 @@ impl<'a> Wiring<'a> {
     pub(super) fn new(args: &'a ServeArgs, client: Option<Client>) -> Self {
         let mut registry = Registry::default();
         let readiness = Readiness::new(&mut registry);
+        let overflows = Family::<[(&str, &str); 1], Counter>::default();
+        let help = "Entries that a full table refused, or took from the namespace with the most";
+        registry.register("status_guard_table_overflows", help, overflows.clone());
+        let on_full = Arc::new(move |table| _ = overflows.get_or_create(&[("table", table)]).inc());
         let (desired, observed) = Default::default();
-        Self { args, client, registry, readiness, tasks: JoinSet::new(), desired, observed }
+        Self { args, client, registry, readiness, on_full, tasks: JoinSet::new(), desired, observed }
     }
 
     pub(super) fn feed_policies_and_schemas(&mut self, engine: &Arc<Engine>) -> Result<()> {

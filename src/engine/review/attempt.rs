@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::baseline::Baseline;
 use super::finding::{Finding, Note};
 use super::safety::{AppliedEdits, RepairFilter};
-use super::{History, MAX_DENIALS, Purpose, RepairId, Review, lossless, safety};
+use super::{History, Purpose, RepairId, Review, lossless, safety};
 use crate::engine::rule::sweep::is_swept;
 use crate::engine::rule::{Context, Facts, Fault, Operation, Rule, Treatment, Undoing};
 use crate::model::json::Location;
@@ -202,8 +202,8 @@ impl Runner<'_> {
         let denial = self.job.facts.policy.denial(info);
         if denial == Denial::Firm || self.job.purpose == Purpose::Inspect || self.reason_never_to_deny().is_some() {
             None
-        } else if self.job.history.denials >= MAX_DENIALS {
-            Some(Note::DeniedEnough)
+        } else if self.job.history.was_denied {
+            Some(Note::DeniedBefore)
         } else {
             (denial == Denial::Lossless && !lossless::changes_only_generations(self.job)).then_some(Note::SaysMore)
         }

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::MAX_DENIALS;
 use crate::engine::rule::StatusChange;
 use crate::model::json::Location;
 use crate::model::status::ObjectRef;
@@ -90,7 +89,7 @@ pub(crate) enum Note {
     Deleting,
     FirstConditions,
     SaysMore,
-    DeniedEnough,
+    DeniedBefore,
     Undone,
 }
 
@@ -107,7 +106,7 @@ impl fmt::Display for Note {
             Self::Deleting => formatter.write_str("allowed, since the object is being deleted"),
             Self::FirstConditions => formatter.write_str("allowed, since these are the object's first conditions"),
             Self::SaysMore => formatter.write_str("allowed, since the write also changes other fields"),
-            Self::DeniedEnough => write!(formatter, "allowed after {MAX_DENIALS} denials"),
+            Self::DeniedBefore => formatter.write_str("allowed, since it was denied before"),
             Self::Undone => formatter.write_str("not repaired: the writer keeps undoing the repair"),
         }
     }

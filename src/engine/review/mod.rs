@@ -56,20 +56,18 @@ pub(crate) struct Review<'a> {
     origin: OnceLock<(Arc<ObjectRef>, Arc<str>)>,
 }
 
-/// A denial that nobody chose is repeated this often for one object at one generation.
-pub(crate) const MAX_DENIALS: u8 = 3;
-
 /// What became of the earlier writes to the object at its present generation.
 #[derive(Clone, Copy)]
 pub(crate) struct History<'a> {
-    pub(crate) denials: u8,
+    /// A denial that nobody chose is made only once, since some controllers try a write only six times.
+    pub(crate) was_denied: bool,
     /// Repairs that the writer keeps undoing. They are left out, or they would keep it writing.
     pub(crate) undone: &'a BTreeSet<RepairId>,
 }
 
 impl Default for History<'_> {
     fn default() -> Self {
-        Self { denials: 0, undone: const { &BTreeSet::new() } }
+        Self { was_denied: false, undone: const { &BTreeSet::new() } }
     }
 }
 
@@ -219,7 +217,7 @@ fn backstop(job: Job<'_>) -> Vec<Finding> {
         findings.retain(|finding| finding.action == Action::Deny);
         findings
     };
-    let given_way = Job { purpose: Purpose::Mutate, history: History { denials: MAX_DENIALS, ..job.history }, ..job };
+    let given_way = Job { purpose: Purpose::Mutate, history: History { was_denied: true, ..job.history }, ..job };
     let would_be_repaired = |rule: &str| {
         let attempt = safest_attempt(given_way, |job| !denials(job).is_empty());
         attempt.findings.iter().any(|finding| finding.rule == rule && finding.action == Action::Repair)

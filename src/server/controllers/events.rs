@@ -1,6 +1,5 @@
 //! `--events`: tells an object's owners what the guard did to it, where `kubectl describe` shows it.
 
-use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -15,6 +14,7 @@ use prometheus_client::registry::Registry;
 use serde_json::{Value, json};
 
 use crate::client::request::{MANAGER, send};
+use crate::engine::quota_map::{OnFull, QuotaMap, Tenant};
 use crate::engine::review::{Outcome, Review};
 use crate::engine::rule::StatusChange;
 use crate::model::status::{ObjectRef, time};
@@ -112,62 +112,68 @@ struct EventSeries {
 #[derive(Clone)]
 pub(crate) struct Events {
     /// By a digest of the object, the reason and the rule, which also ends the Event's name.
-    series: Arc<Mutex<HashMap<u64, EventSeries>>>,
+    series: Arc<Mutex<QuotaMap<EventSeries>>>,
     hasher: RandomState,
     results: Family<[(&'static str, &'static str); 1], Counter>,
 }
 
 impl Events {
-    pub(crate) fn new(registry: &mut Registry) -> Self {
+    pub(crate) fn new(on_full: &OnFull, registry: &mut Registry) -> Self {
         let results = Family::default();
         registry.register("status_guard_events", "Events that were written, failed or found no room", results.clone());
-        Self { series: Arc::default(), hasher: RandomState::new(), results }
+        Self {
+            series: Arc::new(QuotaMap::new("events", MAX_EVENTS, on_full).into()),
+            hasher: RandomState::new(),
+            results,
+        }
     }
 
-    fn series(&self) -> MutexGuard<'_, HashMap<u64, EventSeries>> {
+    fn series(&self) -> MutexGuard<'_, QuotaMap<EventSeries>> {
         self.series.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Only counts it, so that no write waits for an Event.
     pub(crate) fn record(&self, notice: Notice) {
-        let (key, now) =
-            (self.hasher.hash_one((&notice.uid, &notice.object, notice.reason, &notice.rule)), Timestamp::now());
+        let (object, now) = (&notice.object, Timestamp::now());
+        let tenant = Tenant::of(&object.namespace, &object.group, &object.kind);
+        let key = (tenant, self.hasher.hash_one((&notice.uid, object, notice.reason, &notice.rule)));
         let mut all = self.series();
-        if let Some(series) = all.get_mut(&key) {
+        if let Some(series) = all.get_mut(key) {
             // A new edit deserves prompt news.
             if series.latest.generation != notice.generation {
                 series.due = (series.due.0.min(Instant::now() + FIRST_DELAY), FIRST_DELAY);
             }
             (series.latest, series.count, series.last_seen) = (notice, series.count.saturating_add(1), now);
-        } else if all.len() < MAX_EVENTS {
-            let due = (Instant::now(), FIRST_DELAY);
-            all.insert(
-                key,
-                EventSeries { latest: notice, count: 1, first_seen: now, last_seen: now, sent_count: 0, due },
-            );
-        } else {
+            return;
+        }
+        let due = (Instant::now(), FIRST_DELAY);
+        if all
+            .insert(key, EventSeries { latest: notice, count: 1, first_seen: now, last_seen: now, sent_count: 0, due })
+            .is_err()
+        {
             self.results.get_or_create(&[("result", "dropped")]).inc();
         }
     }
 
-    /// The Event that has waited longest. Denials go first.
-    fn take_due(&self, now: Instant) -> Option<Value> {
+    /// Tenants take turns, starting after `last`. Within one, denials go first, and then what has waited longest.
+    fn take_due(&self, now: Instant, last: &mut Tenant) -> Option<Value> {
         let mut all = self.series();
         let is_crowded = all.len() >= MAX_EVENTS / 2;
-        all.retain(|_, it| {
-            it.count > it.sent_count || (now < it.due.0 + FORGET_AFTER && !(is_crowded && now > it.due.0))
-        });
+        all.retain(|it| it.count > it.sent_count || (now < it.due.0 + FORGET_AFTER && !(is_crowded && now > it.due.0)));
         let due = all.iter_mut().filter(|(_, it)| it.count > it.sent_count && it.due.0 <= now);
-        let (key, series) = due.min_by_key(|(_, it)| (it.latest.reason != DENIED, it.due.0))?;
+        let ((tenant, key), series) =
+            due.min_by_key(|((tenant, _), it)| (tenant <= last, *tenant, it.latest.reason != DENIED, it.due.0))?;
+        *last = tenant;
         (series.sent_count, series.due) = (series.count, (now + series.due.1, LONGEST_DELAY.min(series.due.1 * 2)));
-        Some(series.event(*key))
+        Some(series.event(key))
     }
 
     /// Never returns.
     pub(crate) async fn send(self, client: Client, mut task: Task) {
+        let mut last = Tenant::default();
         loop {
             tokio::time::sleep(PAUSE).await;
-            let Some(event) = self.take_due(Instant::now()) else { continue };
+            let Some(event) = self.take_due(Instant::now(), &mut last) else { continue };
             let [namespace, name] =
                 ["namespace", "name"].map(|key| event["metadata"][key].as_str().unwrap_or_default());
             let api = Api::<Event>::namespaced(client.clone(), namespace);
@@ -213,6 +219,10 @@ impl EventSeries {
 mod tests {
     use super::*;
 
+    fn events() -> Events {
+        Events::new(&(Arc::new(|_| ()) as OnFull), &mut Registry::default())
+    }
+
     fn notice(name: usize, reason: &'static str) -> Notice {
         let object = ObjectRef { name: name.to_string(), ..ObjectRef::default() };
         let [api_version, uid, rule, message] = Default::default();
@@ -221,11 +231,11 @@ mod tests {
 
     #[test]
     fn repeats_share_an_event_that_is_updated_ever_less_often() {
-        let (events, mut sent) = (Events::new(&mut Registry::default()), Vec::new());
+        let (events, mut sent) = (events(), Vec::new());
         events.record(notice(0, DENIED));
         let start = Instant::now();
         for second in 0..60 {
-            sent.extend(events.take_due(start + Duration::from_secs(second)));
+            sent.extend(events.take_due(start + Duration::from_secs(second), &mut Tenant::default()));
             events.record(notice(0, DENIED));
         }
         assert_eq!(sent.iter().map(|it| it["count"].clone()).collect::<Vec<_>>(), [1, 6, 16, 36]);
@@ -234,9 +244,22 @@ mod tests {
 
     #[test]
     fn a_flood_is_bounded_and_a_denial_goes_first() {
-        let events = Events::new(&mut Registry::default());
+        let events = events();
         (0..2 * MAX_EVENTS).for_each(|name| events.record(notice(name, if name == 7 { DENIED } else { REWRITTEN })));
         assert_eq!(events.series().len(), MAX_EVENTS);
-        assert_eq!(events.take_due(Instant::now()).unwrap()["involvedObject"]["name"], "7");
+        assert_eq!(events.take_due(Instant::now(), &mut Tenant::default()).unwrap()["involvedObject"]["name"], "7");
+    }
+
+    #[test]
+    fn a_flood_neither_drops_nor_holds_up_the_events_of_another_namespace() {
+        let (events, mut last) = (events(), Tenant::default());
+        for (namespace, count) in [("flood", 4200), ("shop", 10)] {
+            for mut notice in (0..count).map(|name| notice(name, DENIED)) {
+                notice.object.namespace = namespace.to_owned();
+                events.record(notice);
+            }
+        }
+        let first_twenty = (0..20).filter_map(|_| events.take_due(Instant::now(), &mut last));
+        assert_eq!(first_twenty.filter(|event| event["metadata"]["namespace"] == "shop").count(), 10);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use futures::future::join_all;
+use futures::StreamExt;
 use kube::Client;
 use kube::api::GetParams;
 use serde::{Deserialize, Serialize};
@@ -68,8 +68,10 @@ impl ChildReader {
                 Err(LookupFailure { reason: "timeout", cause })
             })
         });
+        // A review queues only a few reads at a time, so that a huge run cannot keep another tenant's waiting.
+        let results = futures::stream::iter(reads.collect::<Vec<_>>()).buffered(MAX_READS_IN_FLIGHT);
         let mut failures = Vec::new();
-        for result in join_all(reads).await {
+        for result in results.collect::<Vec<_>>().await {
             match result {
                 Ok(child) => review.children.extend(child),
                 Err(failure) => failures.push(failure),

@@ -3,6 +3,7 @@
 mod activity;
 pub(crate) mod admission;
 mod body;
+mod by_kind;
 mod connections;
 mod metrics;
 pub(crate) mod monitoring;
@@ -10,3 +11,4 @@ pub(crate) mod recorder;
 pub(crate) mod retries;
 mod routes;
 pub(crate) mod server;
+pub(crate) mod totals;

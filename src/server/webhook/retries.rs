@@ -1,119 +1,150 @@
-//! Tallies reviews on the request path, and keeps the API server's own retries out.
+//! Keeps the API server's own retries out of reports and Events.
 //!
 //! The API server first tries a patch against its watch cache. If that copy was stale it tries again, so the first
 //! review judged a write that never happened. A finding is therefore held for a moment, and dropped if the writer's
 //! next review shows that the object went on without the status that was judged.
+//!
+//! That next review may go to another replica. This matters for a controller that writes its conditions in one patch and
+//! `observedGeneration` in a second, as Flux does: on a stale copy, the second looks just like a stale condition. So a
+//! finding in a write that leaves the conditions alone needs evidence:
+//!
+//! - a later review has its result as the old object, which really was stored;
+//! - or it was denied, and the writer tries again on the same stored version;
+//! - or the writer is known to write conditions and generation together.
 
-use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use prometheus_client::encoding::EncodeLabelSet;
-use prometheus_client::registry::Registry;
 use serde_json::Value;
 
-use super::admission::{ByKind, Route};
+use super::totals::Totals;
+use crate::engine::memory;
+use crate::engine::quota_map::{Key, OnFull, QuotaMap, Tenant, digest};
 use crate::engine::review::{Outcome, Review};
-use crate::model::status::ObjectRef;
-use crate::policy::{Action, Mode};
-use crate::report::findings::{MAX_KINDS, Tallies, Tally};
-use crate::server::controllers::events::{Events, Notice};
+use crate::model::status::{Entry, ObjectRef, generation_of};
+use crate::policy::Mode;
+use crate::report::findings::{Tallies, Tally};
+use crate::server::controllers::events::Notice;
 
 const HOLD: Duration = Duration::from_secs(1);
-/// Past this, findings are counted without being held.
-const MAX_HELD: usize = 4096;
+/// How long a finding waits for evidence. A controller retries well within this.
+const HOLD_FOR_EVIDENCE: Duration = Duration::from_mins(20);
+const MAX_ENTRIES: usize = 4096;
 
 pub(crate) struct RetryFilter {
     state: Mutex<RetryState>,
-    /// Without reports and `--fail-on`, only denials are worth the cost.
+    /// Without reports, Events and `--fail-on`, only denials are worth the cost.
     counts_all: bool,
     has_events: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
-struct DenialLabels {
-    rule: String,
-    mode: &'static str,
-    group: String,
-    kind: String,
+struct RetryState {
+    totals: Totals,
+    /// By object and user. One controller may write under several field managers.
+    held: QuotaMap<Held>,
+    /// By kind and user. `None` if this is the only replica, which sees every retry.
+    habits: Option<QuotaMap<Habit>>,
 }
 
-#[derive(Default)]
-struct RetryState {
-    denials: ByKind<DenialLabels>,
-    tallies: Tallies,
-    events: Option<Events>,
-    /// By a digest of the object and the user. One controller may write under several field managers.
-    held: HashMap<u64, Held>,
+/// How a writer raises `status.observedGeneration`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Habit {
+    WithTheConditions,
+    AfterTheConditions,
 }
 
 struct Held {
     since: Instant,
     kind: ObjectRef,
+    writer: Key,
     /// A digest of the stored `resourceVersion`.
     version: u64,
     /// A digest of the status that is stored next if the write lands.
     status: u64,
+    /// The `observedGeneration` that the write claimed.
+    claimed: Option<i64>,
+    is_denied: bool,
+    needs_evidence: bool,
     tally: Tally,
     notices: Vec<Notice>,
 }
 
-/// What the filter needs of one review.
-struct Observation<'a> {
-    kind: ObjectRef,
-    key: u64,
-    stored_version: &'a str,
-    stored_status: Option<&'a Value>,
-    next_status: Option<&'a Value>,
-    /// `/mutate` opens an attempt, and `/validate` belongs to the same one.
-    opens_attempt: bool,
-    /// `None` for a write that passed unjudged.
-    tally: Option<Tally>,
-    /// What counts even if the attempt is made again.
-    review: Tally,
-    notices: Vec<Notice>,
-}
-
 impl RetryFilter {
-    pub(super) fn observe(&self, route: Route, review: &Review<'_>, outcome: &Outcome) {
-        let (opens_attempt, stored) = (route == Route::Mutate, review.stored);
-        let key = digest(&(stored.group(), &stored.kind, &stored.namespace, &stored.name, review.writer.user));
-        let notices = if self.has_events { Notice::all(review, outcome) } else { Vec::new() };
+    pub(crate) fn new(totals: Totals, counts_all: bool, is_only_replica: bool, on_full: &OnFull) -> Self {
+        let (has_events, held) = (totals.events.is_some(), QuotaMap::new("held-findings", MAX_ENTRIES, on_full));
+        let habits = (!is_only_replica).then(|| QuotaMap::new("writers", MAX_ENTRIES, on_full));
+        Self {
+            state: Mutex::new(RetryState { totals, held, habits }),
+            counts_all: counts_all || has_events,
+            has_events,
+        }
+    }
+
+    /// `/mutate` opens an attempt, and `/validate` belongs to the same one.
+    pub(super) fn observe(&self, opens_attempt: bool, review: &Review<'_>, outcome: &Outcome, now: Instant) {
+        let (stored, user) = (review.stored, review.writer.user);
+        let mut state = self.state();
         if !(outcome.would_deny()
-            || !notices.is_empty()
-            || (opens_attempt && (self.counts_all || self.state().held.contains_key(&key))))
+            || (opens_attempt && (self.counts_all || state.habits.is_some() || state.held.len() > 0)))
         {
             return;
         }
-        let observation = Observation {
-            kind: ObjectRef::kind(stored.group(), &stored.kind),
-            key,
-            stored_version: &stored.resource_version,
-            stored_status: stored.status(),
-            next_status: outcome
-                .repaired
-                .as_ref()
-                .filter(|_| outcome.mode == Mode::Enforce)
-                .or(review.written.status()),
-            opens_attempt,
-            notices,
-            review: Tally {
-                reviews: opens_attempt.into(),
-                unaffected_by_bumps: (opens_attempt && !outcome.depends_on_bumps).into(),
-                mode: Some(outcome.mode),
-                ..Tally::default()
-            },
-            tally: outcome.unjudged.is_none().then(|| Tally::of(outcome, review.now)),
-        };
-        self.state().add(observation, Instant::now());
-    }
+        let [old, new] = [stored, review.written].map(|it| it.status().unwrap_or(&Value::Null));
+        let (key, kind) = (memory::key(stored, user), ObjectRef::kind(stored.group(), &stored.kind));
+        // A controller has the same habit in every namespace.
+        let writer = (Tenant::of("", stored.group(), &stored.kind), digest(user));
+        let version = digest(&stored.resource_version);
+        state.learn(writer, old, new);
 
-    pub(crate) fn new(counts_all: bool, events: Option<Events>, registry: &mut Registry) -> Self {
-        let (has_events, state) = (events.is_some(), RetryState { events, ..RetryState::default() });
-        let help = "Writes that a rule denies, without the attempts that the API server makes again by itself";
-        registry.register("status_guard_denials", help, state.denials.family.clone());
-        Self { state: Mutex::new(state), counts_all, has_events }
+        let mut earlier = state.held.remove(key);
+        if let Some(held) = earlier.take_if(|held| opens_attempt || held.version != version) {
+            let is_tried_again = held.is_denied && held.claimed == generation_of(new) && held.version == version;
+            if is_tried_again || held.status == digest(old) {
+                state.count(held);
+            } else if held.version == version || now >= held.since + HOLD {
+                state.count_if_trusted(held);
+            }
+        }
+        if outcome.unjudged.is_some() {
+            return;
+        }
+        let mut tally = Tally::of(outcome, review.now);
+        let mut notices = if self.has_events { Notice::all(review, outcome) } else { Vec::new() };
+        if let Some(held) = earlier {
+            tally.merge(held.tally);
+            // What `/mutate` repaired was not stored if `/validate` then denies the write.
+            if notices.is_empty() {
+                notices = held.notices;
+            }
+        }
+        let mut certain = Tally {
+            reviews: opens_attempt.into(),
+            unaffected_by_bumps: (opens_attempt && !outcome.depends_on_bumps).into(),
+            mode: Some(outcome.mode),
+            ..Tally::default()
+        };
+        if tally.findings.is_empty() && notices.is_empty() {
+            certain.merge(tally);
+            return state.totals.count(&kind, certain);
+        }
+        state.totals.count(&kind, certain);
+        let next = outcome.repaired.as_ref().filter(|_| outcome.mode == Mode::Enforce).unwrap_or(new);
+        let held = Held {
+            since: now,
+            kind,
+            writer,
+            version,
+            status: digest(next),
+            claimed: generation_of(new),
+            is_denied: outcome.denial().is_some(),
+            needs_evidence: old["conditions"] == new["conditions"]
+                && (outcome.bumps_generation || outcome.would_deny()),
+            tally,
+            notices,
+        };
+        if let Err(held) = state.held.insert(key, held) {
+            state.count_if_trusted(held);
+        }
     }
 
     fn state(&self) -> MutexGuard<'_, RetryState> {
@@ -130,175 +161,170 @@ impl RetryFilter {
 
     /// Hands over what has been counted. `is_last` ends the wait of what is held.
     pub(crate) fn take(&self, is_last: bool) -> Tallies {
-        self.state().take(Instant::now() + if is_last { HOLD } else { Duration::ZERO })
+        let mut state = self.state();
+        state.release(Instant::now() + if is_last { HOLD } else { Duration::ZERO });
+        std::mem::take(&mut state.totals.tallies)
     }
 }
 
 impl RetryState {
-    fn add(&mut self, observation: Observation<'_>, now: Instant) {
-        let version = digest(&observation.stored_version);
-        let mut earlier = self.held.remove(&observation.key);
-        if let Some(held) = earlier.take_if(|held| observation.opens_attempt || held.version != version) {
-            let was_retried =
-                now < held.since + HOLD && held.version != version && held.status != digest(&observation.stored_status);
-            if !was_retried {
-                self.count(held.kind, held.tally, held.notices);
-            }
-        }
-        let Some(mut tally) = observation.tally else { return };
-        let mut notices = observation.notices;
-        if let Some(held) = earlier {
-            tally.merge(held.tally);
-            // What `/mutate` repaired was not stored if `/validate` then denies the write.
-            if notices.is_empty() {
-                notices = held.notices;
-            }
-        }
-
-        let review = observation.review;
-        if (tally.findings.is_empty() && notices.is_empty()) || self.held.len() >= MAX_HELD {
-            tally.merge(review);
-            self.count(observation.kind, tally, notices);
+    fn learn(&mut self, writer: Key, old: &Value, new: &Value) {
+        let Some(habits) = &mut self.habits else { return };
+        let has_a_condition_ahead = |status: &Value| {
+            Entry::all(status.get("conditions")).any(|it| it.observed_generation() > generation_of(status))
+        };
+        let habit = if has_a_condition_ahead(old) || has_a_condition_ahead(new) {
+            Habit::AfterTheConditions
+        } else if generation_of(new) > generation_of(old) && old["conditions"] != new["conditions"] {
+            Habit::WithTheConditions
         } else {
-            self.count(observation.kind.clone(), review, Vec::new());
-            let status = digest(&observation.next_status);
-            self.held
-                .insert(observation.key, Held { since: now, kind: observation.kind, version, status, tally, notices });
+            return;
+        };
+        if habits.get_mut(writer).is_none_or(|known| *known < habit) {
+            habits.insert(writer, habit).ok();
         }
     }
 
-    fn count(&mut self, kind: ObjectRef, tally: Tally, notices: Vec<Notice>) {
-        if let Some(events) = &self.events {
-            for notice in notices {
-                events.record(notice);
+    fn count(&mut self, held: Held) {
+        self.totals.announce(held.notices);
+        self.totals.count(&held.kind, held.tally);
+    }
+
+    /// Gives back a finding that still needs evidence.
+    fn count_if_trusted(&mut self, mut held: Held) -> Option<Held> {
+        let habit =
+            self.habits.as_mut().filter(|_| held.needs_evidence).map(|habits| habits.get_mut(held.writer).copied());
+        match habit {
+            None | Some(Some(Habit::WithTheConditions)) => {
+                self.count(held);
+                return None;
             }
+            // Nothing speaks against it, and an Event that comes late is of no use.
+            Some(None) => self.totals.announce(std::mem::take(&mut held.notices)),
+            Some(Some(Habit::AfterTheConditions)) => {}
         }
-        let mode = tally.mode.unwrap_or_default().as_str();
-        for denial in tally.findings.iter().filter(|entry| entry.action == Action::Deny) {
-            self.denials.count(&kind.group, &kind.kind, |group, kind| DenialLabels {
-                rule: denial.rule.clone(),
-                mode,
-                group,
-                kind,
-            });
-        }
-        if self.tallies.len() < MAX_KINDS || self.tallies.contains_key(&kind) {
-            self.tallies.entry(kind).or_default().merge(tally);
-        }
-    }
-
-    fn take(&mut self, now: Instant) -> Tallies {
-        self.release(now);
-        std::mem::take(&mut self.tallies)
+        Some(held)
     }
 
     fn release(&mut self, now: Instant) {
-        let mut due: Vec<_> = self.held.extract_if(|_, held| now >= held.since + HOLD).map(|(_, held)| held).collect();
-        due.sort_by_key(|held| held.since);
-        for held in due {
-            self.count(held.kind, held.tally, held.notices);
+        let mut due: Vec<_> = self.held.iter_mut().map(|(key, held)| (held.since, key)).collect();
+        due.retain(|(since, _)| now >= *since + HOLD);
+        due.sort_unstable();
+        for (_, key) in due {
+            if let Some(held) = self.held.remove(key).and_then(|held| self.count_if_trusted(held)) {
+                self.held.insert(key, held).ok();
+            }
         }
+        self.held.retain(|held| now < held.since + HOLD_FOR_EVIDENCE);
     }
-}
-
-fn digest(value: &impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
+    use prometheus_client::registry::Registry;
     use serde_json::json;
 
     use super::*;
     use crate::engine::review::{Engine, Purpose};
     use crate::engine::rules::RuleSet;
     use crate::model::status::Object;
+    use crate::policy::Settings;
 
-    /// One review: its route, the stored version and status, the written status, and whether it has a finding.
-    type Call = (Route, &'static str, &'static str, &'static str, bool);
+    /// The stored `resourceVersion`, and the stored and the written status, each as its generation and that of `Ready`.
+    type Call = (u8, [u8; 2], [u8; 2]);
 
-    fn add(state: &mut RetryState, key: u64, (route, version, stored, written, is_faulty): Call, now: Instant) {
-        let mut tally = Tally::default();
-        if is_faulty {
-            let count = json!({"rule": "r", "action": "Deny", "count": 1, "firstSeen": "2025-01-01T00:00:00Z", "lastSeen": "2025-01-01T00:00:00Z"});
-            tally.record(serde_json::from_value(count).unwrap());
-        }
-        let observation = Observation {
-            kind: ObjectRef::kind("example.test", "Widget"),
-            key,
-            stored_version: version,
-            stored_status: Some(&json!(stored)),
-            next_status: Some(&json!(written)),
-            opens_attempt: route == Route::Mutate,
-            tally: Some(tally),
-            review: Tally::default(),
-            notices: Vec::new(),
+    const CREATE: Call = (1, [0, 0], [1, 1]);
+    const FIRST_PATCH: Call = (2, [1, 1], [1, 2]);
+    const BARE_BUMP: Call = (2, [1, 1], [2, 1]);
+    const SECOND_PATCH: Call = (3, [1, 2], [2, 2]);
+    const AFTER_THE_BUMP: Call = (3, [2, 1], [2, 2]);
+
+    fn filter(is_only_replica: bool) -> RetryFilter {
+        RetryFilter::new(
+            Totals::new(None, &mut Registry::default()),
+            true,
+            is_only_replica,
+            &(Arc::new(|_| ()) as OnFull),
+        )
+    }
+
+    fn observe(
+        filter: &RetryFilter,
+        mode: Mode,
+        [namespace, name]: [&str; 2],
+        (version, stored, written): Call,
+        now: Instant,
+    ) {
+        let object = |[generation, of_ready]: [u8; 2]| {
+            let metadata =
+                json!({"namespace": namespace, "name": name, "generation": 2, "resourceVersion": version.to_string()});
+            let ready = json!({"type": "Ready", "status": "True", "observedGeneration": of_ready});
+            let status = json!({"observedGeneration": generation, "conditions": [ready]});
+            Object::from_value(
+                &json!({"apiVersion": "a.test/v1", "kind": "Widget", "metadata": metadata, "status": status}),
+            )
         };
-        state.add(observation, now);
+        let (engine, [stored, written]) =
+            (Engine::new(RuleSet::built_in().into()), [stored, written].map(|it| object(it).unwrap()));
+        engine.set_policies(Settings { mode, ..Settings::default() }, Vec::new());
+        let review = engine.review(&stored, &written, jiff::Timestamp::UNIX_EPOCH);
+        filter.observe(true, &review, &review.run(Purpose::Mutate), now);
     }
 
-    fn findings(tallies: &Tallies) -> u64 {
-        tallies.values().map(Tally::finding_count).sum()
+    fn denied(filter: &RetryFilter, now: Instant) -> u64 {
+        filter.state().release(now);
+        filter.state().totals.tallies.values().map(|tally| tally.writes_denied).sum()
     }
 
-    fn findings_of(calls: &[Call], apart: Duration) -> u64 {
-        let (mut state, mut now) = (RetryState::default(), Instant::now());
+    fn denied_after(is_only_replica: bool, mode: Mode, calls: &[Call], apart: Duration) -> u64 {
+        let (filter, mut now) = (filter(is_only_replica), Instant::now());
         for call in calls {
-            add(&mut state, 1, *call, now);
+            observe(&filter, mode, ["shop", "w"], *call, now);
             now += apart;
+            filter.state().release(now);
         }
-        findings(&state.take(now + HOLD))
-    }
-
-    const FAULT: Call = (Route::Mutate, "1", "a", "b", true);
-    const RETRY: Call = (Route::Mutate, "2", "c", "d", false);
-
-    #[test]
-    fn an_attempt_that_was_tried_again_is_dropped() {
-        assert_eq!(findings_of(&[FAULT, RETRY], Duration::ZERO), 0);
-        assert_eq!(findings_of(&[FAULT, (Route::Validate, "1", "a", "b", true), RETRY], Duration::ZERO), 0);
+        denied(&filter, now + HOLD)
     }
 
     #[test]
-    fn a_real_fault_is_kept() {
-        let landed = (Route::Mutate, "2", "b", "c", false);
-        let corrected_after_denial = (Route::Mutate, "1", "a", "c", false);
-        assert_eq!(findings_of(&[FAULT], Duration::ZERO), 1);
-        assert_eq!(findings_of(&[FAULT, landed], Duration::ZERO), 1);
-        assert_eq!(findings_of(&[FAULT, FAULT, corrected_after_denial, RETRY], Duration::ZERO), 2);
-        assert_eq!(findings_of(&[FAULT, RETRY], HOLD), 1);
+    fn the_only_replica_drops_an_attempt_that_was_tried_again_and_keeps_any_other() {
+        let denied = |calls: &[Call], apart| denied_after(true, Mode::Audit, calls, apart);
+        assert_eq!(denied(&[FIRST_PATCH, BARE_BUMP, SECOND_PATCH], Duration::ZERO), 0);
+        assert_eq!(denied(&[BARE_BUMP], Duration::ZERO), 1);
+        assert_eq!(denied(&[BARE_BUMP, AFTER_THE_BUMP], Duration::ZERO), 1);
+        assert_eq!(denied(&[BARE_BUMP, BARE_BUMP], Duration::ZERO), 2);
+        assert_eq!(denied(&[BARE_BUMP, SECOND_PATCH], HOLD), 1);
     }
 
     #[test]
-    fn a_write_under_another_field_manager_shows_that_a_fault_was_stored() {
-        let (engine, filter) =
-            (Engine::new(RuleSet::built_in().into()), RetryFilter::new(true, None, &mut Registry::default()));
-        let object = |version: u8, observed: u8| {
-            let metadata = json!({"name": "w", "generation": 5, "resourceVersion": version.to_string()});
-            let status = json!({"conditions": [{"type": "Synced", "status": "True", "observedGeneration": observed}]});
-            json!({"apiVersion": "example.test/v1", "kind": "Widget", "metadata": metadata, "status": status})
-        };
-        for (manager, version, stored, written) in
-            [("composite", 1, 5, 4), ("crossplane", 2, 4, 5), ("composite", 3, 5, 5)]
-        {
-            let objects = [object(version, stored), object(version, written)];
-            let [stored, written] = objects.each_ref().map(|object| Object::from_value(object).unwrap());
-            let mut review = engine.review(&stored, &written, jiff::Timestamp::UNIX_EPOCH);
-            review.writer.field_manager = Some(manager);
-            filter.observe(Route::Mutate, &review, &review.run(Purpose::Mutate));
+    fn whichever_reviews_of_two_patches_a_replica_gets_it_counts_no_denial() {
+        for mode in [Mode::Audit, Mode::Enforce] {
+            for apart in [Duration::ZERO, HOLD] {
+                for calls in [&[BARE_BUMP][..], &[FIRST_PATCH, BARE_BUMP], &[BARE_BUMP, SECOND_PATCH]] {
+                    assert_eq!(denied_after(false, mode, calls, apart), 0, "{mode} {calls:?}");
+                }
+            }
         }
-        assert_eq!(findings(&filter.take(true)), 1);
     }
 
     #[test]
-    fn a_finding_waits_out_its_hold_unless_too_many_do() {
-        let (mut state, now) = (RetryState::default(), Instant::now());
-        for key in 0..5000 {
-            add(&mut state, key, FAULT, now);
+    fn one_of_several_replicas_counts_a_denial_on_any_evidence() {
+        assert_eq!(denied_after(false, Mode::Audit, &[CREATE, BARE_BUMP], HOLD), 1);
+        assert_eq!(denied_after(false, Mode::Audit, &[FIRST_PATCH, BARE_BUMP, AFTER_THE_BUMP], HOLD), 1);
+        assert_eq!(denied_after(false, Mode::Enforce, &[FIRST_PATCH, BARE_BUMP, BARE_BUMP], HOLD), 1);
+    }
+
+    #[test]
+    fn a_flood_is_counted_without_a_hold_and_takes_none_from_another_namespace() {
+        let (filter, now) = (filter(true), Instant::now());
+        for name in 0..MAX_ENTRIES + 10 {
+            observe(&filter, Mode::Audit, ["flood", &name.to_string()], BARE_BUMP, now);
         }
-        assert_eq!(findings(&state.take(now)), 5000 - MAX_HELD as u64);
-        assert_eq!(findings(&state.take(now + HOLD)), MAX_HELD as u64);
+        for call in [BARE_BUMP, SECOND_PATCH] {
+            observe(&filter, Mode::Audit, ["shop", "w"], call, now);
+        }
+        assert_eq!(denied(&filter, now), 10);
     }
 }

@@ -7,10 +7,10 @@ use kube::{Api, ResourceExt};
 use serde_json::{Value, json};
 
 use super::operator::{Framework, MARK_AND_SWEEP, Note, Operator, broken_rules, ready};
-use crate::support::{Metrics, until};
+use crate::support::{Balancer, Metrics, until};
 
-/// Enough to use up the guard's three denials, and to try twice more over the swept status.
-const ATTEMPTS: u64 = 7;
+/// Enough for a denial from each of two replicas, the write that is swept, and one more over the swept status.
+const ATTEMPTS: u64 = 4;
 
 /// How often the API server has refused a config map for a missing namespace.
 async fn failed_attempts(operator: &Operator) -> u64 {
@@ -20,11 +20,11 @@ async fn failed_attempts(operator: &Operator) -> u64 {
 }
 
 /// Makes the edit that fails and lets the controller retry. Returns each stored status that claims that edit.
-async fn fail(note: &Note<'_>) -> Vec<Value> {
+async fn fail(note: &Note<'_>, attempts: u64) -> Vec<Value> {
     note.publish("first").await;
     let before = failed_attempts(note.operator).await;
     let edit = note.break_publishing().await;
-    until("the controller has retried", async || failed_attempts(note.operator).await >= before + ATTEMPTS).await;
+    until("the controller has retried", async || failed_attempts(note.operator).await >= before + attempts).await;
     note.observed("its status is stored", |_| true).await;
 
     let mut statuses = statuses_since(note, &edit).await;
@@ -56,7 +56,7 @@ async fn recover(note: Note<'_>) {
 }
 
 async fn says_ready_for_a_failed_edit(note: Note<'_>) {
-    let statuses = fail(&note).await;
+    let statuses = fail(&note, 2).await;
     assert_eq!(ready(statuses.last().unwrap())["status"], "True", "{statuses:#?}");
     note.delete().await;
 }
@@ -67,17 +67,20 @@ fn assert_swept_throughout(statuses: &[Value]) {
     assert!(statuses.iter().all(|status| ready(status)["status"] == "Unknown"), "{statuses:#?}");
 }
 
+/// With the framework's own retries, of which the Java Operator SDK has five, and two replicas called in turn.
 async fn is_caught_by_default(framework: Framework) {
     let operator = Operator::start(framework, &["--return-early"]).await;
     says_ready_for_a_failed_edit(operator.note("without-guard")).await;
 
-    let guard = operator.enforce(None).await;
+    let balancer = Balancer::start(&operator.plane, &["--mode=enforce"], |call| call).await;
     let note = operator.note("with-guard");
-    let statuses = fail(&note).await;
+    let statuses = fail(&note, ATTEMPTS).await;
     assert_swept_throughout(&statuses);
     assert!(statuses.iter().all(|status| note.names_the_error(status)), "{statuses:#?}");
     recover(note).await;
-    assert_eq!(broken_rules(guard).await, ["stale-condition"]);
+    let stale = balancer.sum("status_guard_findings_total", &[("rule", "stale-condition")]).await;
+    assert!(stale > 0 && stale == balancer.sum("status_guard_findings_total", &[]).await);
+    assert!(balancer.sum("status_guard_reviews_total", &[("result", "denied")]).await <= 2);
 }
 
 #[tokio::test]
@@ -106,7 +109,7 @@ async fn knative_is_warned_of_by_default_and_caught_by_mark_and_sweep() {
 
     let _guard = operator.enforce(Some(MARK_AND_SWEEP)).await;
     let note = operator.note("with-sweep");
-    assert_swept_throughout(&fail(&note).await);
+    assert_swept_throughout(&fail(&note, ATTEMPTS).await);
     let events = Api::<Event>::namespaced(operator.plane.client(), "default");
     until("an Event has the error", async || {
         note.names_the_error(&json!(events.list(&ListParams::default()).await.unwrap()))

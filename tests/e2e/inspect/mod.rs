@@ -11,6 +11,7 @@ mod monitoring;
 mod publish;
 mod replicas;
 mod report;
+mod retries;
 mod suggest;
 mod three_controllers;
 mod two_guards;

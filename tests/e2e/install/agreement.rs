@@ -68,7 +68,7 @@ async fn widen_makes_room_for_what_a_policy_in_the_chart_projects() {
     let patch = release.plane.status_guard(&["widen", "widget"]).await;
     release.kubectl(&["patch", "crd", "widgets.example.test", "--type=json", "-p", patch.success()]).await.success();
     until("the webhook's projection is stored", async || {
-        let stored = widget.write(json!({"own": [{"type": "Up", "status": "Established"}]})).await.unwrap();
+        let stored = widget.write(json!({"own": [{"type": "Up", "status": "true"}]})).await.unwrap();
         stored.data["status"]["conditions"][0]["status"] == "True"
     })
     .await;

@@ -27,14 +27,14 @@ async fn only_the_status_of_selected_custom_resources_is_intercepted() {
     widget.becomes_guarded(true).await;
 
     let reviews = release.metric("status_guard_reviews_total", &[]).await;
-    let legacy = json!({"status": {"conditions": [{"type": "Ready", "status": "Established"}]}}).to_string();
+    let legacy = json!({"status": {"conditions": [{"type": "Ready", "status": "true"}]}}).to_string();
     let manifests = "{apiVersion: v1, kind: Pod, metadata: {name: one}, spec: {containers: [{name: a, image: a}]}}\n---\n\
         {apiVersion: example.test/v1, kind: Widget, metadata: {name: one, namespace: kube-system}}";
     release.plane.apply(manifests).await;
     for (object, namespace) in [("pod/one", "default"), ("widgets.example.test/one", "kube-system")] {
         let write =
             ["patch", object, "-n", namespace, "--subresource=status", "--type=merge", "-p", &legacy, "-o", "json"];
-        assert_eq!(release.plane.kubectl(&write).await.json()["status"]["conditions"][0]["status"], "Established");
+        assert_eq!(release.plane.kubectl(&write).await.json()["status"]["conditions"][0]["status"], "true");
     }
     assert_eq!(release.metric("status_guard_reviews_total", &[]).await, reviews);
 

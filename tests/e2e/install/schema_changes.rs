@@ -13,7 +13,7 @@ const CHECKS: &str = "status_guard_schema_checks_total";
 /// Takes the legacy word that the writers send, and refuses its repair.
 fn narrow_crd() -> Value {
     let entry = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true,
-        "properties": {"status": {"type": "string", "enum": ["Established"]}}});
+        "properties": {"status": {"type": "string", "enum": ["true"]}}});
     let status = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true,
         "properties": {"conditions": {"type": "array", "items": entry}}});
     crd_with_status("example.test", "Widget", &status)

@@ -50,12 +50,12 @@ impl Widget {
         self.api.patch_status(&self.name, &params.dry_run(), &Patch::Merge(json!({"status": status}))).await
     }
 
-    /// Writes a legacy word, and tells whether it was stored repaired.
+    /// Writes a misspelled status, and tells whether it was stored repaired.
     pub async fn is_guarded(&self) -> kube::Result<bool> {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
         // The API server would not validate a list that stays the same.
-        let condition = json!({"type": "Up", "status": "Established", "message": serial.to_string()});
+        let condition = json!({"type": "Up", "status": "true", "message": serial.to_string()});
         // Sent over and over at one generation, the word would be taken for a controller that undoes the repair.
         let edit = Patch::Merge(json!({"spec": {"serial": serial}}));
         match self.api.patch(&self.name, &PatchParams::default(), &edit).await {

@@ -62,7 +62,7 @@ async fn repairs_rescue_what_the_schema_would_refuse_and_spare_what_only_ratchet
     let mut schema = conditions_schema(&json!({"type": "string"}));
     let api = plane.apply_crd(&crd_with_status("example.test", "Widget", &schema)).await;
     let widget = Writer::create(&plane, &api, "old", &json!({})).await;
-    let ratcheted = json!([plain("Link", "Established"), plain("a type too long by now", "True")]);
+    let ratcheted = json!([plain("Link", "true"), plain("a type too long by now", "True")]);
     widget.merge(&json!({"conditions": ratcheted})).await.landed();
 
     let entry = &mut schema["properties"]["conditions"]["items"];
@@ -93,7 +93,7 @@ async fn a_second_applier_of_a_rewritten_word_gets_the_documented_conflict() {
     let api = plane.apply_crd(&crd_with_status("example.test", "Widget", &schema)).await;
     let _guard = Guard::registered(&plane, &["--mode=enforce"]).await;
     let widget = Writer::create(&plane, &api, "w", &json!({})).await;
-    let status = json!({"conditions": [plain("Link", "Established")]});
+    let status = json!({"conditions": [plain("Link", "true")]});
 
     let version = widget.write(Method::Apply, &status).await.version();
     assert_eq!(widget.write(Method::Apply, &status).await.version(), version);

@@ -23,15 +23,15 @@ async fn a_stale_bump_is_denied_and_the_corrected_write_lands() {
         let patch = json!({"status": status}).to_string();
         plane.kubectl(&["patch", "widget", "w", "--subresource=status", "--type=merge", "-p", &patch]).await
     };
-    let refusal = patch(ready_at(2, Some(1))).await;
-    let advice = "denied the request: stale-condition: Ready describes generation 1, but status.observedGeneration is 2; \
-                  reassess it and set its observedGeneration to 2, or set it to Unknown";
-    assert!(refusal.failure().contains(advice), "{refusal:?}");
-    // Dry runs, since the fourth attempt would land.
+    // Dry runs first, since they do not use up the one denial.
     for method in [Method::Put, Method::Merge, Method::Apply] {
         let options = if method == Method::Apply { "&force=true&dryRun=All" } else { "&dryRun=All" };
         widget.with_options(options).write(method, &ready_at(2, Some(1))).await.denied("stale-condition");
     }
+    let refusal = patch(ready_at(2, Some(1))).await;
+    let advice = "denied the request: stale-condition: Ready describes generation 1, but status.observedGeneration is 2; \
+                  reassess it and set its observedGeneration to 2, or set it to Unknown";
+    assert!(refusal.failure().contains(advice), "{refusal:?}");
     assert_eq!(widget.get().await["status"], ready_at(1, Some(1)));
 
     old_copy["status"] = ready_at(2, Some(1));
@@ -44,21 +44,19 @@ async fn a_stale_bump_is_denied_and_the_corrected_write_lands() {
 }
 
 #[tokio::test]
-async fn the_fourth_attempt_lands_with_ready_unknown_and_the_fifth_sets_it_again() {
+async fn the_second_attempt_lands_with_ready_unknown_and_the_third_sets_it_again() {
     let plane = ControlPlane::start().await;
     let api = plane.apply_crd(&open_crd("example.test", "Widget")).await;
     let guard = Guard::registered(&plane, &["--mode=enforce", "--report-interval=100ms"]).await;
     let widget = Writer::edited(&plane, &api, "w", &ready_at(1, Some(1))).await;
-    for method in [Method::Put, Method::Merge, Method::Put] {
-        widget.write(method, &ready_at(2, Some(1))).await.denied("stale-condition");
-    }
+    widget.write(Method::Put, &ready_at(2, Some(1))).await.denied("stale-condition");
     let swept = widget.merge(&ready_at(2, Some(1))).await;
     assert_eq!(
         (&swept.landed()["conditions"][0]["status"], swept.warned_rules()),
         (&json!("Unknown"), vec!["stale-condition"])
     );
     assert_eq!(widget.merge(&ready_at(2, Some(1))).await.landed(), &ready_at(2, Some(1)));
-    guard.metric_reaches("status_guard_denials_total", &[("rule", "stale-condition"), ("mode", "Enforce")], 3).await;
+    guard.metric_reaches("status_guard_denials_total", &[("rule", "stale-condition"), ("mode", "Enforce")], 1).await;
 }
 
 #[tokio::test]

@@ -40,7 +40,7 @@ async fn the_recipe_warns_and_then_denies_only_good_news() {
     until("the policy warns", async || is_caught(&ready("True")).await == (true, false)).await;
     plane.apply(&recipe.replace("[Warn, Audit]", "[Deny]")).await;
     until("the policy denies", async || is_caught(&ready("True")).await == (true, true)).await;
-    assert_eq!(is_caught(&ready("Established")).await, (true, true));
+    assert_eq!(is_caught(&ready("true")).await, (true, true));
     let with_endpoint = json!({"endpoint": "db:5432", "conditions": ready("True")["conditions"]});
     for status in [with_endpoint, ready("False"), json!({}), json!({"conditions": 1})] {
         assert_eq!(is_caught(&status).await, (false, false), "{status}");
@@ -59,8 +59,8 @@ async fn only_a_cel_rule_that_reads_the_conditions_holds_a_repair_back_and_it_is
         plane.apply_crd(&crd_with_status("example.test", kind, &status)).await;
     }
     let _guard = Guard::registered(&plane, &["--mode=enforce"]).await;
-    assert_eq!(write(&plane, "Free", &ready("Established")).await.json()["status"], ready("True"));
-    let held = write(&plane, "Held", &ready("Established")).await;
-    assert_eq!(held.json()["status"], ready("Established"));
+    assert_eq!(write(&plane, "Free", &ready("true")).await.json()["status"], ready("True"));
+    let held = write(&plane, "Held", &ready("true")).await;
+    assert_eq!(held.json()["status"], ready("true"));
     assert!(held.stderr.contains("not repaired") && held.stderr.contains("CEL"), "{held:?}");
 }

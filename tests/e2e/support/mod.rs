@@ -9,6 +9,7 @@
 
 #![allow(dead_code, unused_imports, reason = "the tests in tests/serve use the rest")]
 
+mod balancer;
 pub mod certificates;
 mod command;
 mod guard;
@@ -23,6 +24,7 @@ mod registered;
 mod servers;
 mod wait;
 
+pub use balancer::Balancer;
 pub use command::{Output, run, tool};
 pub use guard::{Guard, Metrics, status_guard};
 pub use objects::{crd_with_status, documented, open_crd};

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 /// A controller that has sent this many writes for one edit is taken to loop.
 const MAX_WRITES: usize = 60;
-/// For each edit: three denials and a sweep to lift, then seven writes until a repair gives way, for the status and the
+/// For each edit: a denial and a sweep to lift, then seven writes until a repair gives way, for the status and the
 /// time of each of two writers.
 const MAX_EXTRA_WRITES: usize = 4 + 7 * 2 * 2;
 const RESYNCS: usize = 4;

@@ -38,26 +38,26 @@ fn nothing_is_swept_by_default_in_a_list_with_no_summary() {
 }
 
 #[test]
-fn the_fourth_attempt_lands_and_neither_dry_runs_nor_other_objects_or_generations_count() {
+fn the_second_attempt_lands_and_neither_dry_runs_nor_other_objects_or_generations_count() {
     let (memory, write) = (Memory::default(), bump(&[stamped("Ready", "True", 1)], &json!({})));
     let denials = |write: &Write, is_dry_run| (0..9).filter(|_| send(&memory, write, is_dry_run).would_deny()).count();
-    assert_eq!([denials(&write, true), denials(&write, false), denials(&write, true)], [9, 3, 0]);
+    assert_eq!([denials(&write, true), denials(&write, false), denials(&write, true)], [9, 1, 0]);
     assert_eq!(send(&memory, &write, false).repaired.unwrap()["conditions"][0]["reason"], "NotReassessed");
     for (field, value) in [("uid", json!("u2")), ("generation", json!(3))] {
         let mut other = write.clone();
         other.stored["metadata"][field] = value;
-        assert_eq!(denials(&other, false), 3, "{field}");
+        assert_eq!(denials(&other, false), 1, "{field}");
     }
 }
 
 #[test]
-fn a_premature_completion_lands_whole_after_three_denials() {
+fn a_premature_completion_lands_whole_after_one_denial() {
     let running = json!({"conditions": [plain("Succeeded", "Unknown")]});
     let mut written = running.clone();
     written["completionTime"] = LATER.into();
     let write = Write::new(running, written.clone()).policy(&json!({"completion": {}}));
     assert_eq!(write.findings(), [("premature-completion", Deny)]);
-    let write = Write { denials: 3, ..write };
+    let write = Write { was_denied: true, ..write };
     assert_eq!((write.findings(), write.result()), (vec![("premature-completion", Warn)], written));
 }
 
@@ -76,7 +76,7 @@ fn a_sweep_is_lifted_by_an_old_stamp_or_by_a_new_stamp_alone() {
 #[test]
 fn a_chosen_denial_stays_firm_but_lets_every_failure_land() {
     let ready = stamped("Ready", "True", 1);
-    let write = Write { denials: 9, ..bump(std::slice::from_ref(&ready), &json!({"image": "b"})) };
+    let write = Write { was_denied: true, ..bump(std::slice::from_ref(&ready), &json!({"image": "b"})) };
     let mut strict = write.clone();
     strict.settings.strict = true;
     for mut write in [strict, write.policy(&json!({"rules": {"stale-condition": "Deny"}}))] {

@@ -46,8 +46,7 @@ struct Write {
     children: Vec<Value>,
     is_backfilled: bool,
     now: Timestamp,
-    /// How often the object has been denied.
-    denials: u8,
+    was_denied: bool,
 }
 
 impl Write {
@@ -70,7 +69,7 @@ impl Write {
             field_manager: None,
             children: Vec::new(),
             now: NOW.parse().unwrap(),
-            denials: 0,
+            was_denied: false,
             is_backfilled: false,
         }
     }
@@ -119,7 +118,9 @@ impl Write {
     }
 
     fn run(&self, purpose: Purpose) -> Outcome {
-        self.with(&RULES, |review| review.run_after(purpose, History { denials: self.denials, ..History::default() }))
+        self.with(&RULES, |review| {
+            review.run_after(purpose, History { was_denied: self.was_denied, ..History::default() })
+        })
     }
 
     fn mutate(&self) -> Outcome {

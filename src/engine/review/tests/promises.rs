@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::generate::{self, Dice};
 use super::{RULES, Write, oracle};
-use crate::engine::review::{MAX_DENIALS, Purpose, Unjudged};
+use crate::engine::review::{Purpose, Unjudged};
 use crate::engine::rule::{Context, Fault, Phase, Rule};
 use crate::engine::rules::RuleSet;
 use crate::policy::{Action, Mode, RuleInfo};
@@ -42,8 +42,8 @@ pub(super) fn for_all<T: Clone>(generate: impl Fn(&mut Dice) -> T, show: impl Fn
 fn for_all_writes(check: impl Fn(Write, &Value)) {
     let show = |(write, schema): &(Write, Value)| {
         let policy = &write.policy.as_ref().unwrap()["spec"];
-        let (stored, written, denials) = (&write.stored["status"], &write.written["status"], write.denials);
-        format!("policy: {policy}\nstored: {stored}\nwritten: {written}\nschema: {schema}\ndenials: {denials}")
+        let (stored, written, was_denied) = (&write.stored["status"], &write.written["status"], write.was_denied);
+        format!("policy: {policy}\nstored: {stored}\nwritten: {written}\nschema: {schema}\nwas denied: {was_denied}")
     };
     for_all(generated, show, |(write, schema)| check(write, &schema));
 }
@@ -59,7 +59,7 @@ fn generated(dice: &mut Dice) -> (Write, Value) {
     if !dice.one_in(4) {
         write.stored["spec"] = json!({"old": true});
     }
-    write.denials = if dice.one_in(4) { MAX_DENIALS } else { 0 };
+    write.was_denied = dice.one_in(4);
     (write.policy(&generate::with_publish(dice, policy)), schema)
 }
 
@@ -187,7 +187,7 @@ fn validate_never_denies_what_mutate_returned() {
         let outcome = write.mutate();
         if outcome.denial().is_none() {
             // The call may go to a replica that has denied nothing.
-            assert_eq!(Write { denials: 0, ..write.patched(&outcome) }.validate().findings(), []);
+            assert_eq!(Write { was_denied: false, ..write.patched(&outcome) }.validate().findings(), []);
         }
     });
 }
@@ -265,9 +265,9 @@ fn bad_news_a_deletion_and_a_restore_are_never_denied() {
 }
 
 #[test]
-fn only_a_chosen_denial_outlasts_three_attempts() {
+fn only_a_chosen_denial_outlasts_one_attempt() {
     for_all_writes(|write, _| {
-        let write = Write { denials: MAX_DENIALS, ..write };
+        let write = Write { was_denied: true, ..write };
         for denial in [write.mutate(), write.validate()].iter().filter_map(|outcome| outcome.denial()) {
             assert!(write.settings.strict || write.policy.as_ref().unwrap()["spec"]["rules"][denial.rule()] == "Deny");
         }

@@ -1,8 +1,6 @@
 //! The metrics of reviews. They count reviews, not writes: the API server may try one patch several times.
 
 use std::borrow::Cow;
-use std::hash::Hash;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use prometheus_client::encoding::EncodeLabelSet;
@@ -14,10 +12,8 @@ use prometheus_client::registry::{Registry, Unit};
 use super::Route;
 use crate::engine::review::{Outcome, Unjudged};
 use crate::model::status::Object;
+use crate::server::webhook::by_kind::ByKind;
 
-/// Past this many series in one metric, further kinds are counted together.
-const MAX_SERIES: usize = 10_000;
-const OTHER: &str = "other";
 const DURATION_BUCKETS: [f64; 13] =
     [0.000_05, 0.000_1, 0.000_25, 0.000_5, 0.001, 0.002_5, 0.005, 0.01, 0.025, 0.1, 0.25, 1.0, 2.5];
 
@@ -140,33 +136,4 @@ impl ReviewMetrics {
     pub(super) fn count_schema_check(&self, result: &'static str) {
         self.schema_checks.get_or_create(&[("result", result)]).inc();
     }
-}
-
-/// A counter with `group` and `kind` among its labels, and a bound on its series.
-pub(crate) struct ByKind<L> {
-    pub(crate) family: Family<L, Counter>,
-    series: AtomicUsize,
-}
-
-impl<L: Clone + Eq + Hash> Default for ByKind<L> {
-    fn default() -> Self {
-        Self { family: Family::default(), series: AtomicUsize::new(0) }
-    }
-}
-
-impl<L: Clone + Eq + Hash> ByKind<L> {
-    pub(crate) fn count(&self, group: &str, kind: &str, labels: impl Fn(String, String) -> L) {
-        let own = (is_plain(group) && is_plain(kind)).then(|| labels(group.into(), kind.into()));
-        if let Some(counter) = own.as_ref().and_then(|own| self.family.get(own)) {
-            counter.inc();
-            return;
-        }
-        let own = own.filter(|_| self.series.fetch_add(1, Ordering::Relaxed) < MAX_SERIES);
-        self.family.get_or_create(&own.unwrap_or_else(|| labels(OTHER.into(), OTHER.into()))).inc();
-    }
-}
-
-/// prometheus-client writes label values unescaped, so only what can be a real group or kind becomes one.
-fn is_plain(name: &str) -> bool {
-    name.len() <= 253 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.' || byte == b'-')
 }

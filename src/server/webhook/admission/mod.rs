@@ -13,7 +13,6 @@ use tracing::Instrument;
 
 use self::answer::Answer;
 use self::log::{Log, ReviewLog};
-pub(super) use self::metrics::ByKind;
 use self::metrics::ReviewMetrics;
 use super::recorder::Recorder;
 use super::retries::RetryFilter;
@@ -69,10 +68,11 @@ impl Admission {
         lookups: Option<Lookups>,
         retries: Arc<RetryFilter>,
         recorder: Option<Recorder>,
+        memory: Memory,
         registry: &mut Registry,
     ) -> Self {
         let metrics = ReviewMetrics::register(registry);
-        Self { engine, lookups, retries, recorder, memory: Memory::default(), metrics, log: Log::new() }
+        Self { engine, lookups, retries, recorder, memory, metrics, log: Log::new() }
     }
 
     /// The JSON to answer `body` with. `timeout` is how long the API server will wait for it.
@@ -124,7 +124,7 @@ impl Admission {
             outcome.saves_write = outcome.saves_write && !self.memory.is_resend(&review);
             self.metrics.count_findings(stored, &outcome);
             log.outcome(stored, &outcome);
-            self.retries.observe(route, &review, &outcome);
+            self.retries.observe(route == Route::Mutate, &review, &outcome, Instant::now());
             if let Some(recorder) = self.recorder.as_ref().filter(|_| route == Route::Mutate) {
                 recorder.record(body, &review.policy, review.now);
             }

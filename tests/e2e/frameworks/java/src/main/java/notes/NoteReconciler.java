@@ -10,14 +10,12 @@ import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 
 /** A controller on the Java Operator SDK, which applies the status and reports an exception in its error status. */
 @ControllerConfiguration
-@GradualRetry(initialInterval = 200, maxInterval = 1000, maxAttempts = Integer.MAX_VALUE)
 public final class NoteReconciler implements Reconciler<Note> {
   private final boolean returnEarly;
 
