@@ -16,12 +16,10 @@ pub struct RuleInfo {
     pub(crate) scope: Scope,
     /// Its repair only takes back a needless change, so the writer is not told.
     pub(crate) is_churn: bool,
-    /// It needs the write as the controller sent it, which `/validate` never sees.
+    /// It needs the write as the controller sent it, which neither `/validate` nor a second call to `/mutate` sees.
     pub(crate) needs_original_write: bool,
     /// It finds nothing in a status that has no conditions.
     pub(crate) needs_conditions: bool,
-    /// It finds nothing without a `completion` block.
-    pub(crate) needs_completion: bool,
     /// It judges conditions against a raised `status.observedGeneration`.
     pub(crate) acts_on_bumps: bool,
     /// It also judges a CRD by itself, with no object.
@@ -71,7 +69,6 @@ impl RuleInfo {
             is_churn: false,
             needs_original_write: false,
             needs_conditions: true,
-            needs_completion: false,
             acts_on_bumps: false,
             judges_schemas: false,
             default_denial: Denial::Firm,
@@ -124,10 +121,6 @@ impl RuleInfo {
 
     pub(crate) const fn denied_when_strict(self) -> Self {
         Self { strict: Action::Deny, ..self }
-    }
-
-    pub(crate) const fn for_runs(self) -> Self {
-        Self { needs_completion: true, ..self }
     }
 
     pub(crate) const fn on_bumps(self) -> Self {

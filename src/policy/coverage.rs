@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::matching::allows;
+use super::set::DEFAULTS;
 use super::{OWN_GROUP, Policy, Spec, StatusPolicy, matches_any};
 use crate::model::json::{Location, Path, Segment};
 use crate::model::schema::{Crd, Shape};
@@ -115,8 +116,8 @@ impl StatusPolicy {
         });
         let added = added.chain(own.project_to.clone()).map(|it| it.any_entry());
         // The default lists are there for the kinds that have them, also where a policy repeats them.
-        let is_default =
-            |path: &Path| super::WATCHED_LISTS[..3].contains(&path.to_string().as_str()) && own.lists.len() > 1;
+        let defaults = DEFAULTS["conditions"]["lists"].as_array().into_iter().flatten();
+        let is_default = |path: &Path| own.lists.len() > 1 && defaults.clone().any(|it| it["path"] == path.to_string());
         let unread = read.filter(|path| !is_default(path));
         let unread = unread.filter_map(|path| Some(format!("the CRD has no {path}{}", missing(&path)?)));
         let no_room = added.filter(|path| missing(path).is_some());

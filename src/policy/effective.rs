@@ -24,7 +24,8 @@ static SUSPEND_FLAGS: LazyLock<Vec<Path>> =
 pub(crate) struct Policy {
     pub(crate) mode: Mode,
     pub(super) strict: bool,
-    /// The mode is Enforce on a cluster, and no policy has chosen that for this kind or its group.
+    pub(crate) on_cluster: bool,
+    /// The mode is Enforce, and no policy has chosen that for this kind or its group.
     pub(super) is_blanket_enforce: bool,
     exempt_users: Vec<String>,
     actions: BTreeMap<String, Action>,
@@ -114,7 +115,7 @@ impl Policy {
 
     /// Whether the rule may make a repair that would stall a controller which reads its own value back.
     pub(crate) fn opts_into(&self, rule: &RuleInfo) -> bool {
-        !self.is_blanket_enforce || self.strict || self.chooses_action_of(rule)
+        !(self.on_cluster && self.is_blanket_enforce) || self.strict || self.chooses_action_of(rule)
     }
 
     /// Whether `field` changing from one text to the other is a transition.
@@ -166,6 +167,7 @@ impl Policy {
         Ok(Self {
             mode: spec.mode.unwrap_or_default(),
             strict: false,
+            on_cluster: false,
             is_blanket_enforce: false,
             exempt_users: spec.exempt_users.unwrap_or_default(),
             actions: spec.rules.unwrap_or_default(),

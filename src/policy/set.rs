@@ -8,16 +8,16 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::effective::{DEFAULT_COMPLETION_TIME, DEFAULT_RESULT_TYPE};
-use super::{Mode, Policy, Published, RuleInfo, Spec, StatusPolicy, Target, TimeOn};
+use super::{Action, Denial, Mode, Policy, Published, RuleInfo, Spec, StatusPolicy, Target, TimeOn};
 
 /// A test checks every profile against the rules, so none is dropped here.
-pub(super) static PROFILES: LazyLock<Vec<StatusPolicy>> = LazyLock::new(|| {
+static PROFILES: LazyLock<Vec<StatusPolicy>> = LazyLock::new(|| {
     let documents =
         PROFILE_FILES.iter().filter_map(|text| crate::model::document::parse(text.as_bytes()).ok()).flatten();
     sorted(documents.filter_map(|document| StatusPolicy::read(&document.value).ok()).collect())
 });
 
-static DEFAULTS: LazyLock<Value> = LazyLock::new(|| {
+pub(super) static DEFAULTS: LazyLock<Value> = LazyLock::new(|| {
     json!({"conditions": {
         "lists": [
             {"path": "status.conditions"},
@@ -99,8 +99,18 @@ impl PolicySet {
     }
 
     /// The profiles and policies that apply to some object of a kind.
-    pub(super) fn for_kind(&self, group: &str, kind: &str) -> impl Iterator<Item = &StatusPolicy> {
+    fn for_kind(&self, group: &str, kind: &str) -> impl Iterator<Item = &StatusPolicy> {
         PROFILES.iter().chain(&self.policies).filter(move |policy| policy.scope.covers_kind(group, kind))
+    }
+
+    /// Whether someone may have chosen to deny writes to the kind. A policy counts if it matches any of its objects.
+    pub(crate) fn has_chosen_denials(&self, group: &str, kind: &str, catalog: &[RuleInfo]) -> bool {
+        let any = |holds: &dyn Fn(&Value) -> bool| self.for_kind(group, kind).any(|it| holds(&it.values));
+        let is_enforced = self.settings.mode == Mode::Enforce || any(&|it| it["mode"] == Mode::Enforce.as_str());
+        let is_custom_denial = |rule: &RuleInfo| rule.default == Action::Deny && rule.default_denial == Denial::Firm;
+        let names_deny = |it: &Value| catalog.iter().any(|rule| it["rules"][rule.name] == Action::Deny.as_str());
+        let is_chosen = self.settings.strict || catalog.iter().any(is_custom_denial) || any(&names_deny);
+        is_enforced && is_chosen && !self.settings.dry_run
     }
 
     /// What any policy publishes for any object of the kind.
@@ -138,8 +148,8 @@ impl PolicySet {
         let enforces_by_name = |it: &StatusPolicy| {
             it.values["mode"] == Mode::Enforce.as_str() && it.scope.names_kind_or_group(target) && it.applies_to(target)
         };
-        policy.is_blanket_enforce =
-            self.settings.on_cluster && policy.mode == Mode::Enforce && !self.policies.iter().any(enforces_by_name);
+        policy.on_cluster = self.settings.on_cluster;
+        policy.is_blanket_enforce = policy.mode == Mode::Enforce && !self.policies.iter().any(enforces_by_name);
         policy
     }
 

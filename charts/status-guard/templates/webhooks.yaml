@@ -29,8 +29,6 @@ the next upgrade would wipe them or fail.
 {{- $forStatus := dict "clientConfig" $client "admissionReviewVersions" (list "v1") "sideEffects" "NoneOnDryRun"
   "matchPolicy" "Equivalent" "failurePolicy" $.Values.failurePolicy "timeoutSeconds" (int $.Values.timeoutSeconds)
   "namespaceSelector" (ternary dict (dict "matchExpressions" $namespaces) (empty $namespaces)) }}
-{{- /* Only the pods know for which kinds a policy could deny more than an old condition. */}}
-{{- $isNarrowed := and (eq $route "validate") (not $.Values.fixedResources) }}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: {{ $kind }}
@@ -42,11 +40,8 @@ webhooks:
   - name: {{ $route }}.status-guard.dev
     {{- toYaml $forStatus | nindent 4 }}
     {{- if eq $route "mutate" }}
-    {{- /* A second call would take the times that the first one pinned for a controller that did not reassess. */}}
-    reinvocationPolicy: Never
-    {{- end }}
-    {{- if $isNarrowed }}
-    matchConditions: {{- $.Files.Get "files/match-conditions.yaml" | fromYamlArray | toYaml | nindent 6 }}
+    {{- /* So that a later webhook cannot undo a repair, or bring in a stale condition. */}}
+    reinvocationPolicy: IfNeeded
     {{- end }}
     {{- with $.Values.fixedResources }}
     rules:
@@ -75,8 +70,4 @@ webhooks:
         operations: [CREATE]
         resources: [statuspolicies]
         scope: Cluster
-  {{- if $isNarrowed }}
-  - name: validate-all.status-guard.dev
-    {{- toYaml $forStatus | nindent 4 }}
-  {{- end }}
 {{- end }}

@@ -100,7 +100,7 @@ impl Runner<'_> {
             Purpose::Inspect => info.scope != Scope::Schema,
             Purpose::Lint => info.judges_schemas,
         };
-        if action == Action::Ignore || !applies {
+        if action == Action::Ignore || !applies || (info.needs_original_write && self.job.facts.is_repaired_already) {
             return;
         }
         let action_for = |fault: &Fault| match (action, fault.treatment) {

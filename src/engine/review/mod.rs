@@ -10,6 +10,7 @@ mod lossless;
 mod outcome;
 mod ownership;
 mod patch;
+mod reinvocation;
 pub(crate) mod request;
 mod safety;
 
@@ -35,7 +36,7 @@ use crate::engine::rule::run::{self, ChildReference};
 use crate::engine::rule::{Context, Facts, Reversal, Undoing};
 use crate::engine::rules::RuleSet;
 use crate::model::schema::{self, Schema};
-use crate::model::status::{Object, ObjectRef};
+use crate::model::status::{Object, ObjectRef, generation_of};
 use crate::policy::{Action, Denial, Mode, Policy, Writer};
 
 /// Everything that an outcome depends on. [`Engine::review`] builds it, and callers add what they know.
@@ -148,6 +149,9 @@ impl Review<'_> {
             children: &self.children,
             is_backfilled: self.is_backfilled,
             has_subresource: self.has_subresource,
+            is_repaired_already: generation_of(written) != generation_of(stored)
+                && reinvocation::is_marked(self.written),
+            writer: self.writer,
             purpose,
             reversals: &self.reversals,
             now: self.now,
@@ -176,6 +180,9 @@ impl Review<'_> {
             };
             outcome.patch = patch::status(job.facts.written, result);
             outcome.patch.extend(owners.map(patch::managed_fields));
+            if attempt.bumps_generation && attempt.repaired.is_some() && self.policy.on_cluster {
+                outcome.patch.extend(reinvocation::mark(self.written));
+            }
         }
         outcome.repaired = attempt.repaired;
         outcome

@@ -7,7 +7,7 @@ use super::{Condition, List, derived, pairing};
 use crate::engine::health::{Health, HealthReading};
 use crate::model::schema::Schema;
 use crate::model::status::{ConditionStatus, Object, generation_of};
-use crate::policy::Policy;
+use crate::policy::{Policy, Writer};
 
 /// What stays the same while a write's status is repaired.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +28,9 @@ pub(crate) struct Facts<'a> {
     pub(crate) is_backfilled: bool,
     /// Whether the CRD has a status subresource; true if that is not known.
     pub(crate) has_subresource: bool,
+    /// This is a second call, and the first has repaired the write.
+    pub(crate) is_repaired_already: bool,
+    pub(crate) writer: Writer<'a>,
     pub(crate) purpose: Purpose,
     pub(crate) reversals: &'a [Reversal],
     pub(crate) now: Timestamp,

@@ -7,7 +7,7 @@ use crate::model::status::ConditionStatus;
 use crate::policy::{Action, Denial};
 
 pub(super) const RULE: BuiltIn = BuiltIn {
-    info: info!("premature-completion", Deny).for_runs().with_default_denial(Denial::Limited),
+    info: info!("premature-completion", Deny).with_default_denial(Denial::Limited),
     phase: Phase::Pin,
     check,
 };

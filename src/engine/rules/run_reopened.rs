@@ -7,7 +7,7 @@ use crate::engine::rule::{BuiltIn, Context, Fault, Phase};
 use crate::model::status::ConditionStatus;
 
 pub(super) const RULE: BuiltIn =
-    BuiltIn { info: info!("run-reopened", Warn).for_runs().without_repair(), phase: Phase::Pin, check };
+    BuiltIn { info: info!("run-reopened", Warn).without_repair(), phase: Phase::Pin, check };
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
     Run::of(context).and_then(|run| fault(context, &run)).into_iter().collect()

@@ -1,4 +1,4 @@
-//! The API server calls `/validate` only where it could deny.
+//! The API server calls `/validate` only where someone chose a denial, and `/mutate` again after a later webhook.
 
 use serde_json::{Value, json};
 
@@ -32,23 +32,23 @@ async fn calls_become(guards: &[Guard], widget: &Widget, status: Value, expected
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn with_register_an_ordinary_write_makes_one_call_in_every_mode() {
+async fn with_register_a_write_makes_one_call_unless_denials_are_chosen() {
     let plane = ControlPlane::start().await;
     let widget = Widget::create(&plane).await;
-    for (flags, if_behind) in [
-        (&["--mode=audit"][..], 0),
+    for (flags, validations) in [
+        (&["--mode=audit", "--strict"][..], 0),
         (&["--mode=warn"], 0),
-        (&["--mode=enforce"], 1),
+        (&["--mode=enforce"], 0),
         (&["--mode=enforce", "--strict"], 1),
     ] {
         let guards = [Guard::registered(&plane, flags).await];
-        calls_become(&guards, &widget, status(0, -1), [1, if_behind]).await;
-        assert_eq!(calls_of(&guards, &widget, status(1, 1)).await, [1, 0], "{flags:?}");
+        calls_become(&guards, &widget, status(0, -1), [1, validations]).await;
+        assert_eq!(calls_of(&guards, &widget, status(1, 1)).await, [1, validations], "{flags:?}");
     }
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn with_the_chart_the_second_call_follows_the_policies_and_no_status_fails_the_match() {
+async fn with_the_chart_the_second_call_follows_the_policies() {
     let plane = ControlPlane::start().await;
     let (widget, gadget) =
         (Widget::create(&plane).await, Widget::of(&plane, &open_crd("example.test", "Gadget")).await);
@@ -66,26 +66,5 @@ async fn with_the_chart_the_second_call_follows_the_policies_and_no_status_fails
     release.plane.apply(&policy("Widget", json!({})).to_string()).await;
     release.plane.apply(&policy("Gadget", json!({"duplicate-condition": "Deny"})).to_string()).await;
     calls_become(pods, &gadget, status(1, 1), [1, 1]).await;
-    calls_become(pods, &widget, behind.clone(), [1, 1]).await;
-    calls_become(pods, &widget, status(1, 1), [1, 0]).await;
-    calls_become(pods, &widget, json!({"parents": [behind]}), [1, 1]).await;
-
-    // With failurePolicy Fail, an expression that failed or ran over its budget would refuse the write.
-    let odd = [json!(1), json!("a"), json!(true), json!({}), json!([]), json!([null, 1, "a", [], {}]), json!(1.5)];
-    let current = |count| json!({"conditions": vec![json!({"observedGeneration": 1}); count]});
-    let mut statuses = vec![Value::Null, json!({}), current(20_000)];
-    statuses.push(
-        ["parents", "ancestors", "listeners", "bindings"].map(|it| (it, vec![current(32); 32])).into_iter().collect(),
-    );
-    for value in odd {
-        let stamped = json!([{"observedGeneration": value}]);
-        statuses.extend([
-            json!({"conditions": value, "parents": value, "v1beta2": value, "modules": {"networking": value}}),
-            json!({"conditions": stamped, "listeners": [{"conditions": value}, {"conditions": stamped}]}),
-            json!({"observedGeneration": value, "conditions": [{"observedGeneration": 0}]}),
-        ]);
-    }
-    for status in statuses {
-        widget.try_out(status.clone()).await.unwrap_or_else(|error| panic!("{error}: {:.300}", status.to_string()));
-    }
+    assert_eq!(calls_of(pods, &widget, behind).await, [1, 0]);
 }

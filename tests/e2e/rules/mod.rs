@@ -10,6 +10,7 @@ mod headline;
 mod invariants;
 mod liqo;
 mod projects;
+mod reinvocation;
 mod tekton;
 mod upstream;
 pub mod writer;

@@ -22,9 +22,6 @@ pub(crate) const PAUSED: &str = "status-guard.dev/paused";
 /// Only replicas of this revision write `rules`.
 pub(super) const REVISION: &str = "status-guard.dev/revision";
 pub(super) const OWNER_LABEL: &str = "app.kubernetes.io/part-of";
-/// The validating entry without `matchConditions`, for kinds to which any write might be denied.
-pub(super) const UNCONDITIONAL_ENTRY: &str = "validate-all.status-guard.dev";
-pub(super) const PROBE_ENTRY: &str = "probe.status-guard.dev";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Side {
@@ -123,25 +120,16 @@ impl Configuration {
 
     /// The entry for status writes, and its index.
     pub(crate) fn main_entry(&self) -> Option<(usize, &ValidatingWebhook)> {
-        self.entry(&self.side.entry_name())
-    }
-
-    pub(super) fn entry(&self, name: &str) -> Option<(usize, &ValidatingWebhook)> {
-        self.entries.iter().enumerate().find(|(_, entry)| entry.name == name)
+        self.entries.iter().enumerate().find(|(_, entry)| entry.name == self.side.entry_name())
     }
 
     pub(crate) fn resources(&self) -> Resources {
-        self.resources_of(&self.side.entry_name())
-    }
-
-    pub(super) fn resources_of(&self, entry: &str) -> Resources {
-        self.entry(entry).and_then(|(_, entry)| entry.rules.as_deref()).map(rules::read).unwrap_or_default()
+        self.main_entry().and_then(|(_, entry)| entry.rules.as_deref()).map(rules::read).unwrap_or_default()
     }
 
     /// Whether any status write is sent to the guard.
     pub(crate) fn has_rules(&self) -> bool {
-        let for_status = self.entries.iter().filter(|entry| entry.name != PROBE_ENTRY);
-        for_status.filter_map(|entry| entry.rules.as_ref()).any(|rules| !rules.is_empty())
+        self.main_entry().and_then(|(_, entry)| entry.rules.as_ref()).is_some_and(|rules| !rules.is_empty())
     }
 
     /// Each entry's `caBundle`.

@@ -9,8 +9,7 @@ use kube::Client;
 use kube::api::{DeleteParams, DynamicObject, PostParams, Preconditions};
 use serde_json::json;
 
-use super::configuration::{OWNER_LABEL, PROBE_ENTRY, REVISION, UNCONDITIONAL_ENTRY};
-use super::match_condition::match_conditions;
+use super::configuration::{OWNER_LABEL, REVISION};
 use super::{Configuration, Side};
 use crate::client::request::{ignore_conflict, send};
 use crate::policy::OWN_GROUP;
@@ -128,16 +127,15 @@ impl Registration {
                 "timeoutSeconds": TIMEOUT_SECONDS,
             })
         };
-        let mut probe = entry(PROBE_ENTRY.to_owned(), "Fail");
+        let mut probe = entry("probe.status-guard.dev".to_owned(), "Fail");
         probe["objectSelector"] = json!({"matchLabels": {probe::LABEL: self.name}});
         probe["rules"] = json!([
             {"apiGroups": [OWN_GROUP], "apiVersions": ["*"], "operations": ["CREATE"], "resources": ["statuspolicies"]},
             {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["namespaces"]},
         ]);
-        let mut entries = vec![entry(side.entry_name(), "Ignore"), probe];
-        if side == Side::Validating {
-            entries[0]["matchConditions"] = match_conditions();
-            entries.push(entry(UNCONDITIONAL_ENTRY.to_owned(), "Ignore"));
+        let mut entries = [entry(side.entry_name(), "Ignore"), probe];
+        if side == Side::Mutating {
+            entries[0]["reinvocationPolicy"] = "IfNeeded".into();
         }
         let mut object = DynamicObject::new(&self.name, &side.resource()).data(json!({"webhooks": entries}));
         object.metadata.labels = Some([(OWNER_LABEL.to_owned(), "status-guard".to_owned())].into());

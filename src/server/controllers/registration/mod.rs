@@ -3,7 +3,6 @@
 mod configuration;
 mod delayed_removal;
 pub(crate) mod local;
-mod match_condition;
 mod reconciler;
 mod rules;
 mod selection;

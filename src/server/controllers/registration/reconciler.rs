@@ -1,6 +1,5 @@
 //! Compares what is wanted with what is observed, and writes the difference.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -12,15 +11,12 @@ use prometheus_client::registry::Registry;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use super::configuration::UNCONDITIONAL_ENTRY;
 use super::delayed_removal::DelayedRemoval;
 use super::{
     Configuration, DesiredConfig, DesiredState, ObservedConfig, PAUSED, Resources, Side, StatusResource, rules,
 };
 use crate::client::request::{as_manager, ignore_conflict, set_fields};
 use crate::engine::review::Engine;
-use crate::model::schema::Crd;
-use crate::policy::Deniable;
 use crate::server::readiness::{Hold, Task};
 use crate::server::tls::{Anchor, Bundle};
 
@@ -38,18 +34,16 @@ pub(crate) struct Reconciler {
     revision: Option<String>,
     /// For each side. What is wiped from one configuration must not come back from the other.
     anchor_removals: [DelayedRemoval<Anchor>; 2],
-    /// By entry.
-    rule_removals: BTreeMap<String, DelayedRemoval<StatusResource>>,
-    /// What `/validate` could deny for each CRD, as of these serials of the policies and the CRDs.
-    deniable: (Option<[u64; 2]>, BTreeMap<StatusResource, Deniable>),
+    rule_removals: [DelayedRemoval<StatusResource>; 2],
+    /// The resources whose denials someone chose, as of these serials of the policies and the CRDs.
+    validated: (Option<[u64; 2]>, Resources),
     paused: Gauge,
     registered: Gauge,
 }
 
 /// What a configuration should hold. `None` leaves a field as it is.
 struct Goal {
-    /// By entry.
-    resources: Option<Vec<(String, Resources)>>,
+    resources: Option<Resources>,
     bundle: Option<Bundle>,
     is_paused: bool,
 }
@@ -71,19 +65,9 @@ impl Reconciler {
             "Resources whose status is intercepted",
             registered.clone(),
         );
-        let (anchor_removals, rule_removals) =
-            (Side::BOTH.map(|_| DelayedRemoval::new(leaf_lifetime)), BTreeMap::new());
-        Self {
-            client,
-            engine,
-            name,
-            revision,
-            anchor_removals,
-            rule_removals,
-            deniable: Default::default(),
-            paused,
-            registered,
-        }
+        let anchor_removals = Side::BOTH.map(|_| DelayedRemoval::new(leaf_lifetime));
+        let (rule_removals, validated) = (Side::BOTH.map(|_| DelayedRemoval::new(RULE_GRACE)), Default::default());
+        Self { client, engine, name, revision, anchor_removals, rule_removals, validated, paused, registered }
     }
 
     /// Never returns. Releases `registered` when the rules first stand.
@@ -128,18 +112,13 @@ impl Reconciler {
     fn goal(&mut self, side: Side, wanted: &DesiredState, observed: &ObservedConfig) -> Goal {
         let (mutating, own, now) = (observed.get(Side::Mutating), observed.get(side), Instant::now());
         let is_paused = mutating.is_some_and(Configuration::is_paused);
-        let nothing = Resources::new();
         // Without the mutating configuration there is no off switch, so nothing more is intercepted.
-        let all = if is_paused {
-            Some(&nothing)
-        } else {
-            wanted.resources.as_ref().filter(|_| wanted.can_serve && mutating.is_some())
-        };
-        let mut resources = all.map(|all| self.by_entry(side, all, own));
-        for (entry, resources) in resources.iter_mut().flatten().filter(|_| !is_paused) {
-            let removal = self.rule_removals.entry(entry.clone()).or_insert_with(|| DelayedRemoval::new(RULE_GRACE));
-            *resources = removal.merge(resources, &own.map(|own| own.resources_of(entry)).unwrap_or_default(), now);
-        }
+        let all = wanted.resources.as_ref().filter(|_| wanted.can_serve && mutating.is_some() && !is_paused);
+        let resources = all.map(|all| {
+            let wanted = if side == Side::Mutating { all } else { &(all & self.validated()) };
+            self.rule_removals[side as usize].merge(wanted, &own.map(Configuration::resources).unwrap_or_default(), now)
+        });
+        let resources = resources.or(is_paused.then(Resources::new));
         let bundle = (!wanted.anchors.is_empty()).then(|| {
             let anchors = own.into_iter().flat_map(Configuration::bundles).flatten();
             let unexpired = anchors.filter(|anchor| anchor.expires > jiff::Timestamp::now());
@@ -148,31 +127,18 @@ impl Reconciler {
         Goal { resources, bundle, is_paused }
     }
 
-    /// `/mutate` gets every resource, and `/validate` only those for which it could deny a write.
-    fn by_entry(&mut self, side: Side, all: &Resources, own: Option<&Configuration>) -> Vec<(String, Resources)> {
-        if side == Side::Mutating {
-            return vec![(side.entry_name(), all.clone())];
-        }
+    /// A default denial needs no `/validate`, since `/mutate` is called again if a later webhook changes the write.
+    fn validated(&mut self) -> &Resources {
         let (policies, crds) = (self.engine.policies(), &self.engine.crds);
         let serials = Some([policies.serial, crds.serial()]);
-        if self.deniable.0 != serials {
-            let judge = |crd: Arc<Crd>| {
-                let deniable = policies.set.deniable(&crd.group, &crd.kind, self.engine.rules.catalog());
-                (StatusResource { group: crd.group.clone(), plural: crd.plural.clone() }, deniable)
-            };
-            self.deniable = (serials, crds.all().into_iter().map(judge).collect());
+        if self.validated.0 != serials {
+            let mut all = crds.all();
+            all.retain(|crd| policies.set.has_chosen_denials(&crd.group, &crd.kind, self.engine.rules.catalog()));
+            let resources =
+                all.iter().map(|crd| StatusResource { group: crd.group.clone(), plural: crd.plural.clone() });
+            self.validated = (serials, resources.collect());
         }
-        let those = |sorts: &[Deniable]| {
-            all.iter().filter(|it| self.deniable.1.get(it).is_some_and(|it| sorts.contains(it))).cloned().collect()
-        };
-        match own.and_then(|own| own.entry(UNCONDITIONAL_ENTRY)) {
-            Some(_) => vec![
-                (side.entry_name(), those(&[Deniable::OldConditions])),
-                (UNCONDITIONAL_ENTRY.to_owned(), those(&[Deniable::Anything])),
-            ],
-            // A configuration that someone else wrote has one entry for all.
-            None => vec![(side.entry_name(), those(&[Deniable::OldConditions, Deniable::Anything]))],
-        }
+        &self.validated.1
     }
 
     /// Whether there was nothing to write.
@@ -210,8 +176,8 @@ impl Reconciler {
         }
         // Any replica may pause: during a stuck upgrade, none may be of the new revision.
         let may_write = self.revision.as_ref().is_some_and(|revision| goal.is_paused || configuration.is_at(revision));
-        for (name, resources) in goal.resources.iter().flatten().filter(|_| may_write) {
-            let entry = configuration.entry(name);
+        if let Some(resources) = goal.resources.as_ref().filter(|_| may_write) {
+            let entry = configuration.main_entry();
             let (index, entry) = entry.with_context(|| format!("{configuration} has no entry of status-guard's"))?;
             let rules = rules::write(resources);
             if entry.rules.as_deref().unwrap_or_default() != rules {
