@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Review;
-use crate::engine::rule::derived::without_our_conditions;
-use crate::engine::rule::{Context, Facts};
+use crate::engine::rule::derived::is_ours;
+use crate::engine::rule::sweep::is_swept;
+use crate::engine::rule::{Condition, Context, Facts};
 use crate::model::json::{bounded, field_set};
+use crate::model::status::Entry;
 
 /// An entry of `managedFields`.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -79,6 +81,20 @@ pub(super) fn given_back(review: &Review<'_>, facts: Facts<'_>, result: &Value) 
         is_changed = true;
     }
     is_changed.then(|| json!(after))
+}
+
+/// `status` without the conditions that the guard added, or that it has swept in `stored`.
+fn without_our_conditions(stored: &Context<'_>, status: &Value) -> Value {
+    let mut status = status.clone();
+    for list in &stored.lists {
+        let swept: Vec<_> = list.conditions.iter().filter(|it| is_swept(it.entry)).map(Condition::type_name).collect();
+        let location = &list.head.location;
+        let is_ours = |it: Entry<'_>| is_ours(stored.facts.policy, location, it) || swept.contains(&it.type_name);
+        if let Some(Value::Array(entries)) = location.get_mut(&mut status) {
+            entries.retain(|entry| !Entry::read(entry).is_some_and(is_ours));
+        }
+    }
+    status
 }
 
 fn differing<'a>(review: &Review<'a>) -> Option<(&'a str, &'a str)> {

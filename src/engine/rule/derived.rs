@@ -1,21 +1,16 @@
-//! The entries that the guard adds: projected copies, `Ready`, `Stalled` and `Deprecated`.
+//! Tells the conditions that the guard derived from the controller's own, and reads health from the latter alone.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::sweep::is_swept;
-use super::wording::{UNSPECIFIED, camel_case};
-use super::{Condition, Context, Edit, Fault, Undoing};
+use super::wording::quote;
 use crate::engine::health::{self, Health, HealthReading};
 use crate::model::json::Location;
-use crate::model::schema::Schema;
-use crate::model::status::{
-    ConditionStatus, Entry, LAST_TRANSITION_TIME, MESSAGE, OBSERVED_GENERATION, Object, REASON, SEVERITY, STATUS, TYPE,
-    time,
-};
-use crate::model::text::clip;
-use crate::policy::{Policy, TransitionField};
+use crate::model::status::{ConditionStatus, Entry, MESSAGE, Object, Polarity, REASON, SEVERITY};
+use crate::model::text::one_line;
+use crate::policy::{Meaning, Policy};
 
 pub(crate) const READY: &str = "Ready";
 pub(crate) const STALLED: &str = "Stalled";
@@ -23,7 +18,6 @@ pub(crate) const STALLED: &str = "Stalled";
 pub(crate) const PUBLISHED_PREFIX: &str = "Derived by status-guard: ";
 /// The default of a published `status.observedGeneration`.
 pub(crate) const NOT_OBSERVED: i64 = -1;
-pub(crate) const WIDEN: &str = "the CRD cannot hold it; run status-guard widen on the CRD";
 pub(crate) const DEPRECATED: &str = "Deprecated";
 pub(crate) const DEPRECATED_REASON: &str = "DeprecatedModel";
 
@@ -59,11 +53,65 @@ pub(crate) fn is_published(entry: Entry<'_>) -> bool {
 
 /// The health that the controller reports in `status`. What the guard derived is no evidence.
 pub(crate) fn health_of(status: &Value, object: &Object<'_>, policy: &Policy) -> HealthReading {
-    health::read(&controllers_own(status, policy), &object.kind, policy)
+    let reading = health::read(&controllers_own(status, policy), &object.kind, policy);
+    if policy.project_to.is_none() || reading.health == Health::Failed {
+        return reading;
+    }
+    // A projection says that every condition counts, so the worst one decides.
+    let Some(worst) = sources(status, policy).into_values().max_by_key(|it| it.effect) else { return reading };
+    HealthReading {
+        health: match worst.effect {
+            Meaning::True => Health::Ready,
+            Meaning::Unknown => Health::Working,
+            Meaning::Warning | Meaning::False => Health::Failed,
+        },
+        quote: format!("{} is {}", one_line(worst.entry.type_name, 64), quote(worst.entry.raw_status)),
+        place: Some(worst.place),
+        ..HealthReading::default()
+    }
+}
+
+/// A condition that a projection copies and sums up.
+pub(crate) struct ProjectionSource<'a> {
+    pub(crate) entry: Entry<'a>,
+    place: Location,
+    /// What its `status` means.
+    pub(crate) meaning: Meaning,
+    /// What that means for `Ready`: `Degraded=True` makes it False.
+    pub(crate) effect: Meaning,
+}
+
+/// The worst condition of each type. They are sorted, so that the order of a source list does not move the copies.
+pub(crate) fn sources<'a>(status: &'a Value, policy: &Policy) -> BTreeMap<&'a str, ProjectionSource<'a>> {
+    let (mut worst, words) = (BTreeMap::<_, ProjectionSource<'_>>::new(), &policy.vocabulary);
+    for list in policy.lists.iter().flat_map(|list| list.path.find(status)) {
+        for (index, value) in list.value.and_then(Value::as_array).into_iter().flatten().enumerate() {
+            let Some(entry) = Entry::read(value).filter(|it| !is_ours(policy, &list.location, *it)) else { continue };
+            let meaning = match words.meaning_of(entry) {
+                Some(Meaning::False) if entry.text(SEVERITY) == "Warning" => Meaning::Warning,
+                known => known.unwrap_or(Meaning::Unknown),
+            };
+            let effect = match (words.polarity(entry.type_name), words.status_of(entry)) {
+                (Polarity::BadWhenTrue, Some(ConditionStatus::True)) => Meaning::False,
+                (Polarity::BadWhenTrue, Some(ConditionStatus::False)) => Meaning::True,
+                // `Failed=Failed` has no standard status, but it says well enough how things are.
+                (_, None) => words.meaning(entry.raw_status).unwrap_or(meaning),
+                _ => meaning,
+            };
+            let is_excused = policy.health.ignores(entry.type_name)
+                || (effect == Meaning::Unknown && policy.optional.iter().any(|name| name == entry.type_name));
+            if worst.get(entry.type_name).is_none_or(|known| meaning > known.meaning) {
+                let (place, effect) =
+                    (list.location.clone().index(index), if is_excused { Meaning::True } else { effect });
+                worst.insert(entry.type_name, ProjectionSource { entry, place, meaning, effect });
+            }
+        }
+    }
+    worst
 }
 
 /// `status` without the conditions that the guard derived.
-fn controllers_own<'a>(status: &'a Value, policy: &Policy) -> Cow<'a, Value> {
+pub(super) fn controllers_own<'a>(status: &'a Value, policy: &Policy) -> Cow<'a, Value> {
     let mut status = Cow::Borrowed(status);
     for list in policy.project_to.iter().chain([&Location::conditions()]) {
         let holds_copies = policy.project_to.as_ref() == Some(list) && !policy.is_source_list(list);
@@ -80,123 +128,6 @@ fn controllers_own<'a>(status: &'a Value, policy: &Policy) -> Cow<'a, Value> {
     status
 }
 
-/// Marks the fault of a missing `Ready`. A typed client drops it with every write, and waits would be misled if the
-/// guard took a busy one for a loop and stopped adding it.
-pub(crate) fn needed_by_waits(fault: Fault, context: &Context<'_>) -> Fault {
-    let [written, stored] = [context.facts.written, context.facts.stored]
-        .map(|status| without_times(&controllers_own(status, context.facts.policy)));
-    Fault { undoing: if written == stored { Undoing::LoopIfImmediate } else { Undoing::Harmless }, ..fault }
-}
-
-fn without_times(value: &Value) -> Value {
-    match value {
-        Value::Array(entries) => entries.iter().map(without_times).collect(),
-        Value::Object(fields) => fields.iter().map(|(key, it)| (key, without_times(it))).collect(),
-        _ if time::is_time(value) => Value::Null,
-        _ => value.clone(),
-    }
-}
-
 pub(crate) fn is_our_deprecation(policy: &Policy, entry: Entry<'_>) -> bool {
     policy.deprecation.is_some() && entry.type_name == DEPRECATED && entry.text(REASON) == DEPRECATED_REASON
-}
-
-/// `status` without the conditions that the guard added, or that it has swept in `stored`.
-pub(crate) fn without_our_conditions(stored: &Context<'_>, status: &Value) -> Value {
-    let mut status = status.clone();
-    for list in &stored.lists {
-        let swept: Vec<_> = list.conditions.iter().filter(|it| is_swept(it.entry)).map(Condition::type_name).collect();
-        let location = &list.head.location;
-        let is_ours = |it: Entry<'_>| is_ours(stored.facts.policy, location, it) || swept.contains(&it.type_name);
-        if let Some(Value::Array(entries)) = location.get_mut(&mut status) {
-            entries.retain(|entry| !Entry::read(entry).is_some_and(is_ours));
-        }
-    }
-    status
-}
-
-/// An entry before it is fitted to a schema.
-pub(crate) struct Draft<'a> {
-    pub(crate) type_name: &'a str,
-    pub(crate) status: ConditionStatus,
-    pub(crate) reason: &'a str,
-    pub(crate) message: &'a str,
-    pub(crate) severity: Option<&'static str>,
-    pub(crate) observed_generation: Option<i64>,
-    /// When it took this status, if that is known.
-    pub(crate) since: Option<&'a str>,
-}
-
-impl Draft<'_> {
-    /// The entry as `schema` would store it, keeping the time of `stored` unless it transitions.
-    pub(crate) fn fitted(&self, context: &Context<'_>, schema: Schema<'_>, stored: Option<Entry<'_>>) -> Value {
-        let mut fields = Map::new();
-        fields.insert(TYPE.into(), self.type_name.into());
-        fields.insert(STATUS.into(), self.status.as_str().into());
-
-        let wanted = |field: &str, text: &str| !text.is_empty() || schema.request.requires(field);
-        let reasons = [self.reason.into(), camel_case(self.reason), UNSPECIFIED.into()];
-        let message = clip(self.message, schema.request.field(MESSAGE).max_size().unwrap_or(usize::MAX));
-        let mut offer = |field: &str, values: &mut dyn Iterator<Item = Value>| {
-            fields.extend(
-                values.filter(|value| schema.field(field).may_hold(value)).take(1).map(|it| (field.into(), it)),
-            );
-        };
-        offer(
-            REASON,
-            &mut reasons.into_iter().filter(|it| !it.is_empty() && wanted(REASON, self.reason)).map(Value::from),
-        );
-        offer(MESSAGE, &mut wanted(MESSAGE, &message).then(|| message.into()).into_iter());
-        offer(SEVERITY, &mut self.severity.map(Value::from).into_iter());
-        offer(OBSERVED_GENERATION, &mut self.observed_generation.map(Value::from).into_iter());
-        for (field, default) in schema.request.defaults().filter(|(field, _)| *field != LAST_TRANSITION_TIME) {
-            fields.entry(field).or_insert_with(|| default.clone());
-        }
-
-        let kept =
-            stored.filter(|stored| stored.time().is_some() && !transitions(context.facts.policy, &fields, *stored));
-        let since = kept.map(|stored| stored.text(LAST_TRANSITION_TIME)).or(self.since);
-        let since = Value::from(since.map_or_else(|| time::format(context.facts.now), str::to_owned));
-        if schema.field(LAST_TRANSITION_TIME).may_hold(&since) {
-            fields.insert(LAST_TRANSITION_TIME.into(), since);
-        }
-        Value::Object(fields)
-    }
-}
-
-fn transitions(policy: &Policy, fields: &Map<String, Value>, stored: Entry<'_>) -> bool {
-    policy.transition_on.iter().chain([&TransitionField::Status]).any(|field| {
-        let text = fields.get(field.as_str()).and_then(Value::as_str).unwrap_or_default();
-        policy.is_transition(*field, stored.text(field.as_str()), text)
-    })
-}
-
-/// Whether the entries that `is_ours` does not pick leave room for one that it does.
-pub(crate) fn has_a_slot(context: &Context<'_>, list: &Location, is_ours: impl Fn(Entry<'_>) -> bool) -> bool {
-    let entries = list.get(context.status()).and_then(Value::as_array).into_iter().flatten();
-    let others = || entries.filter(|entry| !Entry::read(entry).is_some_and(&is_ours)).count();
-    context.facts.schema.at(list).request.max_size().is_none_or(|max| others() < max)
-}
-
-/// The edit that leaves `entry`, or nothing, in place of the entries that `is_ours` picks. `None` if that is so already.
-pub(crate) fn place(
-    status: &Value,
-    list: &Location,
-    is_ours: impl Fn(Entry<'_>) -> bool,
-    entry: Option<Value>,
-) -> Option<Edit> {
-    let entries = match list.get(status) {
-        Some(Value::Array(entries)) => entries,
-        None | Some(Value::Null) => return entry.map(|entry| Edit::set_at(list.clone(), Value::Array(vec![entry]))),
-        Some(_) => return None,
-    };
-    let mut ours = entries.iter().enumerate().filter(|(_, it)| Entry::read(it).is_some_and(&is_ours)).map(|(at, _)| at);
-    let mut edit = Edit::default();
-    if let Some(entry) = entry {
-        let index = ours.next().unwrap_or(entries.len());
-        if entries.get(index) != Some(&entry) {
-            edit = Edit::set_at(list.clone().index(index), entry);
-        }
-    }
-    Some(edit.and(Edit::drop_entries(list.clone(), ours.collect()))).filter(|edit| !edit.0.is_empty())
 }

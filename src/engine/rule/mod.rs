@@ -2,6 +2,7 @@
 
 mod condition;
 mod context;
+pub(crate) mod derive;
 pub(crate) mod derived;
 mod edit;
 mod fault;

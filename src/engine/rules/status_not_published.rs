@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use crate::engine::health::{Health, HealthReading};
-use crate::engine::rule::derived::{self, Draft, NOT_OBSERVED, PUBLISHED_PREFIX, READY, STALLED, WIDEN, is_published};
+use crate::engine::rule::derive::{DerivedEntries, Draft, WIDEN, needed_by_waits};
+use crate::engine::rule::derived::{self, NOT_OBSERVED, PUBLISHED_PREFIX, READY, STALLED, is_published};
 use crate::engine::rule::{BuiltIn, Condition, Context, Edit, Fault, Phase, Treatment};
 use crate::model::json::{Location, bounded};
-use crate::model::schema::Fit;
 use crate::model::status::{ConditionStatus, Entry, OBSERVED_GENERATION, generation_of};
 use crate::policy::{Action, Published, RuleInfo};
 
@@ -16,7 +16,7 @@ pub(super) const RULE: BuiltIn = BuiltIn {
     check,
 };
 
-/// What is no longer published would stay as it was through a failure.
+/// Removes our conditions once the policy stops publishing them, or they would go stale.
 pub(super) const WITHDRAW: BuiltIn =
     BuiltIn { info: RuleInfo::new("publish-leftovers", Action::Repair), phase: Phase::Derive, check: withdraw };
 
@@ -24,7 +24,11 @@ fn withdraw(context: &Context<'_>) -> Vec<Fault> {
     let policy = context.facts.policy;
     let has_ours = Entry::all(context.status().get("conditions")).any(is_published);
     let is_left_over = has_ours && !(policy.publishes_ready() && policy.action(&RULE.info) == Action::Repair);
-    is_left_over.then(|| place(context, Vec::new())).flatten().map(Fault::housekeeping).into_iter().collect()
+    if is_left_over {
+        DerivedEntries { list: &Location::conditions(), is_ours: &is_published }.withdraw(context)
+    } else {
+        Vec::new()
+    }
 }
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
@@ -40,70 +44,35 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
     faults
 }
 
-fn conditions(context: &Context<'_>, reading: &HealthReading) -> Vec<Fault> {
-    let list = Location::conditions();
-    let entries = derive(context, reading, &list);
-    let own = context.status()["conditions"].as_array().into_iter().flatten();
-    let own = own.filter(|it| !Entry::read(it).is_some_and(is_published)).count();
-    let schema = context.facts.schema.at(&list);
-    let has_room = schema.request.max_size().is_none_or(|max| own + entries.len() <= max)
-        // The message is how we know an entry again.
-        && entries.iter().all(|it| schema.entry().may_hold(it) && Entry::read(it).is_some_and(is_published))
-        && context.facts.former_schemas.iter().all(|former| {
-            entries.iter().all(|it| former.at(&list).entry().request.validity(it) != Fit::Refused)
-        });
-    let as_sent = derived::health_of(context.facts.written, context.facts.object, context.facts.policy);
-    let fault = Fault::new("status.conditions lacks the Ready or Stalled that the policy publishes").at(list);
-    let fault = Fault { follows_a_repair: as_sent.health != reading.health, ..fault };
-    if has_room {
-        return place(context, entries).map(|edit| repaired(fault, edit, context)).into_iter().collect();
-    }
-    // An entry that cannot be kept current must go.
-    place(context, Vec::new()).map(Fault::housekeeping).into_iter().chain([fault.if_blocked(WIDEN)]).collect()
-}
-
-/// Adding what the policy asks for is no fault of the writer's, so it is reported only where it might not be done.
-fn repaired(fault: Fault, edit: Edit, context: &Context<'_>) -> Fault {
-    let is_unsure = fault.place.as_ref().is_some_and(|place| context.facts.schema.at(place).request.is_opaque());
-    let is_routine = context.facts.policy.action(&RULE.info) == Action::Repair && !is_unsure;
-    let fault = derived::needed_by_waits(fault.repair(edit), context);
-    if is_routine { fault.treated(Treatment::Housekeeping) } else { fault }
-}
-
 /// A `Ready` and a `Stalled`, each unless the controller has its own.
-fn derive(context: &Context<'_>, reading: &HealthReading, list: &Location) -> Vec<Value> {
+fn conditions(context: &Context<'_>, reading: &HealthReading) -> Vec<Fault> {
+    let list = &Location::conditions();
+    let written = || Entry::all(list.get(context.status()));
     let (status, reason) = derived::published_as(reading.health);
     let said = if reading.place.is_some() { &reading.quote } else { "nothing in the status says how the object is" };
     let message = format!("{PUBLISHED_PREFIX}{said}");
     // A controller that says Reconciling has not given up, and Stalled would end a wait on it.
-    let is_retrying =
-        Entry::all(list.get(context.status())).any(|it| it.type_name == "Reconciling" && it.raw_status == "True");
+    let is_retrying = written().any(|it| it.type_name == "Reconciling" && it.raw_status == "True");
     let stalled = (reading.health == Health::Failed && !is_retrying).then_some((STALLED, ConditionStatus::True));
-    let is_free = |name| Entry::all(list.get(context.status())).all(|it| it.type_name != name || is_published(it));
-    let entry = |(type_name, status)| {
-        let stored = Entry::all(list.get(context.stored_status())).find(|it| it.type_name == type_name);
-        let observed_generation = reading.observed_generation;
-        let draft =
-            Draft { type_name, status, reason, message: &message, severity: None, observed_generation, since: None };
-        draft.fitted(context, context.facts.schema.at(list).entry(), stored)
-    };
-    [(READY, status)].into_iter().chain(stalled).filter(|(name, _)| is_free(*name)).map(entry).collect()
+    let drafts = [(READY, status)].into_iter().chain(stalled);
+    let drafts = drafts.filter(|(name, _)| written().all(|it| it.type_name != *name || is_published(it)));
+    let observed_generation = reading.observed_generation;
+    let drafts =
+        drafts.map(|(name, status)| Draft { observed_generation, ..Draft::new(name, status, reason, &message) });
+    DerivedEntries { list, is_ours: &is_published }.keep(context, &drafts.collect::<Vec<_>>(), || {
+        let as_sent = derived::health_of(context.facts.written, context.facts.object, context.facts.policy);
+        let fault =
+            Fault::new("status.conditions lacks the Ready or Stalled that the policy publishes").at(list.clone());
+        routine(Fault { follows_a_repair: as_sent.health != reading.health, ..fault.if_blocked(WIDEN) }, context)
+    })
 }
 
-/// The edit that leaves `entries` in place of the published ones, unless they are there already.
-fn place(context: &Context<'_>, mut entries: Vec<Value>) -> Option<Edit> {
-    let current = match &context.status()["conditions"] {
-        Value::Array(current) => current.as_slice(),
-        Value::Null => &[],
-        _ => return None,
-    };
-    let keep = |value: &Value| match Entry::read(value).filter(|it| is_published(*it)) {
-        Some(ours) => Some(entries.remove(entries.iter().position(|it| it["type"] == ours.type_name)?)),
-        None => Some(value.clone()),
-    };
-    let mut list: Vec<_> = current.iter().filter_map(keep).collect();
-    list.extend(entries);
-    (list != current).then(|| Edit::set_at(Location::conditions(), list.into()))
+/// Adding what the policy asks for is no fault of the writer's, so it is reported only where it might not be done.
+fn routine(fault: Fault, context: &Context<'_>) -> Fault {
+    let is_unsure = fault.place.as_ref().is_some_and(|place| context.facts.schema.at(place).request.is_opaque());
+    let is_routine = context.facts.policy.action(&RULE.info) == Action::Repair && !is_unsure;
+    let fault = needed_by_waits(fault, context);
+    if is_routine { fault.treated(Treatment::Housekeeping) } else { fault }
 }
 
 fn generation(context: &Context<'_>, reading: &HealthReading) -> Option<Fault> {
@@ -128,7 +97,7 @@ fn generation(context: &Context<'_>, reading: &HealthReading) -> Option<Fault> {
     }
     let fault = Fault::new("status lacks the observedGeneration that the policy publishes").at(place.clone());
     Some(if context.facts.schema.at(&place).may_hold(&stamp.into()) {
-        repaired(fault, Edit::set_at(place, stamp.into()), context)
+        routine(fault, context).repair(Edit::set_at(place, stamp.into()))
     } else {
         fault.if_blocked(WIDEN)
     })
