@@ -28,7 +28,7 @@ impl Rule for Pinned {
         let _: [Option<i64>; 2] = [context.generation(), context.observed_generation()];
         let fault = |condition: &Condition<'_>| {
             let _: [&str; 3] = [condition.type_name(), condition.reason(), condition.message()];
-            let _: [Option<i64>; 2] = [condition.stamp(), condition.observed_generation()];
+            let _: Option<i64> = condition.observed_generation();
             let _: (Option<ConditionStatus>, bool) = (condition.status(), condition.is_summary());
             let _: [Option<&Value>; 2] = [condition.field("extra"), condition.stored_field("extra")];
             let edit = condition.set("reason", "Pinned").and(condition.remove("extra"));

@@ -1,7 +1,7 @@
 //! One run of the rules over a write, with their actions applied.
 
 use std::borrow::Cow;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -9,11 +9,12 @@ use serde_json::Value;
 use super::baseline::Baseline;
 use super::finding::{Finding, Note};
 use super::safety::{AppliedEdits, RepairFilter};
-use super::{History, Purpose, RepairId, Review, lossless, safety};
+use super::{History, Purpose, RepairId, safety};
 use crate::engine::rule::sweep::is_swept;
 use crate::engine::rule::{Context, Facts, Fault, Operation, Rule, Treatment, Undoing};
+use crate::engine::rules::RuleSet;
 use crate::model::json::Location;
-use crate::model::status::ObjectRef;
+use crate::model::status::{OBSERVED_GENERATION, ObjectRef};
 use crate::policy::{Action, Denial, RuleInfo, Scope};
 
 #[derive(Default)]
@@ -40,7 +41,7 @@ pub(super) struct Attempt {
 /// What stays the same for every attempt on one write.
 #[derive(Clone, Copy)]
 pub(super) struct Job<'a> {
-    pub(super) review: &'a Review<'a>,
+    pub(super) rules: &'a RuleSet,
     pub(super) facts: Facts<'a>,
     pub(super) purpose: Purpose,
     pub(super) history: History<'a>,
@@ -50,6 +51,8 @@ struct Runner<'a> {
     job: Job<'a>,
     filter: &'a RepairFilter,
     baseline: Baseline<'a>,
+    /// The object and the writer, which the findings share.
+    origin: OnceCell<(Arc<ObjectRef>, Arc<str>)>,
     /// The current rule's changes.
     operations: Vec<Operation>,
     attempt: Attempt,
@@ -58,10 +61,16 @@ struct Runner<'a> {
 impl Attempt {
     pub(super) fn run(job: Job<'_>, filter: &RepairFilter) -> Self {
         let facts = job.facts;
-        let mut runner =
-            Runner { job, filter, baseline: Baseline::new(facts), operations: Vec::new(), attempt: Self::default() };
+        let mut runner = Runner {
+            job,
+            filter,
+            baseline: Baseline::new(facts),
+            origin: OnceCell::new(),
+            operations: Vec::new(),
+            attempt: Self::default(),
+        };
         let mut status = Cow::Borrowed(facts.written);
-        let mut pending = job.review.rules.iter();
+        let mut pending = job.rules.iter();
         loop {
             // A context borrows the status, so it is rebuilt after each rule that repairs something.
             let context = Context::new(facts, &status);
@@ -175,7 +184,8 @@ impl Runner<'_> {
         if fault.treatment == Treatment::Housekeeping && !misleads_waits {
             return;
         }
-        let (object, writer) = self.job.review.origin().clone();
+        let Facts { object, writer, .. } = self.job.facts;
+        let (object, writer) = self.origin.get_or_init(|| (ObjectRef::of(object).into(), writer.name().into())).clone();
         let (object, place) = match info.scope {
             Scope::Kind if self.job.purpose != Purpose::Lint => {
                 (Arc::new(ObjectRef::kind(&object.group, &object.kind)), None)
@@ -205,7 +215,7 @@ impl Runner<'_> {
         } else if self.job.history.was_denied {
             Some(Note::DeniedBefore)
         } else {
-            (denial == Denial::Lossless && !lossless::changes_only_generations(self.job)).then_some(Note::SaysMore)
+            (denial == Denial::Lossless && !changes_only_generations(self.job)).then_some(Note::SaysMore)
         }
     }
 
@@ -227,7 +237,7 @@ impl Runner<'_> {
             context.conditions().any(|it| it.observed_generation().is_none() == info.needs_original_write)
         };
         self.attempt.depends_on_bumps = context.observed_generation().is_some()
-            && self.job.review.rules.catalog().iter().filter(acts).any(has_its_conditions);
+            && self.job.rules.catalog().iter().filter(acts).any(has_its_conditions);
         self.attempt.bumps_generation = context.bump().is_some();
         self.attempt.lifts_a_sweep =
             context.conditions().any(|it| it.makes_a_claim() && it.stored().is_some_and(is_swept));
@@ -243,17 +253,22 @@ impl Runner<'_> {
     }
 }
 
-impl RepairId {
-    /// `None` for a fault with no repair, or one whose repair puts the whole stored status back.
-    fn of(rule: &RuleInfo, fault: &Fault, status: &Value) -> Option<Self> {
-        let location = fault.repairs.first()?.0.first()?.location()?;
-        let (mut place, mut sent) = (DefaultHasher::new(), DefaultHasher::new());
-        // A condition keeps its type when it moves in its list.
-        match fault.conditions.first() {
-            Some(condition) => (rule.name, condition.list, &condition.type_name).hash(&mut place),
-            None => (rule.name, location).hash(&mut place),
-        }
-        location.get(status).hash(&mut sent);
-        Some(Self { place: place.finish(), sent: sent.finish(), undoing: fault.undoing })
+/// Whether denying the write would lose nothing but its `observedGeneration` fields.
+fn changes_only_generations(job: Job<'_>) -> bool {
+    let [stored, written] = [job.facts.stored, job.facts.written].map(without_generations);
+    let facts = Facts { stored: &stored, written: &written, ..job.facts };
+    let job = Job { facts, purpose: Purpose::Mutate, history: History::default(), ..job };
+    stored == written || Attempt::run(job, &RepairFilter::allow_all()).is_no_op
+}
+
+fn without_generations(value: &Value) -> Value {
+    match value {
+        Value::Array(entries) => entries.iter().map(without_generations).collect(),
+        Value::Object(fields) => fields
+            .iter()
+            .filter(|(key, _)| *key != OBSERVED_GENERATION)
+            .map(|(key, it)| (key, without_generations(it)))
+            .collect(),
+        scalar => scalar.clone(),
     }
 }

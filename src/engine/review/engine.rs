@@ -1,7 +1,7 @@
 //! Builds every review, so that the webhook, the library and the commands cannot disagree.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
 
 use jiff::Timestamp;
 
@@ -78,7 +78,6 @@ impl Engine {
             writer,
             children: Vec::new(),
             reversals: Vec::new(),
-            origin: OnceLock::new(),
         }
     }
 }

@@ -6,7 +6,6 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Review;
 use crate::engine::rule::derived::is_ours;
 use crate::engine::rule::sweep::is_swept;
 use crate::engine::rule::{Condition, Context, Facts};
@@ -40,13 +39,13 @@ impl<Fields> Owner<Fields> {
 
 /// The stored `managedFields`, for a write that was repaired to nothing. The API server has moved their times, order
 /// and ownership, and would store that.
-pub(super) fn as_stored(review: &Review<'_>) -> Option<Value> {
-    bounded::parse(differing(review)?.0)
+pub(super) fn as_stored(facts: Facts<'_>) -> Option<Value> {
+    bounded::parse(differing(facts)?.0)
 }
 
 /// What an applier owns decides what its next apply removes, so a change in that must be stored.
-pub(super) fn changes_for_the_applier(review: &Review<'_>) -> bool {
-    let Some(((stored, written), manager)) = differing(review).zip(review.writer.field_manager) else { return false };
+pub(super) fn changes_for_the_applier(facts: Facts<'_>) -> bool {
+    let Some(((stored, written), manager)) = differing(facts).zip(facts.writer.field_manager) else { return false };
     let is_applier = |text| appliers(text).is_none_or(|all| all.iter().any(|name| name == manager));
     let ownership = |text| {
         let mut owners = owners(text)?;
@@ -58,20 +57,19 @@ pub(super) fn changes_for_the_applier(review: &Review<'_>) -> bool {
 
 /// The written `managedFields`, with each applier given back the fields that it lost only because of a repair. Its next
 /// apply would otherwise be a conflict, for ever. `None` if no applier lost any.
-pub(super) fn given_back(review: &Review<'_>, facts: Facts<'_>, result: &Value) -> Option<Value> {
-    let (stored, written) =
-        differing(review).filter(|(stored, _)| appliers(stored).is_some_and(|it| !it.is_empty()))?;
+pub(super) fn given_back(facts: Facts<'_>, result: &Value) -> Option<Value> {
+    let (stored, written) = differing(facts).filter(|(stored, _)| appliers(stored).is_some_and(|it| !it.is_empty()))?;
     let (before, mut after) = owners(stored).zip(owners(written))?;
     let stored = Context::new(Facts { written: facts.stored, ..facts }, facts.stored);
     let [old, new] = [facts.stored, result].map(|status| json!({"status": without_our_conditions(&stored, status)}));
 
     let mut is_changed = false;
-    for applier in before.iter().filter(|it| it.applies_status() && it.api_version == review.stored.api_version) {
+    for applier in before.iter().filter(|it| it.applies_status() && it.api_version == facts.object.api_version) {
         let position = after.iter().position(|it| it.identity() == applier.identity());
         let kept = position.map_or(&Value::Null, |position| &after[position].fields_v1);
         // What the writer itself no longer applies, it has given up.
         let lost = field_set::lost_unchanged(&applier.fields_v1, kept, &old, &new)
-            .filter(|_| review.writer.field_manager != Some(&applier.manager));
+            .filter(|_| facts.writer.field_manager != Some(&applier.manager));
         let Some(lost) = lost else { continue };
         match position {
             Some(position) => json_patch::merge(&mut after[position].fields_v1, &lost),
@@ -97,8 +95,8 @@ fn without_our_conditions(stored: &Context<'_>, status: &Value) -> Value {
     status
 }
 
-fn differing<'a>(review: &Review<'a>) -> Option<(&'a str, &'a str)> {
-    let both = review.stored.managed_fields().zip(review.written.managed_fields());
+fn differing(facts: Facts<'_>) -> Option<(&str, &str)> {
+    let both = facts.object.managed_fields().zip(facts.managed_fields);
     both.filter(|(stored, written)| stored != written)
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::wording::{UNSPECIFIED, is_type_name};
-use super::{Context, Edit};
+use super::{Edit, Facts};
 use crate::model::json::Location;
 use crate::model::schema::Schema;
 use crate::model::status::{ConditionStatus, Entry, LAST_TRANSITION_TIME, MESSAGE, Polarity, REASON, time};
@@ -63,11 +63,6 @@ impl<'a> Condition<'a> {
     /// Its own `observedGeneration`.
     pub fn observed_generation(&self) -> Option<i64> {
         self.entry.observed_generation()
-    }
-
-    /// Another name for [`Self::observed_generation`].
-    pub fn stamp(&self) -> Option<i64> {
-        self.observed_generation()
     }
 
     /// Whether the policy lets it speak for the whole object, as `Ready` does.
@@ -194,11 +189,11 @@ impl<'a> Condition<'a> {
 
     /// Sets `changes`, and the time to now. If that leaves all but the time as stored, the stored time stays, so that
     /// sending the write again stores nothing.
-    pub(crate) fn set_as_of_now(&self, changes: &[(&str, &str)], context: &Context<'_>) -> Edit {
+    pub(crate) fn set_as_of_now(&self, changes: &[(&str, &str)], facts: Facts<'_>) -> Edit {
         let mut after = self.entry.fields.clone();
         after.extend(changes.iter().map(|(field, value)| ((*field).to_owned(), Value::from(*value))));
         // An entry that cannot be paired is still in the same place when its write is sent again.
-        let earlier = self.stored().or_else(|| Entry::read(self.location().get(context.stored_status())?));
+        let earlier = self.stored().or_else(|| Entry::read(self.location().get(facts.stored)?));
         let stored_time = earlier.filter(|stored| stored.time().is_some()).and_then(|stored| {
             after.insert(LAST_TRANSITION_TIME.to_owned(), stored.text(LAST_TRANSITION_TIME).into());
             (after == *stored.fields).then(|| stored.text(LAST_TRANSITION_TIME).to_owned())
@@ -207,6 +202,6 @@ impl<'a> Condition<'a> {
         if self.list.schema.field(LAST_TRANSITION_TIME).is_pruned() {
             return edit;
         }
-        edit.and(self.set(LAST_TRANSITION_TIME, stored_time.unwrap_or_else(|| time::format(context.facts.now))))
+        edit.and(self.set(LAST_TRANSITION_TIME, stored_time.unwrap_or_else(|| time::format(facts.now))))
     }
 }

@@ -35,15 +35,15 @@ pub(crate) enum StatusChange {
     Rewrite,
 }
 
-/// What it shows when a writer keeps sending a status without the repair.
+/// Whether a writer that keeps sending its status without our repair is in a loop with us.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Undoing {
-    /// The repair wakes it, so the repair must stop.
+    /// Yes: each repair wakes it, so we must stop repairing.
     #[default]
     Loop,
-    /// The same, but only if the writes follow each other at once. Otherwise they are a heartbeat.
+    /// Only if its writes follow each other at once. Slower ones are a heartbeat.
     LoopIfImmediate,
-    /// Nothing: it has news each time, and its types have no room for what we add.
+    /// No: each write says something new, and its client merely drops the fields that it does not know.
     Harmless,
 }
 

@@ -17,7 +17,7 @@ pub(crate) fn behind(context: &Context<'_>, rule: &RuleInfo, wanted: Lag, advise
     // After a restore the status is ahead of the object. A condition at `metadata.generation` is then current.
     let current = context.generation().map_or(claimed, |real| real.min(claimed));
     let generation_is_unchanged = generation_of(context.stored_status()) == Some(claimed);
-    // Nobody asked for this sweep, so it is kept to summaries, and the controller can always lift it.
+    // A sweep that no policy chose touches only summary conditions, and is not repeated when the controller undoes it.
     let is_default = context.facts.policy.denial(rule) == Denial::Lossless;
 
     let mut faults = Vec::new();

@@ -5,6 +5,7 @@ mod context;
 pub(crate) mod derive;
 pub(crate) mod derived;
 mod edit;
+mod facts;
 mod fault;
 pub(crate) mod generations;
 mod pairing;
@@ -15,9 +16,9 @@ pub(crate) mod wording;
 
 pub use condition::Condition;
 pub use context::Context;
-pub(crate) use context::{Facts, Purpose, Reversal};
 pub use edit::Edit;
 pub(crate) use edit::Operation;
+pub(crate) use facts::{Facts, Purpose, Reversal};
 pub use fault::Fault;
 pub(crate) use fault::{ConditionKey, StatusChange, Treatment, Undoing};
 pub(crate) use pairing::List;

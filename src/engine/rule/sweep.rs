@@ -24,7 +24,7 @@ pub(crate) fn offer(
     }
     let message = format!("{SWEPT_PREFIX}{assessed}, and not reassessed for generation {claimed}");
     let changes = [(STATUS, ConditionStatus::Unknown.as_str()), (REASON, SWEPT_REASON), (MESSAGE, &message)];
-    fault.repair(condition.set_as_of_now(&changes, context)).changing_status(StatusChange::Sweep)
+    fault.repair(condition.set_as_of_now(&changes, context.facts)).changing_status(StatusChange::Sweep)
 }
 
 pub(crate) fn is_swept(condition: Entry<'_>) -> bool {

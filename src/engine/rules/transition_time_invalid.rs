@@ -21,7 +21,7 @@ fn fault(context: &Context<'_>, condition: &Condition<'_>) -> Option<Fault> {
     };
     let repair = match time::parse_loosely(condition.entry.text(LAST_TRANSITION_TIME)) {
         Some(instant) => Some(condition.set(LAST_TRANSITION_TIME, instant.to_string())),
-        None => Some(condition.set_as_of_now(&[], context)).filter(|edit| !edit.0.is_empty()),
+        None => Some(condition.set_as_of_now(&[], context.facts)).filter(|edit| !edit.0.is_empty()),
     };
     Some(Fault::about(condition, format!("{problem}; write RFC 3339, like 2025-03-01T10:00:00Z")).repairs(repair))
 }

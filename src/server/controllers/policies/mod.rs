@@ -10,25 +10,20 @@ use std::time::Duration;
 
 use anyhow::Result;
 use jiff::Timestamp;
-use kube::api::{ApiResource, DynamicObject, GroupVersionKind, ListParams};
+use kube::api::{DynamicObject, ListParams};
 use kube::{Api, Client, ResourceExt};
 use tokio::sync::Notify;
 
-pub(crate) use self::state::PolicyState;
 use self::state::PolicyStatus;
+pub(crate) use self::state::{PolicyState, resource};
 use crate::client::request::{as_manager, ignore_conflict, set_fields};
 use crate::client::watch::{Change, Watch};
 use crate::engine::review::Engine;
-use crate::policy::OWN_GROUP;
 use crate::policy::StatusPolicy;
 use crate::server::readiness::{Hold, Readiness, Task};
 
 const PAGE_SIZE: u32 = 100;
 const ROUND: Duration = Duration::from_secs(1);
-
-pub(crate) fn resource() -> ApiResource {
-    ApiResource::from_gvk_with_plural(&GroupVersionKind::gvk(OWN_GROUP, "v1alpha1", "StatusPolicy"), "statuspolicies")
-}
 
 /// Hands the policies in force to `apply` after each change. Releases `listed` after the first list, and writes no
 /// status until the hold `crds` is released. Never returns.

@@ -4,13 +4,17 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use k8s_openapi::apimachinery::pkg::apis::meta;
-use kube::api::{DynamicObject, ObjectMeta};
+use kube::api::{ApiResource, DynamicObject, GroupVersionKind, ObjectMeta};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::model::schema::Crd;
 use crate::model::text::counted;
-use crate::policy::{Coverage, PolicyError, RuleInfo, StatusPolicy};
+use crate::policy::{Coverage, OWN_GROUP, PolicyError, RuleInfo, StatusPolicy};
+
+pub(crate) fn resource() -> ApiResource {
+    ApiResource::from_gvk_with_plural(&GroupVersionKind::gvk(OWN_GROUP, "v1alpha1", "StatusPolicy"), "statuspolicies")
+}
 
 #[derive(Clone)]
 pub(crate) struct PolicyState {
@@ -53,7 +57,7 @@ impl PolicyState {
         let ObjectMeta { name, uid, generation, resource_version, .. } = object.metadata;
         let metadata = ObjectMeta { name, uid, generation, resource_version, ..ObjectMeta::default() };
         let read = |generation: Option<i64>, spec: &Value| {
-            let resource = super::resource();
+            let resource = resource();
             let whole = json!({
                 "apiVersion": resource.api_version, "kind": resource.kind, "metadata": {"name": metadata.name}, "spec": spec,
             });

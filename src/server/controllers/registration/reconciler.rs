@@ -12,9 +12,8 @@ use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use super::delayed_removal::DelayedRemoval;
-use super::{
-    Configuration, DesiredConfig, DesiredState, ObservedConfig, PAUSED, Resources, Side, StatusResource, rules,
-};
+use super::desired::DesiredState;
+use super::{Configuration, DesiredConfig, ObservedConfig, PAUSED, Resources, Side, StatusResource, rules};
 use crate::client::request::{as_manager, ignore_conflict, set_fields};
 use crate::engine::review::Engine;
 use crate::server::readiness::{Hold, Task};

@@ -3,6 +3,7 @@
 mod answer;
 mod log;
 mod metrics;
+mod route;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -14,6 +15,7 @@ use tracing::Instrument;
 use self::answer::Answer;
 use self::log::{Log, ReviewLog};
 use self::metrics::ReviewMetrics;
+pub(crate) use self::route::Route;
 use super::recorder::Recorder;
 use super::retries::RetryFilter;
 use crate::engine::memory::Memory;
@@ -30,21 +32,6 @@ const PROBE_LABEL: &str = r#"metadata.labels["status-guard.dev/probe"]"#;
 
 /// Children get half of the request's time, so that the answer is sure to arrive within the rest.
 const MAX_LOOKUP_TIME: Duration = Duration::from_secs(2);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Route {
-    Mutate,
-    Validate,
-}
-
-impl Route {
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::Mutate => "mutate",
-            Self::Validate => "validate",
-        }
-    }
-}
 
 /// What a guard with `--cluster` reads from the API server during a review.
 pub(crate) struct Lookups {
@@ -150,7 +137,7 @@ impl Admission {
             }
         }
         let outcome = self.memory.review(review, Purpose::Mutate, is_dry_run);
-        // The stored status suits any schema.
+        // A write that changes nothing cannot be refused, so skip the CRD check.
         let Some(crd) = review.crd.as_ref().filter(|_| !outcome.patch.is_empty() && !outcome.saves_write) else {
             return outcome;
         };
