@@ -76,3 +76,75 @@ fn no_two_types_share_a_name() {
     let twice: Vec<_> = names.iter().filter(|name| *name != "Args" && !seen.insert(*name)).collect();
     assert!(twice.is_empty(), "{twice:?}");
 }
+
+/// Each file's code without its tests, by the path of its module.
+fn files(path: &Path, module: &str, found: &mut BTreeMap<String, String>) {
+    for entry in fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()) {
+        let name = entry.file_stem().unwrap().to_str().unwrap();
+        let module = if name == "mod" { module.to_owned() } else { format!("{module}::{name}") };
+        if entry.is_dir() && name != "tests" {
+            files(&entry, &module, found);
+        } else if !source(&entry).is_empty() {
+            found.insert(module, source(&entry));
+        }
+    }
+}
+
+/// The files that define what `module` names by a path.
+fn used_by<'a>(module: &str, files: &'a BTreeMap<String, String>) -> BTreeSet<&'a str> {
+    let defines = |file: &str, name: &str| {
+        let keywords = ["struct", "enum", "trait", "type", "fn", "const", "static"];
+        let mut items = files[file].lines().filter(|line| !line.starts_with([' ', '/']));
+        items.any(|line| {
+            let words: Vec<_> = line.split(|it: char| !it.is_alphanumeric() && it != '_').collect();
+            words.windows(2).any(|pair| keywords.contains(&pair[0]) && pair[1] == name)
+        })
+    };
+    let mut used = BTreeSet::new();
+    // A module that has code of its own may use any file that it declares.
+    let children = captures(r"(?m)^(?:pub\S* )?mod (\w+);", &files[module]);
+    let mut paths: Vec<_> = children.iter().map(|child| format!("self::{child}")).collect();
+    paths.extend(captures(r"\b((?:crate|super|self)(?:::\w+)*(?:::\{[^}]*\})?)", &files[module]));
+    for path in paths {
+        let (path, group) = path.split_once("::{").unwrap_or((&path, ""));
+        let mut steps: Vec<_> = module.split("::").collect();
+        for step in path.split("::") {
+            match step {
+                "crate" => steps.truncate(1),
+                "super" => drop(steps.pop()),
+                "self" => {}
+                _ => steps.push(step),
+            }
+        }
+        for last in group.split(',').map(|name| name.trim().trim_end_matches('}').trim()) {
+            let steps = [&steps[..], &[last]].concat();
+            let length = (1..=steps.len()).rev().find(|length| files.contains_key(&steps[..*length].join("::")));
+            let Some(length) = length.filter(|_| path.contains("::") || !group.is_empty()) else { continue };
+            let (file, name) = (steps[..length].join("::"), steps.get(length).copied().unwrap_or_default());
+            let mut within = files.keys().filter(|it| **it == file || it.starts_with(&format!("{file}::")));
+            used.extend(within.find(|it| ["", "self"].contains(&name) || defines(it, name)).map(String::as_str));
+        }
+    }
+    used.remove(module);
+    used
+}
+
+#[test]
+fn no_files_use_each_other_in_a_circle() {
+    let mut all = BTreeMap::new();
+    files(&Path::new(ROOT).join("src"), "crate", &mut all);
+    let mut left: BTreeMap<_, _> = all.keys().map(|module| (module.as_str(), used_by(module, &all))).collect();
+    assert!(left["crate::engine::review::judge"].contains("crate::engine::review::outcome"));
+    // What remains once each file that uses nothing, or that nothing uses, is taken away again and again.
+    loop {
+        let before = left.clone();
+        left.retain(|module, used| {
+            used.retain(|it| before.contains_key(it));
+            !used.is_empty() && before.values().any(|it| it.contains(module))
+        });
+        if left == before {
+            break;
+        }
+    }
+    assert!(left.is_empty(), "{left:#?}");
+}
