@@ -20,11 +20,20 @@ pub(super) const DEFAULT_COMPLETION_TIME: &str = "status.completionTime";
 static SUSPEND_FLAGS: LazyLock<Vec<Path>> =
     LazyLock::new(|| ["spec.suspend", "spec.suspended", "spec.paused"].iter().flat_map(|it| it.parse()).collect());
 
+/// The flags that shape every policy.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Settings {
+    pub(crate) mode: Mode,
+    pub(crate) strict: bool,
+    pub(crate) dry_run: bool,
+    /// The guard serves a whole cluster, so its mode reaches controllers that nobody has looked at.
+    pub(crate) on_cluster: bool,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Policy {
     pub(crate) mode: Mode,
-    pub(super) strict: bool,
-    pub(crate) on_cluster: bool,
+    pub(crate) settings: Settings,
     /// The mode is Enforce, and no policy has chosen that for this kind or its group.
     pub(super) is_blanket_enforce: bool,
     exempt_users: Vec<String>,
@@ -100,7 +109,7 @@ pub(crate) struct Deprecation {
 
 impl Policy {
     pub(crate) fn action(&self, rule: &RuleInfo) -> Action {
-        self.actions.get(rule.name).copied().unwrap_or(if self.strict { rule.strict } else { rule.default })
+        self.actions.get(rule.name).copied().unwrap_or(if self.settings.strict { rule.strict } else { rule.default })
     }
 
     /// Whether a profile or a policy chose the rule's action, so that `--strict` has no say.
@@ -110,12 +119,12 @@ impl Policy {
 
     /// How the rule's denials behave, if its action is Deny.
     pub(crate) fn denial(&self, rule: &RuleInfo) -> Denial {
-        if self.strict || self.chooses_action_of(rule) { Denial::Firm } else { rule.default_denial }
+        if self.settings.strict || self.chooses_action_of(rule) { Denial::Firm } else { rule.default_denial }
     }
 
     /// Whether the rule may make a repair that would stall a controller which reads its own value back.
     pub(crate) fn opts_into(&self, rule: &RuleInfo) -> bool {
-        !(self.on_cluster && self.is_blanket_enforce) || self.strict || self.chooses_action_of(rule)
+        !(self.settings.on_cluster && self.is_blanket_enforce) || self.settings.strict || self.chooses_action_of(rule)
     }
 
     /// Whether `field` changing from one text to the other is a transition.
@@ -166,8 +175,7 @@ impl Policy {
         };
         Ok(Self {
             mode: spec.mode.unwrap_or_default(),
-            strict: false,
-            on_cluster: false,
+            settings: Settings::default(),
             is_blanket_enforce: false,
             exempt_users: spec.exempt_users.unwrap_or_default(),
             actions: spec.rules.unwrap_or_default(),

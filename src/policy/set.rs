@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::effective::{DEFAULT_COMPLETION_TIME, DEFAULT_RESULT_TYPE};
-use super::{Action, Denial, Mode, Policy, Published, RuleInfo, Spec, StatusPolicy, Target, TimeOn};
+use super::{Action, Denial, Mode, Policy, Published, RuleInfo, Settings, Spec, StatusPolicy, Target, TimeOn};
 
 /// A test checks every profile against the rules, so none is dropped here.
 static PROFILES: LazyLock<Vec<StatusPolicy>> = LazyLock::new(|| {
@@ -51,16 +51,6 @@ const PROFILE_FILES: &[&str] = &[
     include_str!("profiles/strimzi.yaml"),
     include_str!("profiles/tekton.yaml"),
 ];
-
-/// The flags that shape every policy.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Settings {
-    pub(crate) mode: Mode,
-    pub(crate) strict: bool,
-    pub(crate) dry_run: bool,
-    /// The guard serves a whole cluster, so its mode reaches controllers that nobody has looked at.
-    pub(crate) on_cluster: bool,
-}
 
 /// One value of the policy in force, and where it came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -144,11 +134,10 @@ impl PolicySet {
         // Layers that are valid stay valid when merged. Were that ever untrue, the empty policy only audits.
         let policy = Spec::deserialize(merged).ok().and_then(|spec| Policy::compile(spec).ok());
         let mut policy = policy.unwrap_or_default();
-        policy.strict = self.settings.strict;
+        policy.settings = self.settings;
         let enforces_by_name = |it: &StatusPolicy| {
             it.values["mode"] == Mode::Enforce.as_str() && it.scope.names_kind_or_group(target) && it.applies_to(target)
         };
-        policy.on_cluster = self.settings.on_cluster;
         policy.is_blanket_enforce = policy.mode == Mode::Enforce && !self.policies.iter().any(enforces_by_name);
         policy
     }

@@ -128,7 +128,7 @@ impl Review<'_> {
             };
             outcome.patch = patch::status(job.facts.written, result);
             outcome.patch.extend(owners.map(patch::managed_fields));
-            if attempt.bumps_generation && attempt.repaired.is_some() && self.policy.on_cluster {
+            if attempt.bumps_generation && attempt.repaired.is_some() && self.policy.settings.on_cluster {
                 outcome.patch.extend(reinvocation::mark(self.written));
             }
         }

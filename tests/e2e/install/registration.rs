@@ -47,7 +47,7 @@ async fn only_the_status_of_selected_custom_resources_is_intercepted() {
 async fn wiped_and_widened_fields_are_restored() {
     let plane = ControlPlane::start().await;
     let widget = Widget::create(&plane).await;
-    let release = Release::start(plane, json!({})).await;
+    let release = Release::start(plane, json!({"strict": true})).await;
     for configuration in [MUTATING, VALIDATING] {
         let before = release.get(configuration).await["webhooks"].take();
         let wipe = ["0/rules", "0/clientConfig/caBundle", "1/clientConfig/caBundle"]

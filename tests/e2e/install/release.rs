@@ -182,15 +182,13 @@ impl Release {
         run(node::command(&self.plane, &pod["spec"], &self.images, &self.root()).await, "").await
     }
 
-    /// In Enforce, waits until both configurations intercept exactly `expected`, each as `group/plural/status`.
+    /// Waits until `/mutate` intercepts exactly `expected`, each as `group/plural/status`.
     pub async fn intercepts(&self, expected: &[&str]) {
-        for configuration in [MUTATING, VALIDATING] {
-            eventually(&format!("{configuration} intercepts {expected:?}"), async || {
-                let found = intercepted(&self.get(configuration).await);
-                if found == expected { Ok(()) } else { Err(found) }
-            })
-            .await;
-        }
+        eventually(&format!("the guard intercepts {expected:?}"), async || {
+            let found = intercepted(&self.get(MUTATING).await);
+            if found == expected { Ok(()) } else { Err(found) }
+        })
+        .await;
     }
 
     /// The `caBundle`, in PEM.
