@@ -133,18 +133,15 @@ fn used_by<'a>(module: &str, files: &'a BTreeMap<String, String>) -> BTreeSet<&'
 fn no_files_use_each_other_in_a_circle() {
     let mut all = BTreeMap::new();
     files(&Path::new(ROOT).join("src"), "crate", &mut all);
-    let mut left: BTreeMap<_, _> = all.keys().map(|module| (module.as_str(), used_by(module, &all))).collect();
-    assert!(left["crate::engine::review::judge"].contains("crate::engine::review::outcome"));
-    // What remains once each file that uses nothing, or that nothing uses, is taken away again and again.
-    loop {
-        let before = left.clone();
-        left.retain(|module, used| {
-            used.retain(|it| before.contains_key(it));
-            !used.is_empty() && before.values().any(|it| it.contains(module))
-        });
-        if left == before {
-            break;
+    let uses: BTreeMap<_, _> = all.keys().map(|module| (module.as_str(), used_by(module, &all))).collect();
+    assert!(uses["crate::engine::review::judge"].contains("crate::engine::review::outcome"));
+    let leads_back = |start: &str| {
+        let mut reached = uses[start].clone();
+        while let Some(next) = reached.iter().flat_map(|it| &uses[it]).find(|it| !reached.contains(*it)) {
+            reached.insert(next);
         }
-    }
-    assert!(left.is_empty(), "{left:#?}");
+        reached.contains(start)
+    };
+    let in_a_circle: Vec<_> = uses.keys().filter(|module| leads_back(module)).collect();
+    assert!(in_a_circle.is_empty(), "{in_a_circle:#?}");
 }
