@@ -39,6 +39,8 @@ impl RequestError {
 /// The API server's own message, or the root cause. kube's `Display` repeats itself and dumps the whole `Status`.
 pub(crate) fn describe(error: &kube::Error) -> String {
     match error {
+        // A proxy in front of the API server may answer with no body.
+        kube::Error::Api(status) if status.message.trim().is_empty() => format!("HTTP status {}", status.code),
         kube::Error::Api(status) => status.message.trim().to_owned(),
         kube::Error::Auth(AuthError::AuthExec(message)) => message.clone(),
         kube::Error::Service(_) | kube::Error::HyperError(_) | kube::Error::ReadEvents(_) => {

@@ -97,7 +97,7 @@ async fn no_credentials_are_sent_in_clear_text() {
         for command in [kubectl, status_guard(&["audit"])] {
             let output = setup.run(command, &[("KUBECONFIG", &path)]).await;
             let requests = std::mem::take(&mut *seen.lock().unwrap());
-            assert!(!requests.is_empty(), "{output:?}");
+            assert!(!requests.is_empty() && !output.stderr.trim().ends_with(':'), "{output:?}");
             for headers in requests {
                 assert!(!headers.contains_key("authorization"), "{user} {output:?}");
                 assert_eq!(headers["impersonate-user"], "someone");
