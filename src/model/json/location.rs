@@ -1,7 +1,5 @@
 //! One exact place in an object.
 
-use std::fmt;
-
 use serde_json::{Map, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -32,6 +30,10 @@ impl Location {
     pub(crate) fn index(mut self, index: usize) -> Self {
         self.0.push(Step::Index(index));
         self
+    }
+
+    pub(crate) fn then(&self, step: Step) -> Self {
+        Self(self.0.iter().cloned().chain([step]).collect())
     }
 
     /// The steps after the leading `status`. The core holds statuses, not whole objects.
@@ -104,28 +106,8 @@ fn descend<'a>(root: &'a mut Value, steps: &[Step]) -> Option<&'a mut Value> {
     })
 }
 
-impl fmt::Display for Location {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (position, step) in self.0.iter().enumerate() {
-            match step {
-                Step::Key(key) => write_key(formatter, key, position == 0)?,
-                Step::Index(index) => write!(formatter, "[{index}]")?,
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Writes a field's name so that it reads back as a policy's path.
-pub(super) fn write_key(formatter: &mut fmt::Formatter<'_>, key: &str, is_first: bool) -> fmt::Result {
-    match key {
-        _ if key.contains("\"]") => formatter.write_str(".*"),
-        _ if key.is_empty() || key.contains(is_reserved) => write!(formatter, "[\"{key}\"]"),
-        _ if is_first => formatter.write_str(key),
-        _ => write!(formatter, ".{key}"),
-    }
-}
-
-pub(super) fn is_reserved(character: char) -> bool {
-    matches!(character, '.' | '[' | ']' | '*' | '"') || character.is_whitespace() || character.is_control()
+/// A list's entries or an object's fields, each with the step that leads to it.
+pub(crate) fn children(value: &Value) -> impl Iterator<Item = (Step, &Value)> {
+    let fields = value.as_object().into_iter().flatten().map(|(key, field)| (Step::Key(key.clone()), field));
+    (0..).map(Step::Index).zip(value.as_array().into_iter().flatten()).chain(fields)
 }

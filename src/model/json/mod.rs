@@ -7,5 +7,5 @@ mod path;
 pub(crate) mod raw;
 mod skip;
 
-pub(crate) use location::{Location, Step};
+pub(crate) use location::{Location, Step, children};
 pub(crate) use path::{Found, Path, Segment, find};

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde_json::Value;
 
-use super::location::{Location, Step, is_reserved, write_key};
+use super::location::{Location, Step, children};
 
 const MAX_SEGMENTS: usize = 32;
 
@@ -28,12 +28,13 @@ impl Segment {
         if is_type_name(name) { Self::Typed(name.to_owned()) } else { Self::Entries }
     }
 
-    fn selects(&self, index: usize, entry: &Value) -> bool {
-        match self {
-            Self::Entries => true,
-            Self::Index(wanted) => index == *wanted,
-            Self::Typed(name) => entry["type"] == name.as_str(),
-            Self::Key(_) | Self::Values => false,
+    fn selects(&self, step: &Step, child: &Value) -> bool {
+        match (self, step) {
+            (Self::Entries, Step::Index(_)) | (Self::Values, Step::Key(_)) => true,
+            (Self::Key(wanted), Step::Key(key)) => key == wanted,
+            (Self::Index(wanted), Step::Index(index)) => index == wanted,
+            (Self::Typed(name), Step::Index(_)) => child["type"] == name.as_str(),
+            _ => false,
         }
     }
 
@@ -123,8 +124,14 @@ impl Path {
 impl Location {
     /// The path to this place in every entry of each list on the way.
     pub(crate) fn any_entry(&self) -> Path {
-        let segment =
-            |step: &Step| if let Step::Key(key) = step { Segment::Key(key.clone()) } else { Segment::Entries };
+        self.to_path(|_| Segment::Entries)
+    }
+
+    fn to_path(&self, entry: fn(usize) -> Segment) -> Path {
+        let segment = |step: &Step| match step {
+            Step::Key(key) => Segment::Key(key.clone()),
+            Step::Index(index) => entry(*index),
+        };
         Path(self.0.iter().map(segment).collect())
     }
 }
@@ -139,54 +146,38 @@ pub(crate) fn find<'a>(segments: &[Segment], root: &'a Value) -> Vec<Found<'a>> 
             }
             continue;
         }
-        let mut children = Vec::new();
-        for Found { location, value, owners } in found {
-            match (segment, value) {
-                (_, Some(Value::Array(entries))) => {
-                    let selected = entries.iter().enumerate().filter(|(index, entry)| segment.selects(*index, entry));
-                    children.extend(selected.map(|(index, entry)| Found {
-                        location: location.clone().index(index),
-                        value: Some(entry),
-                        owners: owners.iter().copied().chain([entry]).collect(),
-                    }));
-                }
-                (Segment::Values, Some(Value::Object(fields))) => {
-                    children.extend(fields.iter().map(|(key, value)| Found {
-                        location: location.clone().key(key),
-                        value: Some(value),
-                        owners: owners.clone(),
-                    }));
-                }
-                _ => {}
-            }
+        for Found { location, value, owners } in std::mem::take(&mut found) {
+            let selected = value.into_iter().flat_map(children).filter(|(step, child)| segment.selects(step, child));
+            found.extend(selected.map(|(step, child)| Found {
+                location: location.then(step),
+                value: Some(child),
+                owners: owners.iter().copied().chain(segment.is_in_a_list().then_some(child)).collect(),
+            }));
         }
-        found = children;
     }
     found
 }
 
 fn copy_at(segments: &[Segment], from: &Value, to: &mut Value) {
-    match (segments, from) {
-        ([], _) => to.clone_from(from),
-        ([segment, rest @ ..], Value::Array(entries)) if segment.is_in_a_list() => {
-            let mut copies = to.as_array().cloned().unwrap_or_else(|| vec![Value::Null; entries.len()]);
-            for (index, (entry, copy)) in entries.iter().zip(&mut copies).enumerate() {
-                if segment.selects(index, entry) {
-                    if let Segment::Typed(name) = segment {
-                        copy["type"] = name.as_str().into();
-                    }
-                    copy_at(rest, entry, copy);
-                }
-            }
-            *to = copies.into();
-        }
-        ([segment, rest @ ..], Value::Object(fields)) => {
-            let is_named =
-                |key: &String| matches!(segment, Segment::Key(name) if name == key) || *segment == Segment::Values;
-            fields.iter().filter(|(key, _)| is_named(key)).for_each(|(key, field)| copy_at(rest, field, &mut to[key]));
-        }
-        _ => {}
+    let [segment, rest @ ..] = segments else { return to.clone_from(from) };
+    if let Some(entries) = from.as_array().filter(|_| segment.is_in_a_list() && !to.is_array()) {
+        *to = vec![Value::Null; entries.len()].into();
     }
+    for (step, child) in children(from).filter(|(step, child)| segment.selects(step, child)) {
+        let copy = match step {
+            Step::Key(key) => Some(&mut to[key]),
+            Step::Index(index) => to.get_mut(index),
+        };
+        let Some(copy) = copy else { continue };
+        if let Segment::Typed(name) = segment {
+            copy["type"] = name.as_str().into();
+        }
+        copy_at(rest, child, copy);
+    }
+}
+
+fn is_reserved(character: char) -> bool {
+    matches!(character, '.' | '[' | ']' | '*' | '"') || character.is_whitespace() || character.is_control()
 }
 
 fn is_type_name(text: &str) -> bool {
@@ -244,7 +235,10 @@ impl fmt::Display for Path {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (position, segment) in self.0.iter().enumerate() {
             match segment {
-                Segment::Key(key) => write_key(formatter, key, position == 0)?,
+                // No path can spell this name, so the nearest one that reads back stands in.
+                Segment::Key(key) if key.contains("\"]") => formatter.write_str(".*")?,
+                Segment::Key(key) if key.is_empty() || key.contains(is_reserved) => write!(formatter, "[\"{key}\"]")?,
+                Segment::Key(key) => write!(formatter, "{}{key}", if position == 0 { "" } else { "." })?,
                 Segment::Index(index) => write!(formatter, "[{index}]")?,
                 Segment::Typed(name) => write!(formatter, "[{name}]")?,
                 Segment::Entries => formatter.write_str("[]")?,
@@ -252,6 +246,12 @@ impl fmt::Display for Path {
             }
         }
         Ok(())
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_path(Segment::Index).fmt(formatter)
     }
 }
 

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde_json::{Map, Value};
 
 use super::time;
-use crate::model::json::Location;
+use crate::model::json::{Location, children};
 
 pub(crate) const TYPE: &str = "type";
 pub(crate) const STATUS: &str = "status";
@@ -127,23 +127,12 @@ pub(crate) fn is_condition_list(value: &Value) -> bool {
 /// Every list of conditions in `status`, at any depth.
 pub(crate) fn condition_lists(status: &Value) -> Vec<(Location, &Value)> {
     let (mut lists, mut pending) = (Vec::new(), vec![(Location::status(), status)]);
-    let is_container = |value: &Value| value.is_object() || value.is_array();
     while let Some((place, value)) = pending.pop() {
-        match value {
-            _ if is_condition_list(value) => lists.push((place, value)),
-            Value::Array(entries) => pending.extend(
-                entries
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, it)| is_container(it))
-                    .map(|(at, it)| (place.clone().index(at), it)),
-            ),
-            Value::Object(fields) => {
-                pending.extend(
-                    fields.iter().filter(|(_, it)| is_container(it)).map(|(key, it)| (place.clone().key(key), it)),
-                );
-            }
-            _ => {}
+        if is_condition_list(value) {
+            lists.push((place, value));
+        } else {
+            let containers = children(value).filter(|(_, child)| child.is_object() || child.is_array());
+            pending.extend(containers.map(|(step, child)| (place.then(step), child)));
         }
     }
     lists
