@@ -1,5 +1,8 @@
 //! Which fields a CEL rule reads. The rule itself is not evaluated.
 
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 use serde_json::Value;
 
 pub(super) const KEYWORD: &str = "x-kubernetes-validations";
@@ -11,27 +14,16 @@ pub(super) fn rules(schema: &Value) -> impl Iterator<Item = &str> {
 /// The fields that follow each `self` and `oldSelf` in `rule`: `self.a.b > 1` reads `a.b`, and all that is in it. A
 /// use that cannot be followed, such as `self == oldSelf` or `self.all(…)`, reads the whole value.
 pub(super) fn fields_read(rule: &str) -> Vec<Vec<&str>> {
-    let is_in_a_name = |character: char| character.is_ascii_alphanumeric() || character == '_';
-    let name_at = |text: &'_ str| text.find(|it| !is_in_a_name(it)).unwrap_or(text.len());
-    let (mut paths, mut rest) = (Vec::new(), rule);
-    while let Some(start) = rest.find(is_in_a_name) {
-        let (name, after) = rest[start..].split_at(name_at(&rest[start..]));
-        rest = after;
-        if name != "self" && name != "oldSelf" {
-            continue;
-        }
-        let mut path = Vec::new();
-        while let Some(selected) = rest.strip_prefix(".?").or_else(|| rest.strip_prefix('.')) {
-            let (field, after) = selected.split_at(name_at(selected));
-            if field.is_empty() || after.trim_start().starts_with('(') {
-                break;
-            }
-            path.push(field);
-            rest = after;
-        }
-        paths.push(path);
-    }
-    paths
+    static USE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\b(?:self|oldSelf)\b((?:\.\??\w+)*)(\s*\()?").expect("a valid pattern"));
+    let uses = USE.captures_iter(rule).map(|found| {
+        let names = found.get(1).map_or("", |it| it.as_str());
+        let mut path: Vec<_> = names.split(['.', '?']).filter(|name| !name.is_empty()).collect();
+        // A name before a bracket is a method.
+        path.pop_if(|_| found.get(2).is_some());
+        path
+    });
+    uses.collect()
 }
 
 #[cfg(test)]

@@ -9,25 +9,22 @@ use super::cel;
 use super::pattern::Pattern;
 use crate::model::text::one_line;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Type {
-    #[default]
-    #[serde(skip)]
-    Any,
-    Object,
-    Array,
-    String,
-    Integer,
-    Number,
-    Boolean,
-    #[serde(skip)]
-    IntegerOrString,
-}
+/// A type's name, and whether a value has it.
+pub(super) type Type = (&'static str, fn(&Value) -> bool);
+
+const INT_OR_STRING: Type = ("int-or-string", |value| value.is_i64() || value.is_string());
+const TYPES: [Type; 6] = [
+    ("object", Value::is_object),
+    ("array", Value::is_array),
+    ("string", Value::is_string),
+    ("integer", Value::is_i64),
+    ("number", Value::is_number),
+    ("boolean", Value::is_boolean),
+];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Node {
-    pub(super) value_type: Type,
+    pub(super) value_type: Option<&'static Type>,
     pub(super) nullable: bool,
     pub(super) keeps_unknown_fields: bool,
     /// Names a keyword or a CEL rule that applies to the whole value, and that we do not evaluate.
@@ -109,8 +106,8 @@ impl Node {
     fn read_keyword(&mut self, keyword: &str, value: &Value) -> Option<()> {
         let (names, constraints) = (|| Deserialize::deserialize(value).ok(), &mut self.constraints);
         match (keyword, value.as_str()) {
-            ("type", _) => self.value_type = Type::deserialize(value).ok()?,
-            ("x-kubernetes-int-or-string", _) if value == true => self.value_type = Type::IntegerOrString,
+            ("type", Some(wanted)) => self.value_type = Some(TYPES.iter().find(|(name, _)| *name == wanted)?),
+            ("x-kubernetes-int-or-string", _) if value == true => self.value_type = Some(&INT_OR_STRING),
             ("nullable", _) => self.nullable = value.as_bool()?,
             ("x-kubernetes-preserve-unknown-fields", _) => self.keeps_unknown_fields = value.as_bool()?,
             ("items" | "additionalProperties", _) if value.is_object() => {

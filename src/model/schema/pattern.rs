@@ -46,17 +46,9 @@ impl Pattern {
 /// Go reads `\<` and `\>` as those characters, and regex-lite as the edges of a word. `None` for braces that the two
 /// might read differently, as in `a{,3}` and `\b{start}`.
 fn translate(source: &str) -> Option<String> {
-    let (mut translated, mut characters) = (String::new(), source.chars());
-    while let Some(character) = characters.next() {
-        match (character, characters.clone().next()) {
-            ('\\', Some('<' | '>')) => {}
-            ('\\', Some(_)) => translated.extend([character].into_iter().chain(characters.next())),
-            _ => translated.push(character),
-        }
-    }
-    let is_unclear =
-        |after: &str| after.split('}').next().is_some_and(|inside| inside.starts_with(',') || inside.contains(' '));
-    (!source.contains(r"\b{") && !source.split('{').skip(1).any(is_unclear)).then_some(translated)
+    let is_unclear = Regex::new(r"\\b\{|\{,|\{[^{}]* ").ok()?.is_match(source);
+    let escapes = Regex::new(r"(?s)\\([<>])|(\\.)").ok()?;
+    (!is_unclear).then(|| escapes.replace_all(source, "$1$2").into_owned())
 }
 
 #[cfg(test)]

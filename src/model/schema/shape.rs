@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::node::{Constraint, Node, Type};
+use super::node::{Constraint, Node};
 use crate::model::json::Step;
 use crate::model::status::time;
 
@@ -65,11 +65,11 @@ impl<'a> Shape<'a> {
     }
 
     pub(crate) fn field(self, name: &str) -> Self {
-        self.child(|node| node.property(name).or(node.members.as_deref().filter(|_| node.value_type != Type::Array)))
+        self.child(|node| node.property(name).or(node.members.as_deref().filter(|_| self.type_name() != Some("array"))))
     }
 
     pub(crate) fn entry(self) -> Self {
-        self.child(|node| node.members.as_deref().filter(|_| node.value_type == Type::Array))
+        self.child(|node| node.members.as_deref().filter(|_| self.type_name() == Some("array")))
     }
 
     pub(crate) fn at(self, steps: &[Step]) -> Self {
@@ -91,21 +91,12 @@ impl<'a> Shape<'a> {
 
     /// Whether the CRD stores a value here without saying what type it has.
     pub(crate) fn is_untyped(self) -> bool {
-        matches!(self.place, Place::Free | Place::Declared(Node { value_type: Type::Any, .. }))
+        matches!(self.place, Place::Free | Place::Declared(Node { value_type: None, .. }))
     }
 
     /// The type that the CRD declares here.
     pub(crate) fn type_name(self) -> Option<&'static str> {
-        Some(match self.node()?.value_type {
-            Type::Any => return None,
-            Type::Object => "object",
-            Type::Array => "array",
-            Type::String => "string",
-            Type::Integer => "integer",
-            Type::Number => "number",
-            Type::Boolean => "boolean",
-            Type::IntegerOrString => "int-or-string",
-        })
+        self.node()?.value_type.map(|(name, _)| *name)
     }
 
     /// The fields that the CRD declares here.
@@ -132,7 +123,7 @@ impl<'a> Shape<'a> {
 
     /// Whether it holds values under keys that the CRD does not name.
     pub(crate) fn is_map(self) -> bool {
-        self.node().is_some_and(|node| node.value_type == Type::Object && node.members.is_some())
+        self.type_name() == Some("object") && self.node().is_some_and(|node| node.members.is_some())
     }
 
     pub(crate) fn is_keyed_by(self, field: &str) -> bool {
@@ -227,22 +218,9 @@ impl<'a> Shape<'a> {
             Place::Pruned => Fit::Pruned,
             Place::Declared(node) if value.is_null() && node.nullable => at_best,
             Place::Declared(_) if value.is_null() => Fit::Pruned,
-            Place::Declared(node) if !has_type(value, node.value_type) => Fit::Refused,
+            Place::Declared(Node { value_type: Some((_, has_type)), .. }) if !has_type(value) => Fit::Refused,
             Place::Declared(node) => node.constraints.iter().map(|it| check(it, value)).fold(at_best, Fit::max),
         }
-    }
-}
-
-fn has_type(value: &Value, wanted: Type) -> bool {
-    match wanted {
-        Type::Any => true,
-        Type::Object => value.is_object(),
-        Type::Array => value.is_array(),
-        Type::String => value.is_string(),
-        Type::Integer => value.is_i64(),
-        Type::Number => value.is_number(),
-        Type::Boolean => value.is_boolean(),
-        Type::IntegerOrString => value.is_i64() || value.is_string(),
     }
 }
 
