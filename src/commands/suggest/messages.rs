@@ -1,6 +1,8 @@
 //! Finds the ids and times that make a message new on every attempt, and writes a pattern for each.
 
-use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex_lite::{Match, Regex};
 
 use crate::model::status::words;
 
@@ -10,13 +12,9 @@ const VALUE: &str = r"[\w.:+/-]*\d[\w.:+/-]*";
 const LABELS: [&str; 10] =
     ["attempt", "correlation", "id", "nonce", "request", "requestid", "retry", "trace", "traceid", "uuid"];
 
-fn is_in_a_token(character: char) -> bool {
-    character.is_ascii_alphanumeric() || "_.:+/-".contains(character)
-}
-
-fn tokens(text: &str) -> Vec<Range<usize>> {
-    let start = |token: &str| token.as_ptr().addr() - text.as_ptr().addr();
-    text.split(|it| !is_in_a_token(it)).filter(|it| !it.is_empty()).map(|it| start(it)..start(it) + it.len()).collect()
+fn tokens(text: &str) -> Vec<Match<'_>> {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[\w.:+/-]+").expect("a valid pattern"));
+    TOKEN.find_iter(text).collect()
 }
 
 /// A hexadecimal id, a UUID, a time or a duration; not a version, an address or a count.
@@ -29,25 +27,25 @@ pub(super) fn looks_generated(token: &str) -> bool {
     digits > 0 && (is_hex || is_clock || is_random || token.parse::<jiff::SignedDuration>().is_ok())
 }
 
-fn follows_a_label(text: &str, tokens: &[Range<usize>], position: usize) -> bool {
-    let before = position.checked_sub(1).map(|at| words::split(&text[tokens[at].clone()]));
+fn follows_a_label(tokens: &[Match<'_>], position: usize) -> bool {
+    let before = position.checked_sub(1).map(|at| words::split(tokens[at].as_str()));
     before.is_some_and(|words| words.last().is_some_and(|word| LABELS.contains(&word.as_str())))
 }
 
 /// Patterns that mask all that differs between two messages. `None` if something real does.
 pub(super) fn differences(old: &str, new: &str) -> Option<Vec<String>> {
     let (before, after) = (tokens(old), tokens(new));
-    let differs = |at: usize| old[before[at].clone()] != new[after[at].clone()];
+    let differs = |at: usize| before[at].as_str() != after[at].as_str();
     let mut patterns = Vec::new();
     for position in (0..after.len()).filter(|at| before.len() == after.len() && differs(*at)) {
-        let (from, to) = (&old[before[position].clone()], &new[after[position].clone()]);
+        let (from, to) = (before[position].as_str(), after[position].as_str());
         // In `trace-1f` and `trace-2c`, the label is part of the token.
         let shared = from.bytes().zip(to.bytes()).take_while(|(left, right)| left == right).count();
         let label = to
             .find(['-', ':', '_'])
             .filter(|end| *end < shared && to[..*end].bytes().all(|it| it.is_ascii_alphabetic()));
         let label = label.map_or(0, |end| end + 1);
-        let is_labelled = follows_a_label(new, &after, position)
+        let is_labelled = follows_a_label(&after, position)
             || words::split(&to[..label]).iter().any(|it| LABELS.contains(&it.as_str()));
         let is_value = |token: &str| {
             looks_generated(&token[label..]) || (is_labelled && token.bytes().any(|it| it.is_ascii_digit()))
@@ -61,9 +59,9 @@ pub(super) fn differences(old: &str, new: &str) -> Option<Vec<String>> {
     patterns.sort_by_key(|pattern| std::cmp::Reverse(pattern.len()));
     patterns.dedup();
     let masked = |text: &str| {
-        patterns.iter().try_fold(text.to_owned(), |text, it| {
-            Some(regex_lite::Regex::new(it).ok()?.replace_all(&text, "").into_owned())
-        })
+        patterns
+            .iter()
+            .try_fold(text.to_owned(), |text, it| Some(Regex::new(it).ok()?.replace_all(&text, "").into_owned()))
     };
     (!patterns.is_empty() && masked(old)? == masked(new)?).then_some(patterns)
 }
@@ -73,22 +71,21 @@ pub(super) fn request_ids(text: &str) -> Vec<String> {
     let all = tokens(text);
     let lowered = text.to_lowercase();
     let is_about_a_request = ["request", "trace", "correlation"].iter().any(|word| lowered.contains(word));
-    let is_id =
-        |at: &usize| is_about_a_request && follows_a_label(text, &all, *at) && looks_generated(&text[all[*at].clone()]);
+    let is_id = |at: &usize| is_about_a_request && follows_a_label(&all, *at) && looks_generated(all[*at].as_str());
     (0..all.len()).filter(is_id).map(|position| pattern(text, &all, position, 0)).collect()
 }
 
 /// From the last fixed word before the value, so that other numbers in the message still count.
-fn pattern(text: &str, tokens: &[Range<usize>], position: usize, label: usize) -> String {
-    let is_fixed = |token: &Range<usize>| !text[token.clone()].bytes().any(|byte| byte.is_ascii_digit());
+fn pattern(text: &str, tokens: &[Match<'_>], position: usize, label: usize) -> String {
+    let is_fixed = |token: &Match<'_>| !token.as_str().bytes().any(|byte| byte.is_ascii_digit());
     let first = if label > 0 { Some(position) } else { tokens[..position].iter().rposition(is_fixed) };
     let mut pattern = if first.is_some() { String::new() } else { "^".to_owned() };
-    let mut literal_from = first.map_or(0, |at| tokens[at].start);
+    let mut literal_from = first.map_or(0, |at| tokens[at].start());
     for (at, token) in tokens.iter().enumerate().take(position + 1).skip(first.unwrap_or(0)) {
         if at == position || !is_fixed(token) {
-            pattern += &regex_lite::escape(&text[literal_from..token.start + if at == position { label } else { 0 }]);
+            pattern += &regex_lite::escape(&text[literal_from..token.start() + if at == position { label } else { 0 }]);
             pattern += VALUE;
-            literal_from = token.end;
+            literal_from = token.end();
         }
     }
     pattern

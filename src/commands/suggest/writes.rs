@@ -52,7 +52,7 @@ enum NoiseKind {
 
 pub(super) fn propose(proposal: &mut Proposal, writes: &[WriteSample], policy: &Policy, schema: Shape<'_>) {
     // How many writes had each, and an example.
-    let mut seen: BTreeMap<NoiseKind, (usize, String)> = BTreeMap::new();
+    let (mut fields, mut parts) = (BTreeMap::<Remedy, BTreeMap<_, _>>::new(), BTreeMap::new());
     for write in writes {
         let [old, new] = write.each_ref().map(|json| parse_outer_levels(json, 2));
         let lists: Vec<_> = condition_lists(&new["status"]).into_iter().map(|(list, _)| list).collect();
@@ -61,19 +61,16 @@ pub(super) fn propose(proposal: &mut Proposal, writes: &[WriteSample], policy: &
         let each =
             found.into_iter().flatten().flat_map(|(all, example)| all.into_iter().map(move |it| (it, example.clone())));
         for (noise, example) in each.collect::<BTreeMap<_, _>>() {
-            seen.entry(noise).or_insert((0, example)).0 += 1;
+            let (count, _) = match noise {
+                NoiseKind::Field(remedy, path) => fields.entry(remedy).or_default().entry(path).or_insert((0, example)),
+                NoiseKind::MessagePart(pattern) => parts.entry(pattern).or_insert((0, example)),
+            };
+            *count += 1;
         }
     }
 
     let evidence =
         |count: usize, example: &str| format!("Changed in {} with no news, {example}.", counted(count, "write"));
-    let (mut fields, mut parts) = (BTreeMap::<_, BTreeMap<_, _>>::new(), Vec::new());
-    for (noise, found) in seen {
-        match noise {
-            NoiseKind::Field(remedy, path) => drop(fields.entry(remedy).or_default().insert(path, found)),
-            NoiseKind::MessagePart(pattern) => parts.push((pattern, found)),
-        }
-    }
     for ((field, caution), seen) in fields {
         for (path, specific) in paths::generalize(seen.keys(), schema) {
             if let Some((count, example)) = specific.iter().map(|path| &seen[*path]).max() {
@@ -81,6 +78,7 @@ pub(super) fn propose(proposal: &mut Proposal, writes: &[WriteSample], policy: &
             }
         }
     }
+    let mut parts = Vec::from_iter(parts);
     parts.sort_by_key(|(pattern, _)| std::cmp::Reverse(pattern.len()));
     for (pattern, (count, example)) in parts {
         proposal.add("volatile.messagePatterns[]", pattern, evidence(count, &example), None);
