@@ -17,7 +17,7 @@ use crate::engine::rules::RuleSet;
 use crate::model::status::ObjectRef;
 use crate::model::text::{counted, printable, suggestion};
 use crate::report::findings::{Source, StoredCounts, Verdict};
-use crate::report::output::{Format, Printer, Table, Tone, age, cell};
+use crate::report::output::{Format, Printer, Table, Tone, age, cell, merged};
 use crate::server::controllers::reports::StatusReport;
 
 pub(super) const EXAMPLES: &str = "\
@@ -90,7 +90,7 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     }
     rows.sort_by_key(|row| (row.verdict, row.report.subject()));
     print(&rows, &mut printer);
-    if printer.format() == Format::Html {
+    if printer.format == Format::Html {
         printer.kind_waits(waits);
     }
     printer.finish(&json!({"kinds": rows.iter().map(summary).collect::<Vec<_>>()}))
@@ -155,7 +155,6 @@ fn print(rows: &[Row], printer: &mut Printer) {
 }
 
 fn summary(Row { report, objects, verdict, evidence, mode }: &Row) -> Value {
-    let mut summary = json!(report.tally);
     let rest = json!({
         "findings": report.tally.finding_count(),
         "verdict": verdict.as_str(),
@@ -164,7 +163,5 @@ fn summary(Row { report, objects, verdict, evidence, mode }: &Row) -> Value {
         "objects": objects,
         "since": report.creation_timestamp(),
     });
-    json_patch::merge(&mut summary, &rest);
-    json_patch::merge(&mut summary, &json!(report.subject()));
-    summary
+    merged([json!(report.tally), rest, json!(report.subject())])
 }

@@ -53,9 +53,7 @@ impl<'a> Inspector<'a> {
         let mut review = self.cluster.engine.review(object, object, Timestamp::now());
         // Discovery tells this even to a user who may not read the CRD.
         review.has_subresource = kind.has_subresource;
-        let reading = review.health();
-        let waits = Waits::on(object, &reading, &review.policy, kind.has_subresource);
-        self.waits.add(object, &waits, &reading, &review.policy);
+        let waits = self.waits.add(&review);
         (self.children.run(&mut review, Purpose::Inspect), waits)
     }
 

@@ -15,7 +15,7 @@ use crate::engine::review::Finding;
 use crate::engine::waits::{KindWaits, Waits};
 use crate::model::status::{Object, ObjectRef};
 use crate::model::text::counted;
-use crate::report::findings::{Example, Problem, Source};
+use crate::report::findings::{Problem, Source};
 use crate::report::output::{Format, Printer, Table, Tone, cell};
 
 pub(super) struct Survey<'a> {
@@ -69,7 +69,7 @@ impl<'a> Survey<'a> {
                 is_faulty |= finding.place.is_some();
                 let mut finding = finding.clone();
                 finding.message.extend(self.denials.explain(&object).filter(|_| finding.rule == "generation-behind"));
-                self.printer.example(&finding, || Example::of(None, &object, &outcome));
+                self.printer.example(&finding, None, &object, &outcome);
                 self.finding(&finding);
             }
         }
@@ -154,7 +154,7 @@ impl<'a> Survey<'a> {
             printer.object_waits(waits);
         }
         extra["kinds"] = json!(kinds);
-        if selection.name.is_none() || printer.format() == Format::Html {
+        if selection.name.is_none() || printer.format == Format::Html {
             printer.kind_waits(kinds);
         }
         if let Some(name) = &selection.name {
@@ -178,7 +178,7 @@ impl<'a> Survey<'a> {
             if is_fatal { printer.error(problem) } else { printer.skipped(problem) }
         }
 
-        let findings = printer.findings();
+        let findings = printer.findings;
         let hint = if findings > 0 { " `status-guard explain RULE` says more." } else { "" };
         let (found, read) = (counted(findings, "finding"), counted(objects, "object"));
         printer.gap();

@@ -12,21 +12,23 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use jiff::Timestamp;
+use serde::Serialize;
 use serde_json::json;
+use serde_json::value::{RawValue, to_raw_value};
 
 use self::case::{Case, NoCase, OldObjects};
 use self::series::Series;
 use crate::commands::flags::{JudgeArgs, OutputArgs};
 use crate::engine::review::{Engine, Finding, KnownChildren, Outcome, Purpose, Review, Unjudged};
 use crate::engine::rules::RuleSet;
-use crate::engine::waits::{KindWaits, Waits};
+use crate::engine::waits::KindWaits;
 use crate::files::{self, FileError};
 use crate::model::document::{self, Document, Item};
 use crate::model::status::{Object, ObjectRef};
 use crate::model::text::{counted, printable};
 use crate::policy::{Scope, Settings, Writer};
-use crate::report::findings::{Example, Problem, Source};
-use crate::report::output::{BOLD, FAINT, Format, Printer, Tone, paint};
+use crate::report::findings::{Problem, Source};
+use crate::report::output::{BOLD, FAINT, Format, Printer, Tone, merged, paint};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -86,17 +88,21 @@ pub(super) fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
         checker.path(path);
     }
     // A run's children may come after it, or in another file.
-    for (file, document) in std::mem::take(&mut checker.runs) {
-        checker.items(&file, true, &document, Pass::Runs);
+    for (file, document, positions) in std::mem::take(&mut checker.runs) {
+        let items = document::items(std::slice::from_ref(&document));
+        for position in positions {
+            if let Ok(case) = case::from_object(&items[position], checker.stored.as_ref()) {
+                checker.case(&case, &file, true);
+            }
+        }
     }
     checker.finish()
 }
 
-/// Stored runs that refer to children are judged last.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Pass {
-    First,
-    Runs,
+#[derive(Serialize)]
+struct CheckJson {
+    objects: u64,
+    repairs: Vec<Box<RawValue>>,
 }
 
 struct Checker<'a> {
@@ -107,7 +113,7 @@ struct Checker<'a> {
     /// Those that have been mentioned; `None` without `--crd`.
     kinds_without_schema: Option<HashSet<ObjectRef>>,
     /// As JSON text, which takes little memory.
-    repairs: Vec<String>,
+    repairs: Vec<Box<RawValue>>,
     judged: u64,
     built_in: u64,
     /// Writes in an audit log whose objects are not in it.
@@ -116,13 +122,14 @@ struct Checker<'a> {
     unjudged: BTreeMap<&'static str, u64>,
     children: KnownChildren,
     series: Series,
-    runs: Vec<(PathBuf, Document)>,
+    /// The documents with runs that refer to children, and which of their items those are. They are judged last.
+    runs: Vec<(PathBuf, Document, Vec<usize>)>,
     waits: BTreeMap<ObjectRef, KindWaits>,
 }
 
 impl<'a> Checker<'a> {
     fn path(&mut self, path: &Path) {
-        let (judged, errors) = (self.judged, self.printer.errors());
+        let (judged, errors) = (self.judged, self.printer.errors.len());
         match files::list_one(path) {
             Ok(listed) if listed.is_empty() => {
                 self.problem(FileError::new(path, None, "there is no YAML or JSON file in it"));
@@ -130,7 +137,7 @@ impl<'a> Checker<'a> {
             Ok(listed) => listed.iter().for_each(|file| self.file(file, file == path)),
             Err(error) => self.problem(error),
         }
-        if self.schemas && (judged, errors) == (self.judged, self.printer.errors()) {
+        if self.schemas && (judged, errors) == (self.judged, self.printer.errors.len()) {
             self.problem(FileError::new(path, None, files::NO_CRD));
         }
     }
@@ -143,8 +150,8 @@ impl<'a> Checker<'a> {
             if self.schemas {
                 let documents = [document];
                 document::items(&documents).iter().filter(|it| files::is_crd(it)).for_each(|it| self.crd(it, path));
-            } else if self.items(path, is_named, &document, Pass::First) {
-                self.runs.push((path.to_owned(), document));
+            } else {
+                self.document(path, is_named, document);
             }
         });
         // With a pipe or a file of no bytes, the command that was to fill it has probably failed, and a gate must not
@@ -163,26 +170,23 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Judges the items of this pass, and says whether any is for the last one.
-    fn items(&mut self, path: &Path, is_named: bool, document: &Document, pass: Pass) -> bool {
-        let mut has_runs = false;
-        for item in document::items(std::slice::from_ref(document)) {
+    fn document(&mut self, path: &Path, is_named: bool, document: Document) {
+        let mut runs = Vec::new();
+        for (position, item) in document::items(std::slice::from_ref(&document)).into_iter().enumerate() {
             let case = match item.value {
                 value if value["kind"] == "AdmissionReview" => case::from_review(&item),
                 value if series::is_watch_event(value) => self.series.watch_event(&item),
                 value if series::is_audit_event(value) => self.series.audit_event(&item),
                 _ => case::from_object(&item, self.stored.as_ref()),
             };
-            // A review or an event is judged by the children as they were then, which those before it show.
-            let has_children = |case| !self.review(case).children_needed(Purpose::Inspect).is_empty();
-            let is_run = case.as_ref().is_ok_and(|case| case.is_all_of(&item) && has_children(case));
-            has_runs |= is_run;
-            if let (Ok(case), Pass::First) = (&case, pass) {
+            if let Ok(case) = &case {
                 self.children.add(&case.written);
             }
+            let has_children = |case: &Case<'_>| !self.review(case).children_needed(Purpose::Inspect).is_empty();
             let at_item = |why: String| FileError::new(path, Some(item.line()), why);
             match case {
-                _ if is_run != (pass == Pass::Runs) => {}
+                // A review or an event is judged by the children as they were then, which those before it show.
+                Ok(case) if case.is_all_of(&item) && has_children(&case) => runs.push(position),
                 Ok(case) if case.written.group() == "kustomize.config.k8s.io" => {
                     self.problem(at_item("Kustomize's own file, not an object".to_owned()).skipped_if(true));
                 }
@@ -195,7 +199,7 @@ impl<'a> Checker<'a> {
                 Err(NoCase::Broken(why)) => self.problem(at_item(why)),
             }
         }
-        has_runs
+        self.runs.extend((!runs.is_empty()).then(|| (path.to_owned(), document, runs)));
     }
 
     fn crd(&mut self, item: &Item<'_>, path: &Path) {
@@ -268,17 +272,15 @@ impl<'a> Checker<'a> {
         if let Some(stored) = &case.stored {
             self.printer.writes(&kind, 1, outcome.saves_write.into());
             findings.extend(is_snapshot.then(|| self.left_behind(stored, &case.written)).into_iter().flatten());
-        } else if self.printer.format() == Format::Html {
-            let (reading, policy) = (review.health(), &review.policy);
-            let waits = Waits::on(&case.written, &reading, policy, review.has_subresource);
-            self.waits.entry(kind).or_default().add(&case.written, &waits, &reading, policy);
+        } else if self.printer.format == Format::Html {
+            self.waits.entry(kind).or_default().add(&review);
         }
         if findings.is_empty() {
             return self.printer.clean(&subject, &Source::in_file(&file, None));
         }
         self.printer.gap();
         for mut finding in findings {
-            self.printer.example(&finding, || Example::of(case.stored.as_ref(), &case.written, &outcome));
+            self.printer.example(&finding, case.stored.as_ref(), &case.written, &outcome);
             let mut place = finding.place.clone().unwrap_or_default();
             if let Some(message) = unquoted_boolean(&finding, &case.item) {
                 (finding.message, place) = (message, place.key("status"));
@@ -299,7 +301,7 @@ impl<'a> Checker<'a> {
     fn repair(&mut self, case: &Case<'_>, outcome: &Outcome, subject: &ObjectRef, position: &Source) {
         let Some(repaired) = &outcome.repaired else { return };
         let (before, after) = (json!({"status": case.written.status()}), json!({"status": repaired}));
-        match self.printer.format() {
+        match self.printer.format {
             Format::Table if before != after => {
                 self.printer.line(&paint(FAINT, "  The repair:"));
                 for line in diff::lines(&before, &after) {
@@ -307,10 +309,9 @@ impl<'a> Checker<'a> {
                 }
             }
             Format::Json if before != after => {
-                let mut repair = json!({"patch": json_patch::diff(&before, &after)});
-                json_patch::merge(&mut repair, &json!(subject));
-                json_patch::merge(&mut repair, &json!(position));
-                self.repairs.push(repair.to_string());
+                let repair =
+                    merged([json!({"patch": json_patch::diff(&before, &after)}), json!(subject), json!(position)]);
+                self.repairs.extend(to_raw_value(&repair));
             }
             _ => {}
         }
@@ -331,15 +332,14 @@ impl<'a> Checker<'a> {
             self.printer.skipped(Problem::new(ObjectRef::default(), message));
         }
         let judged = counted(self.judged, if self.schemas { "CRD" } else { "object" });
-        let mut summary = format!("{} in {judged}.", counted(self.printer.findings(), "finding"));
+        let mut summary = format!("{} in {judged}.", counted(self.printer.findings, "finding"));
         if self.built_in > 0 {
             summary = format!("{summary} Passed over {}.", counted(self.built_in, "built-in object"));
         }
         self.printer.gap();
         self.printer.paragraph(&summary, 0);
         self.printer.kind_waits(self.waits.into_iter().map(|(kind, waits)| waits.finish(kind, false)).collect());
-        self.printer.json_list("repairs", self.repairs);
-        self.printer.finish(&json!({"objects": self.judged}))
+        self.printer.finish(&CheckJson { objects: self.judged, repairs: self.repairs })
     }
 }
 

@@ -29,7 +29,7 @@ use crate::engine::review::{Engine, Purpose};
 use crate::engine::rules::RuleSet;
 use crate::model::schema::Shape;
 use crate::model::status::Object;
-use crate::model::text::{counted, printable};
+use crate::model::text::counted;
 use crate::policy::{Action, Target};
 use crate::report::findings::{Problem, Tally};
 use crate::report::output::{Stdout, note};
@@ -98,8 +98,8 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
 
     let is_fatal = !problems.is_empty() && (selection.is_named || read_kinds == 0);
     let label = if is_fatal { "error" } else { "skipped" };
-    for Problem { subject, message, .. } in &problems {
-        note(&printable(&format!("{label}: {}: {message}", subject.qualified_kind())));
+    for problem in &problems {
+        note(&format!("{label}: {problem}"));
     }
     if policies.is_empty() {
         let hint = if watch.is_none() { " `--watch 1m` looks at their writes too." } else { "" };

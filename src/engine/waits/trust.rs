@@ -6,10 +6,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Conclusion, WaitProblem, Waits};
-use crate::engine::health::{Health, HealthReading};
-use crate::model::status::{Entry, Object, ObjectRef, condition_lists, generation_of, is_condition_list};
+use crate::engine::health::Health;
+use crate::engine::review::Review;
+use crate::model::status::{Entry, ObjectRef, condition_lists, generation_of, is_condition_list};
 use crate::model::text::counted;
-use crate::policy::Policy;
 
 const MAX_LISTS: usize = 16;
 
@@ -87,11 +87,14 @@ pub(crate) struct KindWaits {
 }
 
 impl KindWaits {
-    pub(crate) fn add(&mut self, object: &Object<'_>, waits: &Waits, reading: &HealthReading, policy: &Policy) {
+    /// Adds the object under review, and gives what waits conclude from it.
+    pub(crate) fn add(&mut self, review: &Review<'_>) -> Waits {
+        let (object, reading, policy) = (review.written, review.health(), &review.policy);
+        let waits = Waits::on(object, &reading, policy, review.has_subresource);
         self.objects += 1;
         let Some(status) = object.status().filter(|status| **status != Value::Object(serde_json::Map::new())) else {
             self.without_status += 1;
-            return;
+            return waits;
         };
         self.kstatus.see(&waits.kstatus, &waits.subject);
         self.kubectl.see(&waits.kubectl, &waits.subject);
@@ -107,6 +110,7 @@ impl KindWaits {
         let uncovered = lists.iter().filter(|(place, _)| !policy.covers_list(place));
         let room = MAX_LISTS.saturating_sub(self.uncovered_lists.len());
         self.uncovered_lists.extend(uncovered.map(|(place, _)| place.any_entry().to_string()).take(room));
+        waits
     }
 
     /// `new_is_ready` says that the CRD lets an object with no status yet pass for ready.

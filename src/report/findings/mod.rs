@@ -5,6 +5,6 @@ mod source;
 mod tally;
 mod verdict;
 
-pub(crate) use self::source::{Example, Problem, Source};
+pub(crate) use self::source::{Problem, Source};
 pub(crate) use self::tally::{FindingCount, MAX_KINDS, Tallies, Tally};
 pub(crate) use self::verdict::{StoredCounts, Verdict};

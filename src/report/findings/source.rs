@@ -1,11 +1,10 @@
-//! Where a finding or a problem was seen, and the statuses behind it.
+//! Where a finding or a problem was seen.
 
 use jiff::Timestamp;
 use serde::Serialize;
-use serde_json::Value;
 
-use crate::engine::review::Outcome;
-use crate::model::status::{Object, ObjectRef};
+use crate::model::status::ObjectRef;
+use crate::model::text::printable;
 
 /// Where a finding or a problem was seen: at a line of a file, or in a cluster over some time.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -23,30 +22,6 @@ pub(crate) struct Source {
     pub(crate) examples: Vec<String>,
 }
 
-/// The statuses behind a finding, to show in a bug report.
-#[derive(Clone, Debug)]
-pub(crate) struct Example {
-    pub(crate) object: ObjectRef,
-    pub(crate) generation: Option<i64>,
-    /// `None` if the object is judged as it stands.
-    pub(crate) before: Option<Value>,
-    pub(crate) after: Value,
-    pub(crate) repaired: Option<Value>,
-}
-
-impl Example {
-    pub(crate) fn of(stored: Option<&Object<'_>>, written: &Object<'_>, outcome: &Outcome) -> Self {
-        let status = |object: &Object<'_>| object.status().cloned().unwrap_or_default();
-        Self {
-            object: ObjectRef::of(written),
-            generation: stored.unwrap_or(written).generation,
-            before: stored.map(status),
-            after: status(written),
-            repaired: outcome.repaired.clone(),
-        }
-    }
-}
-
 /// Something that could not be judged: a file, or a kind.
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Problem {
@@ -60,6 +35,15 @@ pub(crate) struct Problem {
 impl Problem {
     pub(crate) fn new(subject: ObjectRef, message: impl Into<String>) -> Self {
         Self { subject, source: Source::default(), message: message.into() }
+    }
+}
+
+/// Shown as `position: message`, safe for a terminal.
+impl std::fmt::Display for Problem {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let position = self.source.position(&self.subject);
+        let separator = if position.is_empty() { "" } else { ": " };
+        write!(formatter, "{}{separator}{}", printable(&position), printable(&self.message))
     }
 }
 

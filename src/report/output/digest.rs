@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::engine::review::Finding;
 use crate::engine::waits::KindWaits;
 use crate::model::status::ObjectRef;
-use crate::report::findings::{Example, Source};
+use crate::report::findings::Source;
 
 const MAX_OBJECTS: usize = 5;
 
@@ -13,7 +13,6 @@ const MAX_OBJECTS: usize = 5;
 pub(super) struct Digest {
     /// By kind and rule.
     pub(super) faults: BTreeMap<(ObjectRef, String), FaultDigest>,
-    pub(super) examples: BTreeMap<(ObjectRef, String), Example>,
     /// By kind: all writes, and those that Enforce saves.
     pub(super) writes: BTreeMap<ObjectRef, (u64, u64)>,
     pub(super) waits: Vec<KindWaits>,

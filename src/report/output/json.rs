@@ -1,14 +1,14 @@
 //! One JSON object. Its findings are written as they come, so a large audit does not hold them.
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Stdout;
 use crate::engine::review::Finding;
 use crate::model::status::ObjectRef;
 use crate::model::text::printable_json;
 use crate::policy::Action;
-use crate::report::findings::Source;
+use crate::report::findings::{Problem, Source};
 
 /// Keys that do not apply are left out.
 #[derive(Serialize)]
@@ -35,23 +35,24 @@ pub(super) fn finding(finding: &Finding, source: &Source, is_first: bool) -> Str
     format!("{lead}\n    {}", printable_json(&serde_json::to_string(&json).unwrap_or_default()))
 }
 
-/// Closes the list of findings, and adds the other keys. The entries of `lists` are JSON already.
-pub(super) fn end<'a>(
-    out: &mut Stdout,
-    has_findings: bool,
-    fields: impl Iterator<Item = (&'a String, &'a Value)>,
-    lists: &[(&str, Vec<String>)],
-) {
+/// Closes the list of findings, and adds the command's own keys and the problems, if there are any.
+pub(super) fn end(out: &mut Stdout, has_findings: bool, extra: &impl Serialize, problems: [&[Problem]; 2]) {
     out.write(if has_findings { "\n  ]" } else { "{\n  \"findings\": []" });
-    for (key, value) in fields {
-        out.write(format_args!(",\n  \"{key}\": {}", printable_json(&format!("{value:#}")).replace('\n', "\n  ")));
-    }
-    for (key, entries) in lists {
-        out.write(format_args!(",\n  \"{key}\": ["));
-        for (position, entry) in entries.iter().enumerate() {
-            out.write(format_args!("{}\n    {}", if position == 0 { "" } else { "," }, printable_json(entry)));
+    let [errors, skipped] = problems.map(|list| (!list.is_empty()).then_some(list));
+    let problems = merged([json!({"errors": errors, "skipped": skipped})]);
+    for object in [serde_json::to_string_pretty(extra).unwrap_or_default(), format!("{problems:#}")] {
+        if let Some(keys) = object.strip_prefix('{').and_then(|rest| rest.strip_suffix("\n}")) {
+            out.write(format_args!(",{}", printable_json(keys)));
         }
-        out.write(if entries.is_empty() { "]" } else { "\n  ]" });
     }
     out.write("\n}\n");
+}
+
+/// One JSON object with the fields of all `parts`, except those that are null.
+pub(crate) fn merged<const N: usize>(parts: [Value; N]) -> Value {
+    let mut all = Value::Null;
+    for part in parts {
+        json_patch::merge(&mut all, &part);
+    }
+    all
 }

@@ -1,7 +1,6 @@
 //! A test report: a suite for each file or kind, and a case for each finding.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 
 use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStatus, TestSuite};
 
@@ -43,12 +42,7 @@ impl Suites {
     }
 
     /// The report starts with its totals, so it cannot be written sooner.
-    pub(super) fn write(
-        mut self,
-        errors: &[Problem],
-        skipped: &[Problem],
-        out: impl Write,
-    ) -> Result<(), SerializeError> {
+    pub(super) fn render(mut self, errors: &[Problem], skipped: &[Problem]) -> Result<String, SerializeError> {
         let errors = errors.iter().map(|it| (it, TestCaseStatus::non_success(NonSuccessKind::Error)));
         for (problem, mut status) in errors.chain(skipped.iter().map(|it| (it, TestCaseStatus::skipped()))) {
             status.set_message(xml(&problem.message));
@@ -57,7 +51,7 @@ impl Suites {
         }
         let mut report = Report::new("status-guard");
         report.add_test_suites(self.0.into_values());
-        report.serialize(out)
+        report.to_string()
     }
 }
 

@@ -1,23 +1,48 @@
 //! A bug report for an operator's maintainers. Users' text is only ever in code spans and code blocks, where it can
 //! neither link nor mention anyone.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use super::digest::{Digest, FaultDigest};
-use crate::model::status::ObjectRef;
+use crate::engine::review::{Finding, Outcome};
+use crate::model::status::{Object, ObjectRef};
 use crate::model::text::{counted, printable};
 use crate::policy::{Action, RuleInfo};
-use crate::report::findings::{Example, Problem};
+use crate::report::findings::Problem;
 
 const MAX_LINES: usize = 120;
 
-pub(super) fn render<'a>(digest: &Digest, catalog: &[RuleInfo], problems: impl Iterator<Item = &'a Problem>) -> String {
+/// The statuses behind the first finding of each rule in each kind, as Markdown.
+#[derive(Default)]
+pub(crate) struct Examples(BTreeMap<(ObjectRef, String), String>);
+
+impl Examples {
+    /// Without `stored`, the object was judged as it stands.
+    pub(crate) fn offer(
+        &mut self,
+        finding: &Finding,
+        stored: Option<&Object<'_>>,
+        written: &Object<'_>,
+        outcome: &Outcome,
+    ) {
+        self.0.entry(Digest::key(finding)).or_insert_with(|| statuses(stored, written, outcome));
+    }
+}
+
+pub(super) fn render<'a>(
+    digest: &Digest,
+    examples: &Examples,
+    catalog: &[RuleInfo],
+    problems: impl Iterator<Item = &'a Problem>,
+) -> String {
     let version = env!("CARGO_PKG_VERSION");
     let mut parts = vec!["# Faults in the status of custom resources".to_owned()];
     parts.push(format!("status-guard {version} found {}.", counted(digest.faults.len(), "fault")));
     for (key, fault) in &digest.faults {
         let rule = catalog.iter().find(|rule| rule.name == key.1);
-        parts.extend(section(&key.0, fault, rule, digest.examples.get(key)));
+        parts.extend(section(&key.0, fault, rule, examples.0.get(key)));
     }
     let item =
         |it: &Problem| format!("- {}", code(format!("{} {}", it.source.position(&it.subject), it.message).trim()));
@@ -28,7 +53,7 @@ pub(super) fn render<'a>(digest: &Digest, catalog: &[RuleInfo], problems: impl I
     parts.join("\n\n") + "\n"
 }
 
-fn section(kind: &ObjectRef, fault: &FaultDigest, rule: Option<&RuleInfo>, example: Option<&Example>) -> Vec<String> {
+fn section(kind: &ObjectRef, fault: &FaultDigest, rule: Option<&RuleInfo>, example: Option<&String>) -> Vec<String> {
     let mut parts = vec![format!("## {} in {}", code(&fault.first.rule), code(&kind.qualified_kind()))];
     parts.extend(rule.map(RuleInfo::summary).filter(|summary| !summary.is_empty()));
     let list = |names: &mut dyn Iterator<Item = &String>| {
@@ -49,7 +74,7 @@ fn section(kind: &ObjectRef, fault: &FaultDigest, rule: Option<&RuleInfo>, examp
     let facts = facts.iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| format!("- {name}: {value}"));
     parts.push(facts.collect::<Vec<_>>().join("\n"));
     match example {
-        Some(example) => parts.extend(statuses(example)),
+        Some(example) => parts.push(example.clone()),
         None if !fault.writers.keys().all(String::is_empty) => {
             parts.push(
                 "The write itself was not kept. `audit --watch` and `check` on a recording include it.".to_owned(),
@@ -65,22 +90,20 @@ fn section(kind: &ObjectRef, fault: &FaultDigest, rule: Option<&RuleInfo>, examp
     parts
 }
 
-fn statuses(example: &Example) -> Vec<String> {
-    let at = example.generation.map(|it| format!(" at `metadata.generation` {it}")).unwrap_or_default();
-    let object = code(&example.object.title());
-    let mut parts = match &example.before {
-        Some(before) => vec![format!("### The write\n\n{object}{at}, before:"), yaml(before), "After:".to_owned()],
-        None => vec![format!("### The status\n\n{object}{at}:")],
+fn statuses(stored: Option<&Object<'_>>, written: &Object<'_>, outcome: &Outcome) -> String {
+    let at =
+        stored.unwrap_or(written).generation.map(|it| format!(" at `metadata.generation` {it}")).unwrap_or_default();
+    let (object, after) = (code(&ObjectRef::of(written).title()), yaml(written.status().unwrap_or_default()));
+    let before = stored.map(|stored| stored.status().unwrap_or_default());
+    let judged = match before {
+        Some(before) => format!("### The write\n\n{object}{at}, before:\n\n{}\n\nAfter:\n\n{after}", yaml(before)),
+        None => format!("### The status\n\n{object}{at}:\n\n{after}"),
     };
-    parts.push(yaml(&example.after));
-    match &example.repaired {
-        Some(repaired) if Some(repaired) == example.before.as_ref() => {
-            parts.push("The write says nothing new, so it need not be made.".to_owned());
-        }
-        Some(repaired) => parts.extend(["As status-guard repairs it:".to_owned(), yaml(repaired)]),
-        None => {}
+    match outcome.repaired_status() {
+        None => judged,
+        repaired if repaired == before => format!("{judged}\n\nThe write says nothing new, so it need not be made."),
+        Some(repaired) => format!("{judged}\n\nAs status-guard repairs it:\n\n{}", yaml(repaired)),
     }
-    parts
 }
 
 fn yaml(status: &Value) -> String {

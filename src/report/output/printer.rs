@@ -6,37 +6,36 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::format::{FailOn, Format};
 use super::stderr::note;
 use super::stdout::Stdout;
 use super::text::{self, BOLD, Table, Tone, age, cell, paint};
 use super::{digest, github, html, json, junit, markdown, sarif};
-use crate::engine::review::Finding;
+use crate::engine::review::{Finding, Outcome};
 use crate::engine::rules::RuleSet;
-use crate::model::status::ObjectRef;
-use crate::model::text::printable;
+use crate::model::status::{Object, ObjectRef};
 use crate::policy::{Action, RuleInfo};
-use crate::report::findings::{Example, Problem, Source, Tally};
+use crate::report::findings::{Problem, Source, Tally};
 
 /// Takes a command's results in every format, and prints those of the chosen one.
 #[derive(Default)]
 pub(crate) struct Printer {
-    format: Format,
+    pub(crate) format: Format,
     fail_on: FailOn,
     out: Stdout,
     width: Option<u16>,
     has_text: bool,
-    findings: u64,
+    pub(crate) findings: u64,
     fails: bool,
-    errors: Vec<Problem>,
+    pub(crate) errors: Vec<Problem>,
     skipped: Vec<Problem>,
     shown: HashSet<(Cow<'static, str>, Arc<ObjectRef>)>,
     suites: junit::Suites,
     sarif: sarif::SarifLog,
     pub(super) digest: digest::Digest,
-    json_lists: Vec<(&'static str, Vec<String>)>,
+    pub(crate) examples: markdown::Examples,
     /// For the rules' pages.
     catalog: Vec<RuleInfo>,
 }
@@ -54,16 +53,8 @@ impl Printer {
         }
     }
 
-    pub(crate) fn format(&self) -> Format {
-        self.format
-    }
-
     pub(crate) fn flush(&mut self) {
         self.out.flush();
-    }
-
-    pub(crate) fn findings(&self) -> u64 {
-        self.findings
     }
 
     /// Counts a finding, and prints it unless the format is a table, which each command lays out itself.
@@ -81,14 +72,16 @@ impl Printer {
         self.fails |= fails;
     }
 
-    pub(crate) fn errors(&self) -> usize {
-        self.errors.len()
-    }
-
-    /// Keeps the first example of each rule in each kind, for a bug report.
-    pub(crate) fn example(&mut self, finding: &Finding, example: impl FnOnce() -> Example) {
+    /// Keeps the statuses behind a finding, if the format shows them.
+    pub(crate) fn example(
+        &mut self,
+        finding: &Finding,
+        stored: Option<&Object<'_>>,
+        written: &Object<'_>,
+        outcome: &Outcome,
+    ) {
         if self.format == Format::Markdown {
-            self.digest.examples.entry(digest::Digest::key(finding)).or_insert_with(example);
+            self.examples.offer(finding, stored, written, outcome);
         }
     }
 
@@ -98,11 +91,6 @@ impl Printer {
             let totals = self.digest.writes.entry(kind.clone()).or_default();
             *totals = (totals.0.saturating_add(writes), totals.1.saturating_add(saved));
         }
-    }
-
-    /// Adds a list to the JSON output, from entries that are JSON text.
-    pub(crate) fn json_list(&mut self, key: &'static str, entries: Vec<String>) {
-        self.json_lists.push((key, entries));
     }
 
     /// Whether this is a fault of a CRD that has been shown for another object. If not, it counts as shown.
@@ -152,16 +140,16 @@ impl Printer {
         let label = if are_errors { Tone::Bad.paint("error:") } else { Tone::Caution.paint("skipped:") };
         match self.format {
             Format::Github => self.out.write(github::problem(if are_errors { "error" } else { "notice" }, summary)),
-            Format::Table if !are_errors => self.line(&describe(&label, summary)),
+            Format::Table if !are_errors => self.line(&format!("{label} {summary}")),
             _ => {
                 self.out.flush();
-                note(&describe(&label, summary));
+                note(&format!("{label} {summary}"));
             }
         }
         if are_errors { &mut self.errors } else { &mut self.skipped }.extend(problems);
     }
 
-    /// A line for people. Users' text in it must have passed [`printable`] or [`paint`].
+    /// A line for people. Users' text in it must have passed `printable` or [`paint`].
     pub(crate) fn line(&mut self, line: &str) {
         if self.format == Format::Table {
             self.out.write(format_args!("{}\n", text::without_commands(line)));
@@ -194,28 +182,17 @@ impl Printer {
     }
 
     /// Ends the output. `extra` holds the command's own JSON keys.
-    pub(crate) fn finish(mut self, extra: &Value) -> Result<ExitCode> {
+    pub(crate) fn finish(mut self, extra: &impl Serialize) -> Result<ExitCode> {
         let problems = self.errors.iter().chain(&self.skipped);
         match self.format {
             Format::Table | Format::Github => {}
-            Format::Json => {
-                let problems = json!({"errors": self.errors, "skipped": self.skipped});
-                let problems = problems.as_object().into_iter().flatten().filter(|(_, list)| !list[0].is_null());
-                let fields = extra.as_object().into_iter().flatten().chain(problems);
-                json::end(&mut self.out, self.findings > 0, fields, &self.json_lists);
-            }
-            Format::Junit => self.suites.write(&self.errors, &self.skipped, &mut self.out)?,
+            Format::Json => json::end(&mut self.out, self.findings > 0, extra, [&self.errors, &self.skipped]),
+            Format::Junit => self.out.write(self.suites.render(&self.errors, &self.skipped)?),
             Format::Sarif => self.out.write(self.sarif.end(&self.catalog, &self.errors, &self.skipped)),
-            Format::Markdown => self.out.write(markdown::render(&self.digest, &self.catalog, problems)),
+            Format::Markdown => self.out.write(markdown::render(&self.digest, &self.examples, &self.catalog, problems)),
             Format::Html => self.out.write(html::render(&self.digest, problems, jiff::Timestamp::now())),
         }
         self.out.finish()?;
         Ok(ExitCode::from(if self.errors.is_empty() { u8::from(self.fails) } else { 2 }))
     }
-}
-
-fn describe(label: &str, problem: &Problem) -> String {
-    let position = problem.source.position(&problem.subject);
-    let separator = if position.is_empty() { "" } else { ": " };
-    format!("{label} {}{separator}{}", printable(&position), printable(&problem.message))
 }

@@ -34,8 +34,11 @@ impl Stdout {
         Self::print(crate::model::text::printable_json(&format!("{value:#}\n")))
     }
 
+    /// The first error is kept for [`Self::finish`], and all that follows it is dropped.
     pub(crate) fn write(&mut self, text: impl std::fmt::Display) {
-        write!(self, "{text}").ok();
+        if self.outcome.is_ok() {
+            self.outcome = write!(self.writer, "{text}");
+        }
     }
 
     pub(super) fn flush(&mut self) {
@@ -50,20 +53,5 @@ impl Stdout {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             outcome => outcome.context("cannot write to standard output"),
         }
-    }
-}
-
-/// Never fails. The first error is kept for [`Stdout::finish`], and all that follows it is dropped.
-impl Write for Stdout {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.outcome.is_ok() {
-            self.outcome = self.writer.write_all(bytes);
-        }
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Self::flush(self);
-        Ok(())
     }
 }

@@ -120,11 +120,10 @@ pub(super) fn turns(old: &Value, new: &Value) -> Vec<Turn> {
 
 impl<'a> FieldChange<'a> {
     fn within(&self, segment: Segment, step: Step, from: &'a Value, to: &'a Value) -> Self {
-        let place = Location([&self.place.0[..], &[step]].concat());
         // `[]` at a path's end names no field, so an odd entry that comes or goes is a change of its list.
         let is_whole_entry = segment == Segment::Entries && (from.is_null() || to.is_null());
         let field = if is_whole_entry { self.field.clone() } else { self.field.then(segment) };
-        Self { field, place, from, to, is_reordering: false }
+        Self { field, place: self.place.then(step), from, to, is_reordering: false }
     }
 
     pub(crate) fn is_in_status(&self) -> bool {

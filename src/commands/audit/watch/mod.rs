@@ -16,7 +16,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde_json::{Value, json};
 use tokio::time::{interval, sleep, timeout, timeout_at};
 
-use self::noise::{Noise, merged};
+use self::noise::Noise;
 use self::samples::Samples;
 use self::tracker::{Rankings, Tracker};
 use super::progress::progress_bar;
@@ -27,7 +27,7 @@ use crate::client::request::{RequestError, TIMEOUT};
 use crate::client::watch::Change;
 use crate::model::text::counted;
 use crate::report::findings::Problem;
-use crate::report::output::{Printer, note};
+use crate::report::output::{Printer, merged, note};
 
 /// How long a controller may take over a new generation before its object counts as behind.
 const CATCH_UP: Duration = Duration::from_secs(10);
@@ -38,10 +38,8 @@ const LAST_EVENTS: Duration = Duration::from_millis(250);
 pub(super) async fn run(audit: &Audit, duration: Duration, survey: &mut Survey<'_>) -> Value {
     let (trackers, rankings, window) = observe(audit, duration, Rankings::default()).await;
     let ended = Instant::now();
-    for (finding, example) in rankings.examples.values() {
-        survey.printer.example(finding, || example.clone());
-    }
     let summary = print(&trackers, &rankings, window, audit.max_rows, &mut survey.printer);
+    survey.printer.examples = rankings.examples;
 
     for tracker in &trackers {
         for tracked in tracker.objects.values() {
@@ -163,8 +161,6 @@ fn print(
     let (stored, window_text) = (counted(writes, "stored write"), spoken(window));
     let sizes = format!("{} of {}", HumanBytes(bytes_saved), HumanBytes(bytes));
     printer.heading(&format!("{stored} in {window_text}; Enforce would save {saved}, and {sizes}"));
-    // The tallies below count only the writes that would be saved.
-    rankings.kinds.each().for_each(|(kind, writes)| printer.writes(kind, writes, 0));
     let interrupted: Vec<_> =
         trackers.iter().filter_map(|tracker| Some((tracker.kind, tracker.interruption.as_ref()?))).collect();
     if let Some((_, why)) = interrupted.first() {

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::model::status::ObjectRef;
-use crate::report::output::{Printer, Table, cell};
+use crate::report::output::{Printer, Table, cell, merged};
 
 const MAX_FIELDS: usize = 32;
 /// A policy cannot name a longer path.
@@ -30,23 +30,21 @@ pub(super) struct Noise {
     fields: BTreeMap<(String, bool), u64>,
 }
 
-/// One stored write.
-pub(super) struct StoredWrite {
-    pub(super) fields: BTreeSet<(String, bool)>,
-    /// The size of the object, all of which is written to etcd and sent to each watcher.
-    pub(super) bytes: u64,
-    pub(super) is_saved: bool,
-}
-
 impl Noise {
-    pub(super) fn add(&mut self, write: &StoredWrite) {
-        self.writes += 1;
-        self.writes_saved += u64::from(write.is_saved);
-        self.bytes += write.bytes;
-        self.bytes_saved += if write.is_saved { write.bytes } else { 0 };
-        for field in write.fields.iter().filter(|(path, _)| path.len() <= MAX_PATH_BYTES) {
+    /// One stored write. `bytes` is the object's size, all of which is written to etcd and sent to each watcher.
+    pub(super) fn of_write(fields: BTreeSet<(String, bool)>, bytes: u64, is_saved: bool) -> Self {
+        let fields = fields.into_iter().filter(|(path, _)| path.len() <= MAX_PATH_BYTES).map(|it| (it, 1)).collect();
+        Self { writes: 1, writes_saved: is_saved.into(), bytes, bytes_saved: if is_saved { bytes } else { 0 }, fields }
+    }
+
+    pub(super) fn add(&mut self, other: &Self) {
+        self.writes += other.writes;
+        self.writes_saved += other.writes_saved;
+        self.bytes += other.bytes;
+        self.bytes_saved += other.bytes_saved;
+        for (field, writes) in &other.fields {
             if self.fields.len() < MAX_FIELDS || self.fields.contains_key(field) {
-                *self.fields.entry(field.clone()).or_default() += 1;
+                *self.fields.entry(field.clone()).or_default() += writes;
             }
         }
     }
@@ -57,7 +55,7 @@ impl Noise {
 pub(super) struct Ranking(BTreeMap<(ObjectRef, String), Noise>);
 
 impl Ranking {
-    pub(super) fn count(&mut self, subject: &ObjectRef, writer: &str, write: &StoredWrite) {
+    pub(super) fn count(&mut self, subject: &ObjectRef, writer: &str, write: &Noise) {
         let key = (subject.clone(), writer.to_owned());
         if self.0.len() >= MAX_RANKED && !self.0.contains_key(&key) {
             self.drop_quieter_half();
@@ -69,11 +67,6 @@ impl Ranking {
         let mut entries: Vec<_> = std::mem::take(&mut self.0).into_iter().collect();
         entries.sort_by_key(|(_, noise)| Reverse(noise.writes));
         self.0 = entries.into_iter().take(MAX_RANKED / 2).collect();
-    }
-
-    /// Each subject's writes.
-    pub(super) fn each(&self) -> impl Iterator<Item = (&ObjectRef, u64)> {
-        self.0.iter().map(|((subject, _), noise)| (subject, noise.writes))
     }
 
     /// Prints the noisiest under the column title `what`, and returns them as JSON.
@@ -122,13 +115,4 @@ impl Ranking {
         }
         entries.into()
     }
-}
-
-/// One JSON object with the fields of all `parts`, except those that are null.
-pub(super) fn merged<const N: usize>(parts: [Value; N]) -> Value {
-    let mut all = json!({});
-    for part in parts {
-        json_patch::merge(&mut all, &part);
-    }
-    all
 }

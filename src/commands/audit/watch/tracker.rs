@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use super::changes::{self, FieldChange};
 use super::contest::Contests;
-use super::noise::{Noise, Ranking, StoredWrite};
+use super::noise::{Noise, Ranking};
 use super::samples::Samples;
 use super::writer;
 use crate::client::kinds::Kind;
@@ -16,11 +16,12 @@ use crate::client::raw::RawObject;
 use crate::client::request::RequestError;
 use crate::client::watch::{Change, ObjectKey, Watch};
 use crate::commands::audit::selection::Audit;
-use crate::engine::review::{Finding, Purpose};
+use crate::engine::review::Purpose;
 use crate::model::json::bounded::parse_outer_levels;
 use crate::model::status::{Object, ObjectRef, generation_of};
 use crate::policy::{Scope, Writer};
-use crate::report::findings::{Example, Tally};
+use crate::report::findings::Tally;
+use crate::report::output::Examples;
 
 /// kubectl's copy of the manifest, which only repeats the other changes.
 const LAST_APPLIED: &str = r#"metadata.annotations["kubectl.kubernetes.io/last-applied-configuration"]"#;
@@ -31,8 +32,7 @@ pub(super) struct Rankings {
     pub(super) kinds: Ranking,
     pub(super) objects: Ranking,
     pub(super) writers: Ranking,
-    /// The first write with each rule's finding, by kind and rule.
-    pub(super) examples: BTreeMap<(ObjectRef, String), (Finding, Example)>,
+    pub(super) examples: Examples,
     /// Only `suggest` collects them.
     pub(super) samples: Option<Samples>,
 }
@@ -53,9 +53,7 @@ pub(super) struct Tracker<'a> {
 pub(super) struct Tracked {
     /// As text, which takes a fraction of the memory of a parsed value.
     pub(super) json: Box<str>,
-    /// `metadata.generation` and `status.observedGeneration`.
-    generations: [Option<i64>; 2],
-    /// When one of them last changed, if that was while the object was watched.
+    /// When its generation or its `observedGeneration` last changed, if that was while it was watched.
     pub(super) generations_changed: Option<Instant>,
     contests: Contests,
 }
@@ -105,41 +103,36 @@ impl<'a> Tracker<'a> {
     fn update(&mut self, object: RawObject, rankings: Option<&mut Rankings>) {
         let (key, json) = (ObjectKey::of(&object), object.json);
         let Ok(mut object) = serde_json::from_str::<Object<'_>>(&json) else { return };
-        let generations = [object.generation, object.status().and_then(generation_of)];
-        let mut generations_changed = rankings.is_some().then(Instant::now);
-        let mut contests = Contests::default();
-        if let Some(earlier) = self.objects.remove(&key) {
-            generations_changed =
-                if earlier.generations == generations { earlier.generations_changed } else { Some(Instant::now()) };
+        // A review would take the new resourceVersion for a conflict with the stored one, so it is left out.
+        object.resource_version = "".into();
+        let (mut generations_changed, mut contests) = (rankings.is_some().then(Instant::now), Contests::default());
+        if let Some(earlier) = self.objects.remove(&key)
+            && let Ok(stored) = serde_json::from_str::<Object<'_>>(&earlier.json)
+        {
+            let [before, after] = [&stored, &object].map(|it| (it.generation, it.status().and_then(generation_of)));
+            generations_changed = if before == after { earlier.generations_changed } else { Some(Instant::now()) };
             contests = earlier.contests;
-            // A review would take the new resourceVersion for a conflict with the stored one, so it is left out.
-            object.resource_version = "".into();
             if let Some(rankings) = rankings {
-                self.write(&earlier.json, (&json, &object), &mut contests, rankings);
+                self.write([(&earlier.json, &stored), (&json, &object)], &mut contests, rankings);
             }
         }
-        self.objects.insert(key, Tracked { json, generations, generations_changed, contests });
+        self.objects.insert(key, Tracked { json, generations_changed, contests });
     }
 
-    fn write(
-        &mut self,
-        old_json: &str,
-        (json, written): (&str, &Object<'_>),
-        contests: &mut Contests,
-        rankings: &mut Rankings,
-    ) {
+    /// `versions` is the object before and after the write, each with its text.
+    fn write(&mut self, versions: [(&str, &Object<'_>); 2], contests: &mut Contests, rankings: &mut Rankings) {
+        let [(old_json, stored), (json, written)] = versions;
         let ([old, new], subject) = ([old_json, json].map(|it| parse_outer_levels(it, 2)), ObjectRef::of(written));
         let changes = changes::between(&old, &new);
         let writer = writer::of(&old, &new, &changes);
         let is_status_write = self.kind.has_subresource && changes.iter().all(FieldChange::is_in_status);
 
-        let Ok(stored) = serde_json::from_str::<Object<'_>>(old_json) else { return };
         let by = Writer { user: "", field_manager: Some(writer) };
-        let mut review = self.audit.cluster.engine.review_by(by, &stored, written, Timestamp::now());
+        let mut review = self.audit.cluster.engine.review_by(by, stored, written, Timestamp::now());
         let turns = changes::turns(&old["status"], &new["status"]).into_iter();
         review.reversals = turns.filter_map(|turn| contests.turn(turn, writer, written.generation)).collect();
         let outcome = review.run(Purpose::Mutate);
-        let mut tally = Tally::of(&outcome, review.now);
+        let mut tally = Tally { reviews: 1, ..Tally::of(&outcome, review.now) };
         // The webhook is not asked about other writes, but writers can contest a condition in those too.
         if !is_status_write {
             tally.findings.retain(|it| {
@@ -154,17 +147,16 @@ impl<'a> Tracker<'a> {
             1 => {}
             _ => fields.retain(|(path, _)| path != LAST_APPLIED),
         }
-        let write = StoredWrite { fields, bytes: json.len() as u64, is_saved: tally.writes_saved > 0 };
+        let write = Noise::of_write(fields, json.len() as u64, tally.writes_saved > 0);
         rankings.total.add(&write);
         rankings.kinds.count(&self.kind.id, "", &write);
         rankings.objects.count(&subject, "", &write);
         rankings.writers.count(&self.kind.id, writer, &write);
-        if let Some(samples) = rankings.samples.as_mut().filter(|_| is_status_write && !write.is_saved) {
+        if let Some(samples) = rankings.samples.as_mut().filter(|_| is_status_write && write.writes_saved == 0) {
             samples.offer(&subject, old_json, json);
         }
         for finding in outcome.findings().iter().filter(|it| tally.findings.iter().any(|kept| kept.rule == it.rule)) {
-            let example = || (finding.clone(), Example::of(Some(&stored), written, &outcome));
-            rankings.examples.entry((self.kind.id.clone(), finding.rule.to_string())).or_insert_with(example);
+            rankings.examples.offer(finding, Some(stored), written, &outcome);
         }
         tally.findings.retain(|entry| !self.audit.ignored.contains(&entry.rule.as_str()));
         self.tally.merge(tally);
