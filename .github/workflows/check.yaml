@@ -27,6 +27,8 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+          # The upgrade test builds the previous release.
+          fetch-depth: 0
       - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt
       - uses: actions/setup-go@v5
         with:
@@ -37,4 +39,5 @@ jobs:
           init-shell: none
       # scripts/tools takes promtool from Ubuntu's packages.
       - run: sudo apt-get update
-      - run: .ci/run
+      # Other projects' CRDs and test data are not ours to commit, so the tests that need them are reported as ignored.
+      - run: .ci/run --without-data
