@@ -7,7 +7,9 @@ use crate::support::{Folder, Output, healthy, legacy, stale, widget};
 const MARKUP: &str = r#""x\n::error::x `` ``` <script>alert(1)</script> [a](b) @everyone %0A \u009b\u202e""#;
 
 fn with_markup() -> Folder {
-    Folder::new().with("a,b:c%d.yaml", legacy(MARKUP).replace("Checked", MARKUP).replace("Ready", MARKUP))
+    // Findings do not quote free text, so it takes a wait on a real Ready to bring the markup into the HTML page.
+    let ready = legacy(MARKUP).replace("Checked", MARKUP);
+    Folder::new().with("a,b:c%d.yaml", [ready.clone(), ready.replace("Ready", MARKUP)].join("---\n"))
 }
 
 #[test]
