@@ -1,7 +1,7 @@
 //! The parts of the webhook's process. `commands::serve` puts them together.
 
+pub(crate) mod children;
 pub(crate) mod controllers;
-pub(crate) mod lookups;
 pub(crate) mod readiness;
 pub(crate) mod tls;
 pub(crate) mod webhook;

@@ -25,6 +25,7 @@ use crate::engine::memory::Memory;
 use crate::engine::review::Engine;
 use crate::engine::rules::RuleSet;
 use crate::report::output::note;
+use crate::server::children::ChildReader;
 use crate::server::controllers::registration::local::Registration;
 use crate::server::webhook::admission::Admission;
 use crate::server::webhook::monitoring;
@@ -60,11 +61,12 @@ pub(crate) async fn run(args: ServeArgs, rules: Arc<RuleSet>) -> Result<ExitCode
     let recorder = args.record.as_deref().map(open).transpose()?;
     let engine = Arc::new(Engine::new(Arc::clone(&rules)));
     wiring.feed_policies_and_schemas(&engine)?;
-    let (lookups, retries) = (wiring.start_lookups(&engine), Arc::clone(&reporting.retries));
+    let children = wiring.client.clone().map(|client| Arc::new(ChildReader::new(client, args.child_resources.clone())));
+    wiring.start_backfill(&engine, children.clone());
     let admission = Admission::new(
         Arc::clone(&engine),
-        lookups,
-        retries,
+        children,
+        Arc::clone(&reporting.retries),
         recorder.as_ref().map(|(it, _)| it.clone()),
         Memory::new(&wiring.on_full),
         &mut wiring.registry,

@@ -17,17 +17,15 @@ use super::policies::{Policies, PolicyFiles, PolicySource};
 use crate::engine::quota_map::OnFull;
 use crate::engine::review::Engine;
 use crate::files;
+use crate::server::children::ChildReader;
 use crate::server::controllers::backfill;
 use crate::server::controllers::ca_secret::CaSecret;
 use crate::server::controllers::crds;
 use crate::server::controllers::probe;
 use crate::server::controllers::registration::local::{Address, Registration};
 use crate::server::controllers::registration::{DesiredConfig, ObservedConfig, Reconciler};
-use crate::server::lookups::children::ChildReader;
-use crate::server::lookups::freshness::CrdChecker;
 use crate::server::readiness::Readiness;
 use crate::server::tls::{Acceptor, Anchor, Identity, development, mounted};
-use crate::server::webhook::admission::Lookups;
 
 const POLICIES: &str = "the list of policies";
 const CRDS: &str = "the list of CRDs";
@@ -98,21 +96,13 @@ impl<'a> Wiring<'a> {
         Ok(())
     }
 
-    pub(super) fn start_lookups(&mut self, engine: &Arc<Engine>) -> Option<Lookups> {
-        let client = self.client.clone()?;
-        let children = Arc::new(ChildReader::new(client.clone(), self.args.child_resources.clone()));
-        if !self.args.backfill.is_empty() {
+    pub(super) fn start_backfill(&mut self, engine: &Arc<Engine>, children: Option<Arc<ChildReader>>) {
+        if let Some((client, children)) = self.client.clone().zip(children)
+            && !self.args.backfill.is_empty()
+        {
             let (names, readiness) = (self.args.backfill.clone(), self.readiness.clone());
-            self.tasks.spawn(backfill::run(
-                names,
-                client.clone(),
-                Arc::clone(engine),
-                Arc::clone(&children),
-                readiness,
-                &mut self.registry,
-            ));
+            self.tasks.spawn(backfill::run(names, client, Arc::clone(engine), children, readiness, &mut self.registry));
         }
-        Some(Lookups { children, crds: CrdChecker::new(client) })
     }
 
     pub(super) fn provide_certificates(&mut self) -> Result<Arc<Acceptor>> {

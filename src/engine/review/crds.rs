@@ -30,13 +30,6 @@ pub(crate) struct Revision {
     pub(crate) generation: i64,
 }
 
-impl Revision {
-    /// Whether this is `other`, or comes after it.
-    pub(crate) fn has_reached(&self, other: &Self) -> bool {
-        self.uid == other.uid && self.generation >= other.generation
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct CrdCache(RwLock<CrdsByKind>);
 
@@ -93,19 +86,9 @@ impl CrdCache {
         state.by_group_and_kind.get(group)?.values().map(|it| &it.current).find(|it| it.plural == plural).cloned()
     }
 
-    /// The watch always wins, even with a lower generation: etcd may have been restored.
+    /// The latest call wins, even with a lower generation: etcd may have been restored.
     pub(crate) fn insert(&self, crd: Crd, revision: Option<Revision>, now: Timestamp) {
         self.change(|state| state.put(crd, revision, now));
-    }
-
-    /// Takes a CRD that was read live, unless the watch has overtaken that read or removed the kind.
-    pub(crate) fn advance(&self, crd: Crd, revision: Revision, now: Timestamp) {
-        self.change(|state| {
-            let known = state.find(&crd.group, &crd.kind).and_then(|known| known.revision.as_ref());
-            if known.is_some_and(|known| !known.has_reached(&revision)) {
-                state.put(crd, Some(revision), now);
-            }
-        });
     }
 
     pub(crate) fn remove(&self, group: &str, kind: &str) {
@@ -208,17 +191,7 @@ mod tests {
     }
 
     #[test]
-    fn a_live_read_only_moves_a_known_kind_forward_and_the_watch_may_move_it_back() {
-        let (crds, now) = (CrdCache::default(), Timestamp::now());
-        let live = |generation| {
-            let (read, revision) = crd("a", generation);
-            crds.advance(read, revision, now);
-            generations(&crds, now)
-        };
-        assert!(live(1).is_empty());
-        let (read, revision) = crd("a", 2);
-        crds.insert(read, Some(revision), now);
-        assert_eq!([live(1), live(3)], [vec![2], vec![3, 2]]);
+    fn the_watch_may_move_a_kind_back() {
         assert_eq!(after(&[(0, "a", 3), (1, "a", 2)], 1), [2, 3]);
     }
 }

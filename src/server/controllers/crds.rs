@@ -43,7 +43,9 @@ pub(crate) async fn follow(
                 let name = object.name_any();
                 if let Some(crd) = object.crd {
                     known.insert(name, (ObjectRef::kind(&crd.group, &crd.kind), selection.pick(&crd)));
-                    engine.crds.insert(crd, CrdObject::revision(&object.metadata), Timestamp::now());
+                    let ObjectMeta { uid, generation, .. } = object.metadata;
+                    let revision = uid.zip(generation).map(|(uid, generation)| Revision { uid, generation });
+                    engine.crds.insert(crd, revision, Timestamp::now());
                 } else if let Some((old, _)) = known.remove(&name) {
                     engine.crds.remove(&old.group, &old.kind);
                 }
@@ -76,9 +78,9 @@ pub(crate) async fn list(client: &Client) -> Result<Vec<Crd>, RequestError> {
 #[derive(Clone, Debug, Deserialize, Resource)]
 #[resource(inherit = CustomResourceDefinition)]
 #[serde(from = "CrdJson")]
-pub(crate) struct CrdObject {
-    pub(crate) metadata: ObjectMeta,
-    pub(crate) crd: Option<Crd>,
+struct CrdObject {
+    metadata: ObjectMeta,
+    crd: Option<Crd>,
 }
 
 #[derive(Deserialize)]
@@ -100,11 +102,5 @@ impl From<CrdJson> for CrdObject {
             .ok()
             .filter(|crd| accepted["kind"] == crd.kind && accepted["plural"] == crd.plural);
         Self { metadata, crd }
-    }
-}
-
-impl CrdObject {
-    pub(crate) fn revision(metadata: &ObjectMeta) -> Option<Revision> {
-        Some(Revision { uid: metadata.uid.clone()?, generation: metadata.generation? })
     }
 }

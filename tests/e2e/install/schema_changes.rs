@@ -1,14 +1,10 @@
 //! The API server and the guard learn of a changed CRD at different times.
 
-use std::time::Instant;
-
 use serde_json::{Value, json};
 
 use super::release::Release;
 use super::widgets::{Traffic, Widget};
 use crate::support::{ControlPlane, Guard, crd_with_status, open_crd, until};
-
-const CHECKS: &str = "status_guard_schema_checks_total";
 
 /// Takes the legacy word that the writers send, and refuses its repair.
 fn narrow_crd() -> Value {
@@ -61,9 +57,6 @@ async fn changes_under_traffic(rounds: usize) {
     for _ in 0..rounds {
         narrow_and_widen(&plane, &widget).await;
     }
-    let metrics = guard.metrics().await;
-    let checks = ["current", "changed", "failed"].map(|it| (it, metrics.sum(CHECKS, &[("result", it)])));
-    println!("{} schema changes; checks: {checks:?}", 2 * rounds);
 
     let traffic = Traffic::start(&widget).await;
     plane.kubectl(&["delete", "crd", "widgets.example.test"]).await.success();
@@ -87,7 +80,7 @@ async fn slow_a_crd_changes_its_schema_fifty_times_under_traffic() {
 
 /// Without the right to watch, a pod lists the CRDs every few seconds, and is behind in between.
 #[tokio::test(flavor = "multi_thread")]
-async fn a_guard_whose_watch_is_behind_reads_the_crd_itself() {
+async fn a_guard_whose_watch_is_behind_catches_up_with_a_changed_schema() {
     let plane = ControlPlane::start().await;
     let widget = Widget::create(&plane).await;
     let mut release = Release::start(plane, json!({"failurePolicy": "Fail"})).await;
@@ -97,55 +90,7 @@ async fn a_guard_whose_watch_is_behind_reads_the_crd_itself() {
     release.route().await;
     release.roll().await;
 
-    until("a change has fallen between two lists", async || {
-        let changes_seen = release.metric(CHECKS, &[("result", "changed")]).await;
-        narrow(&release.plane, &widget).await;
-        let has_read_it = release.metric(CHECKS, &[("result", "changed")]).await > changes_seen;
-        release.plane.apply_crd(&open_crd("example.test", "Widget")).await;
-        widget.becomes_guarded(true).await;
-        has_read_it
-    })
-    .await;
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_guard_that_cannot_check_says_so_and_repairs_by_the_crd_it_knows() {
-    let plane = ControlPlane::start().await;
-    let widget = Widget::create(&plane).await;
-    let release = Release::start(plane, json!({"failurePolicy": "Fail"})).await;
-    widget.becomes_guarded(true).await;
-    let next_check_is = async |result| {
-        let before = release.metric(CHECKS, &[("result", result)]).await;
-        until(&format!("a check is {result}"), async || {
-            assert!(widget.is_guarded().await.unwrap());
-            release.metric(CHECKS, &[("result", result)]).await > before
-        })
-        .await;
-    };
-
-    set_rights_to_crds(&release, json!(["watch"])).await;
-    next_check_is("failed").await;
-    release.logged("cannot check the CRD").await;
-    next_check_is("skipped").await;
-    set_rights_to_crds(&release, json!(["list", "watch"])).await;
-    next_check_is("current").await;
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn only_repairs_that_are_stored_ask_the_api_server_and_once_a_second() {
-    let plane = ControlPlane::start().await;
-    let widget = Widget::create(&plane).await;
-    let guard = Guard::registered(&plane, &["--mode=enforce"]).await;
-    let status = |time| json!({"conditions": [{"type": "Up", "status": "True", "lastTransitionTime": time}]});
-    let stored = widget.write(status("2024-01-01T00:00:00Z")).await.unwrap();
-    let restamped = widget.write(status("2024-01-02T00:00:00Z")).await.unwrap();
-    assert_eq!(restamped.metadata.resource_version, stored.metadata.resource_version);
-    assert_eq!(guard.metrics().await.sum(CHECKS, &[]), 0);
-
-    let started = Instant::now();
-    for _ in 0..50 {
-        assert!(widget.is_guarded().await.unwrap());
+    for _ in 0..2 {
+        narrow_and_widen(&release.plane, &widget).await;
     }
-    let asked = guard.metrics().await.sum(CHECKS, &[("result", "current")]);
-    assert!((1..=1 + started.elapsed().as_secs()).contains(&asked), "{asked} in {:?}", started.elapsed());
 }

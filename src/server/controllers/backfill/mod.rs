@@ -26,7 +26,7 @@ use crate::client::watch::{Change, ObjectKey, Watch};
 use crate::engine::review::{Engine, Purpose};
 use crate::model::status::Object;
 use crate::policy::Mode;
-use crate::server::lookups::children::ChildReader;
+use crate::server::children::ChildReader;
 use crate::server::readiness::{Readiness, Task};
 
 /// For each resource and replica: at most 20 objects a second are read and patched.

@@ -12,7 +12,7 @@ use crate::engine::review::{Outcome, Unjudged};
 use crate::model::status::Object;
 use crate::model::text::one_line;
 use crate::policy::Action;
-use crate::server::lookups::children::LookupFailure;
+use crate::server::children::LookupFailure;
 
 const REPEAT_INTERVAL: Duration = Duration::from_mins(1);
 const MAX_LINES_A_SECOND: u32 = 100;
@@ -109,13 +109,6 @@ impl ReviewLog<'_> {
                 "a child counts as finished: {}",
                 one_line(&failure.cause, 400),
             );
-        }
-    }
-
-    pub(super) fn failed_schema_check(&self, cause: &str, kind: &str) {
-        if let Some((repeats, _span)) = self.due(("schema check", kind)) {
-            let cause = one_line(cause, 400);
-            tracing::warn!(kind = %name(kind), repeats, "cannot check the CRD, so repairs follow the last one seen: {cause}");
         }
     }
 }

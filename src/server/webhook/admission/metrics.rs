@@ -48,7 +48,6 @@ pub(super) struct ReviewMetrics {
     writes_saved: ByKind<SavedLabels>,
     durations: Family<OneLabel, Histogram, fn() -> Histogram>,
     failed_lookups: Family<OneLabel, Counter>,
-    schema_checks: Family<OneLabel, Counter>,
 }
 
 impl ReviewMetrics {
@@ -59,7 +58,6 @@ impl ReviewMetrics {
             writes_saved: ByKind::default(),
             durations: Family::new_with_constructor(|| Histogram::new(DURATION_BUCKETS)),
             failed_lookups: Family::default(),
-            schema_checks: Family::default(),
         };
         registry.register("status_guard_reviews", "Reviews answered, apart from dry runs", metrics.reviews.clone());
         registry.register(
@@ -82,11 +80,6 @@ impl ReviewMetrics {
             "status_guard_child_lookup_failures",
             "Children that could not be read, and so counted as finished",
             metrics.failed_lookups.clone(),
-        );
-        registry.register(
-            "status_guard_schema_checks",
-            "Repairs that were stored, by what a check of their CRD showed",
-            metrics.schema_checks.clone(),
         );
         // A series that starts at zero lets `rate` see its first event.
         for route in [Route::Mutate, Route::Validate].map(Route::as_str) {
@@ -131,9 +124,5 @@ impl ReviewMetrics {
 
     pub(super) fn count_failed_lookup(&self, reason: &'static str) {
         self.failed_lookups.get_or_create(&[("reason", reason)]).inc();
-    }
-
-    pub(super) fn count_schema_check(&self, result: &'static str) {
-        self.schema_checks.get_or_create(&[("result", result)]).inc();
     }
 }

@@ -24,24 +24,18 @@ use crate::engine::review::{Engine, Outcome, Purpose, Review, Unjudged};
 use crate::model::schema;
 use crate::model::status::Object;
 use crate::policy::{Mode, Writer};
+use crate::server::children::ChildReader;
 use crate::server::controllers::probe::PROBE_WARNING;
-use crate::server::lookups::children::ChildReader;
-use crate::server::lookups::freshness::{CrdCheck, CrdChecker};
 
 const PROBE_LABEL: &str = r#"metadata.labels["status-guard.dev/probe"]"#;
 
 /// Children get half of the request's time, so that the answer is sure to arrive within the rest.
 const MAX_LOOKUP_TIME: Duration = Duration::from_secs(2);
 
-/// What a guard with `--cluster` reads from the API server during a review.
-pub(crate) struct Lookups {
-    pub(crate) children: Arc<ChildReader>,
-    pub(crate) crds: CrdChecker,
-}
-
 pub(crate) struct Admission {
     engine: Arc<Engine>,
-    lookups: Option<Lookups>,
+    /// `None` without a cluster.
+    children: Option<Arc<ChildReader>>,
     retries: Arc<RetryFilter>,
     recorder: Option<Recorder>,
     memory: Memory,
@@ -52,14 +46,14 @@ pub(crate) struct Admission {
 impl Admission {
     pub(crate) fn new(
         engine: Arc<Engine>,
-        lookups: Option<Lookups>,
+        children: Option<Arc<ChildReader>>,
         retries: Arc<RetryFilter>,
         recorder: Option<Recorder>,
         memory: Memory,
         registry: &mut Registry,
     ) -> Self {
         let metrics = ReviewMetrics::register(registry);
-        Self { engine, lookups, retries, recorder, memory, metrics, log: Log::new() }
+        Self { engine, children, retries, recorder, memory, metrics, log: Log::new() }
     }
 
     /// The JSON to answer `body` with. `timeout` is how long the API server will wait for it.
@@ -100,12 +94,14 @@ impl Admission {
         let writer = Writer { user: request.user(), field_manager: request.field_manager() };
         let mut review = self.engine.review_by(writer, stored, written, Timestamp::now());
         let is_dry_run = request.is_dry_run();
-        let mut outcome = match (route, &self.lookups) {
-            // With no cluster, a schema is assumed. With one, the CRD is on its way.
-            (_, Some(_)) if review.schema().is_none() => Outcome::unjudged(review.policy.mode, Unjudged::UnknownKind),
-            (Route::Validate, _) => self.memory.review(&review, Purpose::Validate, is_dry_run),
-            (Route::Mutate, None) => self.memory.review(&review, Purpose::Mutate, is_dry_run),
-            (Route::Mutate, Some(lookups)) => self.mutate(&mut review, lookups, is_dry_run, timeout, log).await,
+        // With no cluster, a schema is assumed. With one, the CRD is on its way.
+        let mut outcome = if self.children.is_some() && review.schema().is_none() {
+            Outcome::unjudged(review.policy.mode, Unjudged::UnknownKind)
+        } else if route == Route::Mutate {
+            self.read_children(&mut review, timeout, log).await;
+            self.memory.review(&review, Purpose::Mutate, is_dry_run)
+        } else {
+            self.memory.review(&review, Purpose::Validate, is_dry_run)
         };
         if !is_dry_run {
             outcome.saves_write = outcome.saves_write && !self.memory.is_resend(&review);
@@ -119,38 +115,18 @@ impl Admission {
         outcome
     }
 
-    /// The lookups are boxed, or every review would carry the client's large futures.
-    async fn mutate(
-        &self,
-        review: &mut Review<'_>,
-        lookups: &Lookups,
-        is_dry_run: bool,
-        timeout: Option<Duration>,
-        log: ReviewLog<'_>,
-    ) -> Outcome {
-        if !review.children_needed(Purpose::Mutate).is_empty() {
+    /// A child that cannot be read in time is left out, and so counts as finished.
+    async fn read_children(&self, review: &mut Review<'_>, timeout: Option<Duration>, log: ReviewLog<'_>) {
+        if let Some(children) = &self.children
+            && !review.children_needed(Purpose::Mutate).is_empty()
+        {
             let allowance = timeout.map_or(MAX_LOOKUP_TIME / 2, |timeout| MAX_LOOKUP_TIME.min(timeout / 2));
-            // A child that cannot be read in time is left out, and so counts as finished.
-            for failure in Box::pin(lookups.children.read(&self.engine, review, allowance)).await {
+            // Boxed, or every review would carry the client's large future.
+            for failure in Box::pin(children.read(&self.engine, review, allowance)).await {
                 self.metrics.count_failed_lookup(failure.reason);
                 log.failed_lookup(&failure, review.stored);
             }
         }
-        let outcome = self.memory.review(review, Purpose::Mutate, is_dry_run);
-        // A write that changes nothing cannot be refused, so skip the CRD check.
-        let Some(crd) = review.crd.as_ref().filter(|_| !outcome.patch.is_empty() && !outcome.saves_write) else {
-            return outcome;
-        };
-
-        let check = Box::pin(lookups.crds.check(&self.engine, crd, timeout)).await;
-        self.metrics.count_schema_check(check.result());
-        if let CrdCheck::Failed(cause) = &check {
-            log.failed_schema_check(cause, &review.stored.kind);
-        }
-        let CrdCheck::Changed(newer) = check else { return outcome };
-        review.crd = Some(newer);
-        // As a dry run, since the write has been counted.
-        self.memory.review(review, Purpose::Mutate, true)
     }
 }
 
