@@ -2,6 +2,7 @@
 
 pub(crate) mod children;
 pub(crate) mod controllers;
+pub(crate) mod metrics;
 pub(crate) mod readiness;
 pub(crate) mod tls;
 pub(crate) mod webhook;

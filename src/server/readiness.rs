@@ -3,30 +3,26 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 use tokio::sync::watch;
 
 use crate::client::watch::{Change, Watch, Watchable};
 use crate::model::text::one_line;
+use crate::server::metrics::{Labelled, register};
 
 const MAX_PROBLEM_CHARS: usize = 1000;
 
 #[derive(Clone)]
 pub(crate) struct Readiness {
     awaited: watch::Sender<BTreeSet<&'static str>>,
-    failing: Family<[(&'static str, &'static str); 1], Gauge>,
+    failing: Labelled<Gauge>,
 }
 
 impl Readiness {
     pub(crate) fn new(registry: &mut Registry) -> Self {
-        let failing = Family::default();
-        registry.register(
-            "status_guard_task_failing",
-            "1 while a background task fails; the log says why",
-            failing.clone(),
-        );
+        let failing =
+            register(registry, "status_guard_task_failing", "1 while a background task fails; the log says why");
         Self { awaited: watch::Sender::default(), failing }
     }
 

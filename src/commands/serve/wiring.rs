@@ -7,7 +7,6 @@ use anyhow::Result;
 use jiff::Timestamp;
 use kube::{Api, Client};
 use prometheus_client::metrics::counter::Counter;
-use prometheus_client::metrics::family::Family;
 use prometheus_client::registry::Registry;
 use tokio::sync::watch;
 use tokio::task::{AbortHandle, JoinSet};
@@ -24,6 +23,7 @@ use crate::server::controllers::crds;
 use crate::server::controllers::probe;
 use crate::server::controllers::registration::local::{Address, Registration};
 use crate::server::controllers::registration::{DesiredConfig, ObservedConfig, Reconciler};
+use crate::server::metrics::{Labelled, register};
 use crate::server::readiness::Readiness;
 use crate::server::tls::{Acceptor, Anchor, Identity, development, mounted};
 
@@ -48,9 +48,8 @@ impl<'a> Wiring<'a> {
     pub(super) fn new(args: &'a ServeArgs, client: Option<Client>) -> Self {
         let mut registry = Registry::default();
         let readiness = Readiness::new(&mut registry);
-        let overflows = Family::<[(&str, &str); 1], Counter>::default();
         let help = "Entries that a full table refused, or took from the namespace with the most";
-        registry.register("status_guard_table_overflows", help, overflows.clone());
+        let overflows: Labelled<Counter> = register(&mut registry, "status_guard_table_overflows", help);
         let on_full = Arc::new(move |table| _ = overflows.get_or_create(&[("table", table)]).inc());
         let (desired, observed) = Default::default();
         Self { args, client, registry, readiness, on_full, tasks: JoinSet::new(), desired, observed }

@@ -9,7 +9,6 @@ use k8s_openapi::api::core::v1::Event;
 use kube::api::{Patch, PatchParams};
 use kube::{Api, Client};
 use prometheus_client::metrics::counter::Counter;
-use prometheus_client::metrics::family::Family;
 use prometheus_client::registry::Registry;
 use serde_json::{Value, json};
 
@@ -20,6 +19,7 @@ use crate::engine::rule::StatusChange;
 use crate::model::status::{ObjectRef, time};
 use crate::model::text::one_line;
 use crate::policy::{Action, Mode};
+use crate::server::metrics::{Labelled, register};
 use crate::server::readiness::Task;
 
 pub(crate) const DENIED: &str = "StatusWriteDenied";
@@ -114,17 +114,15 @@ pub(crate) struct Events {
     /// By a digest of the object, the reason and the rule, which also ends the Event's name.
     series: Arc<Mutex<QuotaMap<EventSeries>>>,
     hasher: RandomState,
-    results: Family<[(&'static str, &'static str); 1], Counter>,
+    results: Labelled<Counter>,
 }
 
 impl Events {
     pub(crate) fn new(on_full: &OnFull, registry: &mut Registry) -> Self {
-        let results = Family::default();
-        registry.register("status_guard_events", "Events that were written, failed or found no room", results.clone());
         Self {
             series: Arc::new(QuotaMap::new("events", MAX_EVENTS, on_full).into()),
             hasher: RandomState::new(),
-            results,
+            results: register(registry, "status_guard_events", "Events that were written, failed or found no room"),
         }
     }
 

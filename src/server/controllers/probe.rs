@@ -18,6 +18,7 @@ use prometheus_client::registry::Registry;
 use crate::client::request::{self, LONGEST_PAUSE, MANAGER, pauses};
 use crate::server::controllers::policies;
 use crate::server::controllers::registration::DesiredConfig;
+use crate::server::metrics::register;
 use crate::server::readiness::{Readiness, Task};
 
 /// Its value is the name of the configuration to probe.
@@ -128,8 +129,8 @@ pub(crate) fn repeat(
     readiness: Readiness,
     registry: &mut Registry,
 ) -> impl Future<Output = ()> + use<> {
-    let success: Gauge = Gauge::default();
-    registry.register("status_guard_probe_success", "1 if the API server's last probe call arrived", success.clone());
+    let success: Gauge =
+        register(registry, "status_guard_probe_success", "1 if the API server's last probe call arrived");
     async move {
         let mut task = readiness.task("probe");
         let mut retries = pauses();

@@ -17,6 +17,7 @@ use tokio_rustls::server::TlsStream;
 
 use super::identity::{Identity, provider};
 use super::trust::{self, Bundle};
+use crate::server::metrics::register;
 
 pub(crate) struct Acceptor {
     config: ArcSwap<ServerConfig>,
@@ -38,9 +39,9 @@ impl ResolvesServerCert for Current {
 impl Acceptor {
     /// Handshakes fail until [`Self::present`] is called.
     pub(crate) fn new(client_names: Vec<String>, registry: &mut Registry) -> Result<Arc<Self>> {
-        let (current, expiry) = (Arc::default(), Gauge::default());
         let help = "When the serving certificate expires";
-        registry.register("status_guard_certificate_expiry_timestamp_seconds", help, expiry.clone());
+        let expiry = register(registry, "status_guard_certificate_expiry_timestamp_seconds", help);
+        let current = Arc::default();
         let config = ArcSwap::from_pointee(server_config(&current, WebPkiClientVerifier::no_client_auth())?);
         Ok(Arc::new(Self { config, current, client_names, expiry }))
     }

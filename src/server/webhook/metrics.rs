@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use prometheus_client::metrics::counter::Counter;
-use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 
 use super::admission::Route;
 use crate::model::text::one_line;
+use crate::server::metrics::{Labelled, register};
 
 const LOG_INTERVAL: Duration = Duration::from_mins(1);
 
@@ -41,18 +41,15 @@ pub(super) struct TransportMetrics {
 
 impl TransportMetrics {
     pub(super) fn register(registry: &mut Registry) -> Self {
-        type ByLabel = Family<[(&'static str, &'static str); 1], Counter>;
-        let (requests, refusals) = (ByLabel::default(), ByLabel::default());
-        let series = |family: &ByLabel, label, value| family.get_or_create(&[(label, value)]).clone();
-        let metrics = Self {
+        let requests = register(registry, "status_guard_requests", "Calls answered, dry runs and probes included");
+        let refusals = register(registry, "status_guard_requests_refused", "Calls and connections that got no review");
+        let series = |family: &Labelled<Counter>, label, value| family.get_or_create_owned(&[(label, value)]);
+        Self {
             requests: [Route::Mutate, Route::Validate].map(|route| series(&requests, "route", route.as_str())),
+            connections: register(registry, "status_guard_connections", "Open connections to the webhook"),
             refusals: Refusal::LABELS.map(|reason| series(&refusals, "reason", reason)),
-            ..Self::default()
-        };
-        registry.register("status_guard_requests", "Calls answered, dry runs and probes included", requests);
-        registry.register("status_guard_requests_refused", "Calls and connections that got no review", refusals);
-        registry.register("status_guard_connections", "Open connections to the webhook", metrics.connections.clone());
-        metrics
+            last_logged: Arc::default(),
+        }
     }
 
     /// Counts a refusal, and logs one of each kind a minute.

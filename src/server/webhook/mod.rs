@@ -3,7 +3,6 @@
 mod activity;
 pub(crate) mod admission;
 mod body;
-mod by_kind;
 mod connections;
 mod metrics;
 pub(crate) mod monitoring;

@@ -16,6 +16,7 @@ use super::desired::DesiredState;
 use super::{Configuration, DesiredConfig, ObservedConfig, PAUSED, Resources, Side, StatusResource, rules};
 use crate::client::request::{as_manager, ignore_conflict, set_fields};
 use crate::engine::review::Engine;
+use crate::server::metrics::register;
 use crate::server::readiness::{Hold, Task};
 use crate::server::tls::{Anchor, Bundle};
 
@@ -57,13 +58,9 @@ impl Reconciler {
         leaf_lifetime: Duration,
         registry: &mut Registry,
     ) -> Self {
-        let (paused, registered) = (Gauge::default(), Gauge::default());
-        registry.register("status_guard_paused", "1 while the pause annotation is set", paused.clone());
-        registry.register(
-            "status_guard_registered_resources",
-            "Resources whose status is intercepted",
-            registered.clone(),
-        );
+        let paused = register(registry, "status_guard_paused", "1 while the pause annotation is set");
+        let registered =
+            register(registry, "status_guard_registered_resources", "Resources whose status is intercepted");
         let anchor_removals = Side::BOTH.map(|_| DelayedRemoval::new(leaf_lifetime));
         let (rule_removals, validated) = (Side::BOTH.map(|_| DelayedRemoval::new(RULE_GRACE)), Default::default());
         Self { client, engine, name, revision, anchor_removals, rule_removals, validated, paused, registered }
