@@ -30,7 +30,7 @@ use crate::server::controllers::registration::local::Registration;
 use crate::server::webhook::admission::Admission;
 use crate::server::webhook::monitoring;
 use crate::server::webhook::recorder::Recorder;
-use crate::server::webhook::server::{Limits, Server};
+use crate::server::webhook::server::Server;
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -72,8 +72,7 @@ pub(crate) async fn run(args: ServeArgs, rules: Arc<RuleSet>) -> Result<ExitCode
         &mut wiring.registry,
     );
     let acceptor = wiring.provide_certificates()?;
-    let limits = Limits { connections: network.max_connections, read_timeout: network.read_timeout };
-    let server = Server::new(admission, acceptor, limits, &mut wiring.registry);
+    let server = Server::new(admission, acceptor, network.max_connections, network.read_timeout, &mut wiring.registry);
     let registration = wiring.register(address.port(), engine).await?;
     let proof = wiring.prove_the_path();
 

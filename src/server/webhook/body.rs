@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use axum::body::{Body, HttpBody};
 use http_body_util::BodyExt;
+use hyper::body::{Body, Incoming};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::activity::{Activity, ConnectionState};
@@ -22,7 +22,7 @@ pub(super) enum BodyError {
     #[error("overloaded: large reviews already take up their {} MiB", BUDGET >> 20)]
     Overloaded,
     #[error("the body is incomplete: {0}")]
-    Incomplete(#[from] axum::Error),
+    Incomplete(#[from] hyper::Error),
 }
 
 /// Bytes, and their share of the budget, which is given back with them.
@@ -51,7 +51,7 @@ impl Budget {
         Self(Arc::new(Semaphore::new(BUDGET)))
     }
 
-    pub(super) async fn read(&self, mut body: Body, activity: &Activity) -> Result<Buffer, BodyError> {
+    pub(super) async fn read(&self, mut body: Incoming, activity: &Activity) -> Result<Buffer, BodyError> {
         let announced = body.size_hint().exact().map(|length| usize::try_from(length).unwrap_or(usize::MAX));
         match announced {
             Some(length) if length > MAX_BODY => return Err(BodyError::TooLarge),

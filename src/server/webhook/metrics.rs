@@ -8,8 +8,8 @@ use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 
-use super::admission::Route;
 use crate::model::text::one_line;
+use crate::server::controllers::registration::Side;
 use crate::server::metrics::{Labelled, register};
 
 const LOG_INTERVAL: Duration = Duration::from_mins(1);
@@ -32,7 +32,7 @@ impl Refusal {
 
 #[derive(Clone, Default)]
 pub(super) struct TransportMetrics {
-    /// By route.
+    /// By side.
     pub(super) requests: [Counter; 2],
     pub(super) connections: Gauge,
     refusals: [Counter; Refusal::LABELS.len()],
@@ -45,7 +45,7 @@ impl TransportMetrics {
         let refusals = register(registry, "status_guard_requests_refused", "Calls and connections that got no review");
         let series = |family: &Labelled<Counter>, label, value| family.get_or_create_owned(&[(label, value)]);
         Self {
-            requests: [Route::Mutate, Route::Validate].map(|route| series(&requests, "route", route.as_str())),
+            requests: Side::BOTH.map(|side| series(&requests, "route", side.route())),
             connections: register(registry, "status_guard_connections", "Open connections to the webhook"),
             refusals: Refusal::LABELS.map(|reason| series(&refusals, "reason", reason)),
             last_logged: Arc::default(),

@@ -4,19 +4,18 @@ use std::fmt::Display;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::{Request, State};
-use axum::http::header::{CONNECTION, CONTENT_TYPE};
-use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
-use axum::routing::post;
-use axum::{Extension, Router};
 use bytes::Bytes;
+use hyper::body::Incoming;
+use hyper::header::{ALLOW, CONNECTION, CONTENT_TYPE, HeaderValue};
+use hyper::{Method, Request, StatusCode};
 
 use super::activity::{Activity, ConnectionState};
-use super::admission::{Admission, Route};
+use super::admission::Admission;
 use super::body::{BodyError, Budget};
 use super::connections::Connections;
 use super::metrics::{Refusal, TransportMetrics};
+use crate::server::controllers::registration::Side;
 
 pub(super) struct Endpoint {
     pub(super) admission: Admission,
@@ -25,37 +24,25 @@ pub(super) struct Endpoint {
     pub(super) metrics: TransportMetrics,
 }
 
-/// Each request must carry its connection's `Arc<Activity>` as an extension.
-pub(super) fn router(endpoint: Arc<Endpoint>) -> Router {
-    let review = |route| {
-        post(
-            async move |State(endpoint): State<Arc<Endpoint>>,
-                        Extension(activity): Extension<Arc<Activity>>,
-                        request| { endpoint.review(route, request, &activity).await },
-        )
-    };
-    let refuse = |status, cause: &'static str| {
-        async move |State(endpoint): State<Arc<Endpoint>>| endpoint.refuse(Refusal::NotAReview, status, cause)
-    };
-    Router::new()
-        .route("/mutate", review(Route::Mutate))
-        .route("/validate", review(Route::Validate))
-        .method_not_allowed_fallback(refuse(StatusCode::METHOD_NOT_ALLOWED, "POST an AdmissionReview"))
-        .fallback(refuse(StatusCode::NOT_FOUND, "the routes are /mutate and /validate"))
-        .with_state(endpoint)
-}
-
 impl Endpoint {
-    async fn review(&self, route: Route, request: Request, activity: &Activity) -> Response {
+    pub(super) async fn respond(&self, request: Request<Incoming>, activity: &Activity) -> Response {
+        let route = request.uri().path().strip_prefix('/');
+        let Some(side) = Side::BOTH.into_iter().find(|side| route == Some(side.route())) else {
+            return self.refuse(Refusal::NotAReview, StatusCode::NOT_FOUND, "the routes are /mutate and /validate");
+        };
+        if request.method() != Method::POST {
+            let refusal = self.refuse(Refusal::NotAReview, StatusCode::METHOD_NOT_ALLOWED, "POST an AdmissionReview");
+            return ([(ALLOW, "POST")], refusal).into_response();
+        }
         let timeout = request.uri().query().and_then(timeout_of);
         let body = match self.budget.read(request.into_body(), activity).await {
             Ok(body) => body,
             Err(error) => return self.refuse_body(&error),
         };
         activity.enter(ConnectionState::Reviewing);
-        match self.admission.answer(route, &body.bytes, timeout).await {
+        match self.admission.answer(side, &body.bytes, timeout).await {
             Ok(answer) => {
-                self.metrics.requests[route as usize].inc();
+                self.metrics.requests[side as usize].inc();
                 let mut response = Response::new(Bytes::from_owner(body.replace(answer)).into());
                 response.headers_mut().insert(CONTENT_TYPE, const { HeaderValue::from_static("application/json") });
                 response

@@ -6,11 +6,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use axum::Router;
 use hyper::server::conn::http1;
-use hyper::service::{Service, service_fn};
+use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
-use hyper_util::service::TowerToHyperService;
 use prometheus_client::registry::Registry;
 use tokio::io::BufReader;
 use tokio::net::{TcpListener, TcpStream};
@@ -20,7 +18,7 @@ use super::admission::Admission;
 use super::body::Budget;
 use super::connections::Connections;
 use super::metrics::{Refusal, TransportMetrics};
-use super::routes::{Endpoint, closing, router};
+use super::routes::{Endpoint, closing};
 use crate::server::tls::Acceptor;
 
 /// rustls reads 4 KiB at a time. A buffer below it saves most of those system calls.
@@ -28,32 +26,25 @@ const SOCKET_BUFFER: usize = 32 << 10;
 /// Also the most that a request's headers may take.
 const HTTP_BUFFER: usize = 32 << 10;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits {
-    pub(crate) connections: usize,
-    /// For each of the handshake, the headers, the body and the reply.
-    pub(crate) read_timeout: Duration,
-}
-
 pub(crate) struct Server {
-    endpoint: Arc<Endpoint>,
-    router: TowerToHyperService<Router>,
+    endpoint: Endpoint,
     acceptor: Arc<Acceptor>,
     leaving: AtomicBool,
 }
 
 impl Server {
+    /// A peer gets `read_timeout` for each of the handshake, the headers, the body and the reply.
     pub(crate) fn new(
         admission: Admission,
         acceptor: Arc<Acceptor>,
-        limits: Limits,
+        max_connections: usize,
+        read_timeout: Duration,
         registry: &mut Registry,
     ) -> Arc<Self> {
         let metrics = TransportMetrics::register(registry);
-        let connections = Connections::new(limits.connections, limits.read_timeout, metrics.clone());
-        let endpoint = Arc::new(Endpoint { admission, budget: Budget::new(), connections, metrics });
-        let router = TowerToHyperService::new(router(Arc::clone(&endpoint)));
-        Arc::new(Self { endpoint, router, acceptor, leaving: AtomicBool::new(false) })
+        let connections = Connections::new(max_connections, read_timeout, metrics.clone());
+        let endpoint = Endpoint { admission, budget: Budget::new(), connections, metrics };
+        Arc::new(Self { endpoint, acceptor, leaving: AtomicBool::new(false) })
     }
 
     /// Takes new connections until this future is dropped.
@@ -77,17 +68,14 @@ impl Server {
             // Port checks connect and hang up.
             Err(error) if matches!(error.kind(), ErrorKind::UnexpectedEof | ErrorKind::ConnectionReset) => return,
             Err(error) => {
-                return self
-                    .endpoint
-                    .metrics
-                    .refused(Refusal::Handshake, format_args!("the TLS handshake failed: {error}"));
+                let cause = format!("the TLS handshake failed: {error}");
+                return self.endpoint.metrics.refused(Refusal::Handshake, cause);
             }
         };
         activity.enter(ConnectionState::Idle);
 
-        let service = service_fn(|mut request: hyper::Request<hyper::body::Incoming>| async {
-            request.extensions_mut().insert(Arc::clone(&activity));
-            let Ok(response) = self.router.call(request).await;
+        let service = service_fn(|request| async {
+            let response = self.endpoint.respond(request, &activity).await;
             activity.enter(ConnectionState::Replying);
             Ok::<_, Infallible>(if self.leaving.load(Ordering::Relaxed) { closing(response) } else { response })
         });

@@ -43,7 +43,8 @@ impl Side {
         }
     }
 
-    pub(super) fn route(self) -> &'static str {
+    /// The path on which this side calls the guard, without its slash.
+    pub(crate) fn route(self) -> &'static str {
         match self {
             Self::Mutating => "mutate",
             Self::Validating => "validate",

@@ -6,9 +6,9 @@ use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::{Registry, Unit};
 
-use super::Route;
 use crate::engine::review::{Outcome, Unjudged};
 use crate::model::status::Object;
+use crate::server::controllers::registration::Side;
 use crate::server::metrics::{ByKind, Labelled, register};
 
 const DURATION_BUCKETS: [f64; 13] =
@@ -36,7 +36,7 @@ impl ReviewMetrics {
         let failed_lookups = register(registry, "status_guard_child_lookup_failures", help);
 
         // A series that starts at zero lets `rate` see its first event.
-        for route in [Route::Mutate, Route::Validate].map(Route::as_str) {
+        for route in Side::BOTH.map(Side::route) {
             drop(durations.get_or_create(&[("route", route)]));
             for result in ["allowed", "denied"] {
                 drop(reviews.get_or_create(&[("route", route), ("result", result), ("reason", "")]));
@@ -45,14 +45,14 @@ impl ReviewMetrics {
         Self { reviews, findings, writes_saved, durations, failed_lookups }
     }
 
-    pub(super) fn count_review(&self, route: Route, outcome: &Outcome, duration: Duration) {
+    pub(super) fn count_review(&self, side: Side, outcome: &Outcome, duration: Duration) {
         let result = match outcome.unjudged {
             Some(_) => "unjudged",
             None if outcome.denial().is_some() => "denied",
             None if !outcome.patch.is_empty() => "patched",
             None => "allowed",
         };
-        let (route, reason) = (route.as_str(), outcome.unjudged.map_or("", Unjudged::as_str));
+        let (route, reason) = (side.route(), outcome.unjudged.map_or("", Unjudged::as_str));
         self.reviews.get_or_create(&[("route", route), ("result", result), ("reason", reason)]).inc();
         self.durations.get_or_create(&[("route", route)]).observe(duration.as_secs_f64());
     }

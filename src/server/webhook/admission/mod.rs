@@ -3,7 +3,6 @@
 mod answer;
 mod log;
 mod metrics;
-mod route;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -13,21 +12,18 @@ use prometheus_client::registry::Registry;
 use tracing::Instrument;
 
 use self::answer::Answer;
-use self::log::{Log, ReviewLog};
+use self::log::{Log, span};
 use self::metrics::ReviewMetrics;
-pub(crate) use self::route::Route;
 use super::recorder::Recorder;
 use super::retries::RetryFilter;
 use crate::engine::memory::Memory;
 use crate::engine::review::request::{NotAReview, Request};
 use crate::engine::review::{Engine, Outcome, Purpose, Review, Unjudged};
 use crate::model::schema;
-use crate::model::status::Object;
 use crate::policy::{Mode, Writer};
 use crate::server::children::ChildReader;
-use crate::server::controllers::probe::PROBE_WARNING;
-
-const PROBE_LABEL: &str = r#"metadata.labels["status-guard.dev/probe"]"#;
+use crate::server::controllers::probe::{self, PROBE_WARNING};
+use crate::server::controllers::registration::Side;
 
 /// Children get half of the request's time, so that the answer is sure to arrive within the rest.
 const MAX_LOOKUP_TIME: Duration = Duration::from_secs(2);
@@ -53,13 +49,13 @@ impl Admission {
         registry: &mut Registry,
     ) -> Self {
         let metrics = ReviewMetrics::register(registry);
-        Self { engine, children, retries, recorder, memory, metrics, log: Log::new() }
+        Self { engine, children, retries, recorder, memory, metrics, log: Log::default() }
     }
 
     /// The JSON to answer `body` with. `timeout` is how long the API server will wait for it.
     pub(crate) async fn answer(
         &self,
-        route: Route,
+        side: Side,
         body: &[u8],
         timeout: Option<Duration>,
     ) -> Result<Vec<u8>, NotAReview> {
@@ -68,26 +64,24 @@ impl Admission {
         if is_probe(&request) {
             return Ok(Answer::allow(&request.uid).warning(PROBE_WARNING).into_json());
         }
-        let span = self.log.of_review(&request.uid).span();
-        let outcome = self.review(route, &request, body, timeout).instrument(span).await;
+        let outcome = self.review(side, &request, body, timeout).instrument(span(&request.uid)).await;
         let answer = Answer::of(&request.uid, &outcome);
         if request.is_dry_run() {
             return Ok(answer.into_json());
         }
         let json = answer.annotated(&outcome).into_json();
-        self.metrics.count_review(route, &outcome, started.elapsed());
+        self.metrics.count_review(side, &outcome, started.elapsed());
         Ok(json)
     }
 
-    async fn review(&self, route: Route, request: &Request<'_>, body: &[u8], timeout: Option<Duration>) -> Outcome {
-        let log = self.log.of_review(&request.uid);
+    async fn review(&self, side: Side, request: &Request<'_>, body: &[u8], timeout: Option<Duration>) -> Outcome {
         let (stored, written) = match request.status_update() {
             Ok((stored, _)) if schema::is_built_in(stored.group()) => {
                 return Outcome::unjudged(Mode::Audit, Unjudged::BuiltIn);
             }
             Ok(objects) => objects,
             Err(reason) => {
-                log.unjudged(reason, None);
+                self.log.unjudged(&request.uid, reason, None);
                 return Outcome::unjudged(Mode::Audit, reason);
             }
         };
@@ -97,8 +91,8 @@ impl Admission {
         // With no cluster, a schema is assumed. With one, the CRD is on its way.
         let mut outcome = if self.children.is_some() && review.schema().is_none() {
             Outcome::unjudged(review.policy.mode, Unjudged::UnknownKind)
-        } else if route == Route::Mutate {
-            self.read_children(&mut review, timeout, log).await;
+        } else if side == Side::Mutating {
+            self.read_children(&request.uid, &mut review, timeout).await;
             self.memory.review(&review, Purpose::Mutate, is_dry_run)
         } else {
             self.memory.review(&review, Purpose::Validate, is_dry_run)
@@ -106,9 +100,9 @@ impl Admission {
         if !is_dry_run {
             outcome.saves_write = outcome.saves_write && !self.memory.is_resend(&review);
             self.metrics.count_findings(stored, &outcome);
-            log.outcome(stored, &outcome);
-            self.retries.observe(route == Route::Mutate, &review, &outcome, Instant::now());
-            if let Some(recorder) = self.recorder.as_ref().filter(|_| route == Route::Mutate) {
+            self.log.outcome(&request.uid, stored, &outcome);
+            self.retries.observe(side == Side::Mutating, &review, &outcome, Instant::now());
+            if let Some(recorder) = self.recorder.as_ref().filter(|_| side == Side::Mutating) {
                 recorder.record(body, &review.policy, review.now);
             }
         }
@@ -116,7 +110,7 @@ impl Admission {
     }
 
     /// A child that cannot be read in time is left out, and so counts as finished.
-    async fn read_children(&self, review: &mut Review<'_>, timeout: Option<Duration>, log: ReviewLog<'_>) {
+    async fn read_children(&self, uid: &str, review: &mut Review<'_>, timeout: Option<Duration>) {
         if let Some(children) = &self.children
             && !review.children_needed(Purpose::Mutate).is_empty()
         {
@@ -124,15 +118,13 @@ impl Admission {
             // Boxed, or every review would carry the client's large future.
             for failure in Box::pin(children.read(&self.engine, review, allowance)).await {
                 self.metrics.count_failed_lookup(failure.reason);
-                log.failed_lookup(&failure, review.stored);
+                self.log.failed_lookup(uid, &failure, review.stored);
             }
         }
     }
 }
 
 fn is_probe(request: &Request<'_>) -> bool {
-    let is_labelled = |object: &Object<'_>| PROBE_LABEL.parse().is_ok_and(|label| object.has(&label));
-    request
-        .created()
-        .is_some_and(|object| ["StatusPolicy", "Namespace"].contains(&&*object.kind) && is_labelled(object))
+    let labelled = request.created().filter(|object| object.label(probe::LABEL).is_some());
+    labelled.is_some_and(|object| ["StatusPolicy", "Namespace"].contains(&&*object.kind))
 }
