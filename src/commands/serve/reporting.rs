@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde_json::json;
 use tokio::task::JoinHandle;
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use super::wiring::Wiring;
@@ -20,10 +20,6 @@ use crate::server::controllers::events::Events;
 use crate::server::controllers::reports::Publisher;
 use crate::server::webhook::retries::RetryFilter;
 use crate::server::webhook::totals::Totals;
-
-/// The last flush must fit into the pod's grace period.
-const LAST_FLUSH: Duration = Duration::from_secs(8);
-const LAST_FLUSH_PAUSE: Duration = Duration::from_millis(250);
 
 pub(crate) struct Reporting {
     gate: Option<OutputArgs>,
@@ -48,9 +44,9 @@ impl Reporting {
             wiring.tasks.spawn(async move { retries.release_in_time().await });
             wiring.tasks.spawn(events.send(client, wiring.readiness.task("events")));
         }
-        let collector = Collector { retries: retries.clone(), publisher, totals: gate.map(|_| Tallies::new()) };
         let stop = CancellationToken::new();
-        Self { task: tokio::spawn(collector.run(args.report_interval, stop.clone())), gate, retries, stop }
+        let task = collect(Arc::clone(&retries), publisher, gate.is_some(), args.report_interval, stop.clone());
+        Self { task: tokio::spawn(task), gate, retries, stop }
     }
 
     /// Call this once the last review is answered. `is_proven` says that the API server's calls are known to arrive.
@@ -63,54 +59,32 @@ impl Reporting {
     }
 }
 
-struct Collector {
+/// Publishes the tallies each `interval`, and once more after `stop`. Gives their totals if it `keeps_totals`.
+async fn collect(
     retries: Arc<RetryFilter>,
-    publisher: Option<Publisher>,
-    totals: Option<Tallies>,
-}
-
-impl Collector {
-    async fn run(mut self, interval: Duration, stop: CancellationToken) -> Tallies {
-        stop.run_until_cancelled(async {
-            loop {
-                sleep(interval).await;
-                self.collect(false);
-                if let Some(publisher) = &mut self.publisher {
-                    publisher.round(false).await;
-                }
-            }
-        })
-        .await;
-        self.collect(true);
-        if let Some(publisher) = &mut self.publisher
-            && timeout(LAST_FLUSH, flush(publisher)).await.is_err()
-        {
-            tracing::error!(kinds = publisher.unsent_kinds(), "exiting with counts that are in no StatusReport");
-        }
-        self.totals.unwrap_or_default()
-    }
-
-    fn collect(&mut self, is_last: bool) {
-        let tallies = self.retries.take(is_last);
-        if let Some(totals) = &mut self.totals {
-            for (kind, tally) in &tallies {
-                if totals.len() < MAX_KINDS || totals.contains_key(kind) {
-                    totals.entry(kind.clone()).or_default().merge(tally.clone());
-                }
+    mut publisher: Option<Publisher>,
+    keeps_totals: bool,
+    interval: Duration,
+    stop: CancellationToken,
+) -> Tallies {
+    let (mut totals, mut is_last) = (Tallies::new(), false);
+    while !is_last {
+        is_last = stop.run_until_cancelled(sleep(interval)).await.is_none();
+        let tallies = retries.take(is_last);
+        for (kind, tally) in tallies.iter().filter(|_| keeps_totals) {
+            if totals.len() < MAX_KINDS || totals.contains_key(kind) {
+                totals.entry(kind.clone()).or_default().merge(tally.clone());
             }
         }
-        if let Some(publisher) = &mut self.publisher {
+        if let Some(publisher) = &mut publisher {
             publisher.queue(tallies);
+            stop.run_until_cancelled(publisher.round(false)).await;
         }
     }
-}
-
-async fn flush(publisher: &mut Publisher) {
-    publisher.round(true).await;
-    while publisher.unsent_kinds() > 0 {
-        sleep(LAST_FLUSH_PAUSE).await;
-        publisher.round(true).await;
+    if let Some(publisher) = publisher {
+        publisher.flush().await;
     }
+    totals
 }
 
 fn print(totals: &Tallies, mut printer: Printer) -> Result<ExitCode> {

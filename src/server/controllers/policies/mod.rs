@@ -4,15 +4,15 @@
 mod crd;
 mod state;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use jiff::Timestamp;
 use kube::api::{DynamicObject, ListParams};
 use kube::{Api, Client, ResourceExt};
-use tokio::sync::Notify;
+use tokio::sync::watch;
 
 use self::state::PolicyStatus;
 pub(crate) use self::state::{PolicyState, resource};
@@ -25,6 +25,9 @@ use crate::server::readiness::{Hold, Readiness, Task};
 const PAGE_SIZE: u32 = 100;
 const ROUND: Duration = Duration::from_secs(1);
 
+/// By name.
+type PolicyStates = BTreeMap<String, Arc<PolicyState>>;
+
 /// Hands the policies in force to `apply` after each change. Releases `listed` after the first list, and writes no
 /// status until the hold `crds` is released. Never returns.
 pub(crate) async fn follow(
@@ -36,17 +39,16 @@ pub(crate) async fn follow(
     readiness: Readiness,
 ) {
     let api = Api::<DynamicObject>::all_with(client, &resource());
-    let shared = SharedStates::default();
+    let (sender, receiver) = watch::channel(PolicyStates::new());
     let (mut listed, mut is_synced, mut is_applied) = (Some(listed), false, true);
-    let changes = |change: Change<DynamicObject>| {
-        let (states, unassessed) = &mut *shared.lock();
+    let mut update = |states: &mut PolicyStates, change: Change<DynamicObject>| {
         match change {
             Change::Listed(object) | Change::Applied(object) => {
                 let name = object.name_any();
-                let state = PolicyState::new(object, states.get(&name), engine.rules.catalog());
-                is_applied &= states.get(&name).and_then(PolicyState::policy) == state.policy();
-                states.insert(name.clone(), state);
-                unassessed.insert(name);
+                let earlier = states.get(&name).map(Arc::as_ref);
+                let state = PolicyState::new(object, earlier, engine.rules.catalog());
+                is_applied &= earlier.and_then(PolicyState::policy) == state.policy();
+                states.insert(name, state.into());
             }
             Change::Removed(key) => is_applied &= states.remove(key.name()).is_none(),
             Change::Synced => is_synced = true,
@@ -54,57 +56,47 @@ pub(crate) async fn follow(
         }
         // Half a list could hold a policy that enforces, and lack the one that exempts.
         if is_synced && !std::mem::replace(&mut is_applied, true) {
-            let in_force: Vec<_> = states.values().filter_map(PolicyState::policy).cloned().collect();
+            let in_force: Vec<_> = states.values().filter_map(|state| state.policy()).cloned().collect();
             tracing::info!(count = in_force.len(), "the cluster's policies changed");
             apply(in_force);
         }
         listed.take_if(|_| is_synced);
-        shared.changed.notify_one();
     };
+    let changes = |change| sender.send_modify(|states| update(states, change));
     let watch = Watch::new(api.clone(), &ListParams::default().limit(PAGE_SIZE));
     let watch = readiness.task("watch-policies").follow(watch, changes);
     let write = async {
         readiness.released(crds).await;
-        write_statuses(&api, &shared, &engine, readiness.task("policy-status")).await;
+        write_statuses(&api, receiver, &engine, readiness.task("policy-status")).await;
     };
     tokio::join!(watch, write);
 }
 
-#[derive(Default)]
-struct SharedStates {
-    /// Each policy, and the names of those whose status may be out of date.
-    states: Mutex<(BTreeMap<String, PolicyState>, BTreeSet<String>)>,
-    changed: Notify,
-}
-
-impl SharedStates {
-    fn lock(&self) -> MutexGuard<'_, (BTreeMap<String, PolicyState>, BTreeSet<String>)> {
-        self.states.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 /// Replicas of two versions may disagree about a policy. Each says a thing only once, so they cannot loop.
-async fn write_statuses(api: &Api<DynamicObject>, shared: &SharedStates, engine: &Engine, mut task: Task) {
-    let (mut said, mut known_crds, mut last_round) = (HashMap::new(), None, Timestamp::UNIX_EPOCH);
+async fn write_statuses(
+    api: &Api<DynamicObject>,
+    mut policies: watch::Receiver<PolicyStates>,
+    engine: &Engine,
+    mut task: Task,
+) {
+    // By policy: what its status was last worked out from, and what this replica last said in it.
+    let (mut assessed, mut said) = (HashMap::new(), HashMap::new());
+    let (mut crd_serial, mut last_round) = (engine.crds.serial(), Instant::now());
     loop {
-        let now = Timestamp::now();
-        let due: Vec<_> = {
-            let (states, unassessed) = &mut *shared.lock();
-            // A burst of CRDs or policies costs one pass over all policies a second, and not one for each.
-            if now.duration_since(last_round).unsigned_abs() >= ROUND {
-                let serial = Some(engine.crds.serial());
-                let has_new_crds = std::mem::replace(&mut known_crds, serial) != serial;
-                let has_just_expired = |it: &StatusPolicy| it.has_expired(now) && !it.has_expired(last_round);
-                let changed = states.iter().filter(|(_, it)| has_new_crds || it.policy().is_some_and(has_just_expired));
-                unassessed.extend(changed.map(|(name, _)| name.clone()));
-                said.retain(|name, _| states.contains_key(name));
-                last_round = now;
+        let (current, now) = (policies.borrow_and_update().clone(), Timestamp::now());
+        // A burst of CRDs costs one pass over all policies a second, and not one for each CRD.
+        if last_round.elapsed() >= ROUND {
+            (crd_serial, last_round) = (engine.crds.serial(), Instant::now());
+            assessed.retain(|name, _| current.contains_key(name));
+            said.retain(|name, _| current.contains_key(name));
+        }
+        let (crds, mut result) = (LazyLock::new(|| engine.crds.all()), Ok(()));
+        for (name, state) in current {
+            let has_expired = state.policy().is_some_and(|policy| policy.has_expired(now));
+            let inputs = (state.metadata.resource_version.clone(), crd_serial, has_expired);
+            if assessed.get(&name) == Some(&inputs) {
+                continue;
             }
-            std::mem::take(unassessed).into_iter().filter_map(|name| Some((states.get(&name)?.clone(), name))).collect()
-        };
-        let crds = if due.is_empty() { Vec::new() } else { engine.crds.all() };
-        let (mut result, mut failed) = (Ok(()), Vec::new());
-        for (state, name) in due {
             let status = state.status(&crds, now);
             let edition = (state.metadata.uid.clone(), status.edition());
             let is_said = said.get(&name) == Some(&edition) && state.is_assessed();
@@ -114,29 +106,25 @@ async fn write_statuses(api: &Api<DynamicObject>, shared: &SharedStates, engine:
                 write_status(api, &name, &state, status).await
             };
             match written {
-                Ok(true) => drop(said.insert(name, edition)),
-                Ok(false) => {}
-                Err(error) => {
-                    result = Err(error.context(format!("cannot write the status of StatusPolicy {name}")));
-                    failed.push(name);
+                Ok(is_written) => {
+                    said.extend(is_written.then(|| (name.clone(), edition)));
+                    assessed.insert(name, inputs);
                 }
+                Err(error) => result = Err(error.context(format!("cannot write the status of StatusPolicy {name}"))),
             }
         }
+        let may_wake_early = result.is_ok();
         task.report(result);
-        if failed.is_empty() {
-            tokio::time::timeout(ROUND, shared.changed.notified()).await.ok();
-        } else {
-            shared.lock().1.extend(failed);
-            tokio::time::sleep(ROUND).await;
+        tokio::select! {
+            Ok(()) = policies.changed(), if may_wake_early => {}
+            () = tokio::time::sleep(ROUND) => {}
         }
     }
 }
 
 /// False if a peer was first.
 async fn write_status(api: &Api<DynamicObject>, name: &str, state: &PolicyState, status: PolicyStatus) -> Result<bool> {
-    let patch = set_fields(
-        state.metadata.resource_version.as_deref(),
-        vec![("/status".to_owned(), serde_json::json!(status))],
-    )?;
+    let fields = vec![("/status".to_owned(), serde_json::json!(status))];
+    let patch = set_fields(state.metadata.resource_version.as_deref(), fields)?;
     Ok(ignore_conflict(api.patch_status(name, &as_manager(), &patch)).await?.is_some())
 }

@@ -16,7 +16,6 @@ pub(crate) fn resource() -> ApiResource {
     ApiResource::from_gvk_with_plural(&GroupVersionKind::gvk(OWN_GROUP, "v1alpha1", "StatusPolicy"), "statuspolicies")
 }
 
-#[derive(Clone)]
 pub(crate) struct PolicyState {
     pub(super) metadata: ObjectMeta,
     stored_status: PolicyStatus,

@@ -18,6 +18,9 @@ use crate::server::readiness::Task;
 /// A kind with nothing to tell but a count of reviews is written once in this many rounds.
 const QUIET_ROUNDS: u32 = 6;
 const KINDS_AT_ONCE: usize = 4;
+/// The last flush must fit into the pod's grace period.
+const LAST_FLUSH: Duration = Duration::from_secs(8);
+const LAST_FLUSH_PAUSE: Duration = Duration::from_millis(250);
 
 pub(crate) struct Publisher {
     api: Api<StatusReport>,
@@ -73,7 +76,21 @@ impl Publisher {
         }
     }
 
-    pub(crate) fn unsent_kinds(&self) -> usize {
+    /// Writes all that is left, or gives up after a while.
+    pub(crate) async fn flush(mut self) {
+        let rounds = async {
+            self.round(true).await;
+            while self.unsent_kinds() > 0 {
+                tokio::time::sleep(LAST_FLUSH_PAUSE).await;
+                self.round(true).await;
+            }
+        };
+        if tokio::time::timeout(LAST_FLUSH, rounds).await.is_err() {
+            tracing::error!(kinds = self.unsent_kinds(), "exiting with counts that are in no StatusReport");
+        }
+    }
+
+    fn unsent_kinds(&self) -> usize {
         self.kinds.values().filter(|outbox| !outbox.is_empty()).count()
     }
 
