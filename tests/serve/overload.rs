@@ -34,7 +34,8 @@ async fn flood(what: &str, rule: &str, body: Vec<u8>) {
         let body = Arc::clone(&body);
         calls.spawn(async move { connection.post("/mutate", &body).await });
     }
-    assert!(is_denied(&caller, &stale("Widget")).await);
+    // Of another kind, since the flood uses up the one denial of its own object.
+    assert!(is_denied(&caller, &stale("Gadget")).await);
 
     // A caller that is too busy to read its 503 in time finds its connection reset.
     let answers = calls.join_all().await.into_iter().flatten();
