@@ -1,4 +1,4 @@
-//! What the fuzz targets check. Built only by `cargo fuzz` and for tests, so it is no part of the public API.
+//! What the fuzz targets check. Built only for them and for tests, so it is no part of the public API.
 
 #![allow(clippy::missing_panics_doc, clippy::unwrap_used, reason = "a panic is how a fuzz target reports")]
 

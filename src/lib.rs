@@ -52,7 +52,7 @@ pub mod cli {
     pub use crate::commands::run;
 }
 
-#[cfg(any(fuzzing, test))]
+#[cfg(any(feature = "fuzzing", test))]
 pub mod fuzzing;
 #[cfg(test)]
 mod generated;
