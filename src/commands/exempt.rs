@@ -1,6 +1,5 @@
 //! `exempt`: a policy that takes some objects out of Enforce for a while.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,20 +14,21 @@ use crate::client::kinds::Kind;
 use crate::client::request::send;
 use crate::commands::flags::{ClusterArgs, parse_duration};
 use crate::commands::installed::Cluster;
+use crate::engine::quota_map::digest;
 use crate::engine::rules::RuleSet;
 use crate::model::status::time;
 use crate::model::text::{printable, printable_json};
 use crate::policy::{API_VERSION, KIND, Mode, StatusPolicy};
 use crate::report::output::Stdout;
 
-pub(super) const EXAMPLES: &str = "\
+/// Print a policy that stops enforcing for a while
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
 Examples:
   status-guard exempt widget/cart -n shop --for 2h | kubectl apply -f -
   status-guard exempt -n shop --for 30m | kubectl apply -f -
   status-guard exempt widgets --writer widget-operator --for 1d | kubectl apply -f -
-  kubectl delete statuspolicies -l status-guard.dev/exemption    # end them all now";
-
-#[derive(Debug, clap::Args)]
+  kubectl delete statuspolicies -l status-guard.dev/exemption    # end them all now")]
 pub(super) struct Args {
     /// A kind as kubectl names it, or one object [default: every kind]
     #[arg(value_name = "KIND[/NAME]")]
@@ -123,7 +123,6 @@ fn policy_name(parts: &[(&str, Option<&str>)], scope: &Value) -> String {
     let words =
         parts.iter().filter_map(|(_, part)| *part).flat_map(|part| part.split(|it: char| !it.is_ascii_alphanumeric()));
     let readable: Vec<_> = ["exempt"].into_iter().chain(words).filter(|word| !word.is_empty()).collect();
-    let mut digest = DefaultHasher::new();
-    scope.hash(&mut digest);
-    format!("{:.50}-{:06x}", readable.join("-").to_lowercase(), digest.finish() >> 40)
+
+    format!("{:.50}-{:06x}", readable.join("-").to_lowercase(), digest(scope) >> 40)
 }

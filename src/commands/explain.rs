@@ -10,12 +10,12 @@ use crate::engine::rules::RuleSet;
 use crate::policy::Scope;
 use crate::report::output::{BOLD, Printer, Table, Tone, cell, paint};
 
-pub(super) const EXAMPLES: &str = "\
+/// List the rules, or print one rule's page
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
 Examples:
   status-guard explain
-  status-guard explain stale-condition";
-
-#[derive(Debug, clap::Args)]
+  status-guard explain stale-condition")]
 pub(crate) struct Args {
     /// The rule's name, as a finding gives it
     rule: Option<String>,

@@ -31,18 +31,15 @@ impl ClusterArgs {
     }
 }
 
-/// Which installed guard a command is about.
+/// Which cluster a command is about, and which guard in it.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub(crate) struct GuardArgs {
     /// The name of the webhook configurations [default: those of the only status-guard in the cluster]
     #[arg(long, value_name = "NAME")]
-    configuration: Option<String>,
-}
+    pub(crate) configuration: Option<String>,
 
-impl GuardArgs {
-    pub(crate) fn name(&self) -> Option<&str> {
-        self.configuration.as_deref()
-    }
+    #[command(flatten)]
+    pub(crate) cluster: ClusterArgs,
 }
 
 /// What to judge by.

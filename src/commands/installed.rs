@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::client::kinds::{self, Kind};
 use crate::client::request::send;
-use crate::commands::flags::JudgeArgs;
+use crate::commands::flags::{GuardArgs, JudgeArgs};
 use crate::engine::review::Engine;
 use crate::engine::rules::RuleSet;
 use crate::model::document;
@@ -74,13 +74,9 @@ impl Cluster {
     }
 
     /// Also reads the chart's values and policies and the `StatusPolicy` objects, and adds `files`. Where there are
-    /// several guards, `guard` must name one, since each has its own settings.
-    pub(crate) async fn load(
-        client: Client,
-        rules: Arc<RuleSet>,
-        files: &JudgeArgs,
-        guard: Option<&str>,
-    ) -> Result<Self> {
+    /// several guards, `args` must name one, since each has its own settings.
+    pub(crate) async fn load(client: Client, rules: Arc<RuleSet>, files: &JudgeArgs, args: &GuardArgs) -> Result<Self> {
+        let guard = args.configuration.as_deref();
         let mut cluster = Self::with_kinds(client, rules).await?;
         let (mut settings, mut policies) = (Settings::default(), Vec::new());
         let from_chart = match Configuration::all(&cluster.client).await {

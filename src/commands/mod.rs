@@ -52,34 +52,13 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    /// Serve the webhook
-    #[command(after_help = serve::EXAMPLES)]
     Serve(Box<serve::ServeArgs>),
-
-    /// Prove that the API server's calls arrive, or say why not
-    #[command(after_help = doctor::EXAMPLES)]
     Doctor(doctor::Args),
-
-    /// Show what is in force for a kind or an object, and why
-    #[command(after_help = policy::EXAMPLES)]
     Policy(policy::Args),
-
-    /// Judge a cluster's custom resources and waits, read-only
-    #[command(after_help = audit::EXAMPLES)]
     Audit(audit::Args),
-
-    /// Judge objects, writes and CRDs in files
-    #[command(after_help = check::EXAMPLES)]
     Check(check::Args),
-
-    /// Show its findings, and whether each kind is safe to enforce
-    #[command(after_help = report::EXAMPLES)]
     Report(report::Args),
-
-    /// List the rules, or print one rule's page
-    #[command(after_help = explain::EXAMPLES)]
     Explain(explain::Args),
-
     /// Print a script that completes commands and flags
     #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions {
@@ -87,16 +66,8 @@ enum Command {
         shell: clap_complete::Shell,
     },
 
-    /// Print the CRD patch that a policy needs
-    #[command(after_help = widen::EXAMPLES)]
     Widen(widen::Args),
-
-    /// Print policies that fit the cluster's kinds, with evidence
-    #[command(after_help = suggest::EXAMPLES)]
     Suggest(suggest::Args),
-
-    /// Print a policy that stops enforcing for a while
-    #[command(after_help = exempt::EXAMPLES)]
     Exempt(exempt::Args),
 }
 

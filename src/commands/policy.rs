@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::client::kinds::Kind;
 use crate::client::request::send;
-use crate::commands::flags::{ClusterArgs, GuardArgs, JudgeArgs, OutputArgs};
+use crate::commands::flags::{GuardArgs, JudgeArgs, OutputArgs};
 use crate::commands::installed::Cluster;
 use crate::engine::review::Engine;
 use crate::engine::rules::RuleSet;
@@ -19,16 +19,16 @@ use crate::policy::{Mode, Origin, Settings, Target, Writer};
 use crate::report::output::{Stdout, Table, cell};
 use crate::server::controllers::registration::CrdSelection;
 
-pub(crate) const EXAMPLES: &str = "\
+/// Show what is in force for a kind or an object, and why
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
 Examples:
   status-guard policy certificates.cert-manager.io -n prod
       What the installed guard applies: its values, its policies and the cluster's StatusPolicy objects.
   status-guard policy widget/cart -n shop
       The same for one object, with each policy that applies to it or passes it by.
   status-guard policy Widget.example.test --policy policies/ --strict
-      What `serve` would apply with these flags. No cluster is asked.";
-
-#[derive(Debug, clap::Args)]
+      What `serve` would apply with these flags. No cluster is asked.")]
 pub(crate) struct Args {
     /// The kind as kubectl names it, or one object; with no cluster, Kind.group
     #[arg(value_name = "KIND[/NAME]")]
@@ -52,9 +52,6 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     guard: GuardArgs,
-
-    #[command(flatten)]
-    cluster: ClusterArgs,
 
     #[command(flatten, next_help_heading = "Without a cluster")]
     offline: Option<OfflineArgs>,
@@ -102,16 +99,11 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
         };
         let engine = JudgeArgs { policy: offline.policy.clone(), ..JudgeArgs::default() }.engine(rules, settings)?;
         let object = name.map(|name| json!({"metadata": {"name": name}}).to_string());
-        return print(
-            args,
-            &engine,
-            &kind,
-            object.as_deref(),
-            vec!["From flags and files; no cluster was asked.".into()],
-        );
+        let notes = vec!["From flags and files; no cluster was asked.".into()];
+        return print(args, &engine, &kind, object.as_deref(), notes);
     }
-    let client = args.cluster.client().await.context("pass --local to go without a cluster")?;
-    let cluster = Cluster::load(client, rules, &JudgeArgs::default(), args.guard.name()).await?;
+    let client = args.guard.cluster.client().await.context("pass --local to go without a cluster")?;
+    let cluster = Cluster::load(client, rules, &JudgeArgs::default(), &args.guard).await?;
     let kind = cluster.resolve_one(word).await?;
     let object = match name {
         Some(name) => Some(send(kind.api(&cluster.client, Some(&args.namespace)).get(name)).await?.json),

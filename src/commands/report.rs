@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::client::kinds::{Kind, resolve};
 use crate::client::request::send;
 use crate::commands::audit::Inspector;
-use crate::commands::flags::{ClusterArgs, GuardArgs, JudgeArgs, OutputArgs};
+use crate::commands::flags::{GuardArgs, JudgeArgs, OutputArgs};
 use crate::commands::installed::Cluster;
 use crate::engine::rules::RuleSet;
 use crate::model::status::ObjectRef;
@@ -20,16 +20,16 @@ use crate::report::findings::{Source, StoredCounts, Verdict};
 use crate::report::output::{Format, Printer, Table, Tone, age, cell, merged};
 use crate::server::controllers::reports::StatusReport;
 
-pub(super) const EXAMPLES: &str = "\
+/// Show its findings, and whether each kind is safe to enforce
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
 Examples:
   status-guard report
   status-guard report widgets.example.test -o json
   status-guard report --fail-on deny    # exit 1 only if Enforce denies something
   status-guard report widgets --reset   # start afresh, after fixing its controller
 
-Exit code: 0 when clean, 1 with findings, 2 on an error.";
-
-#[derive(Debug, clap::Args)]
+Exit code: 0 when clean, 1 with findings, 2 on an error.")]
 pub(crate) struct Args {
     /// Only these kinds, such as Widget or widgets.example.test
     #[arg(value_name = "KIND", value_delimiter = ',')]
@@ -43,14 +43,11 @@ pub(crate) struct Args {
     guard: GuardArgs,
 
     #[command(flatten)]
-    cluster: ClusterArgs,
-
-    #[command(flatten)]
     output: OutputArgs,
 }
 
 pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
-    let client = args.cluster.client().await?;
+    let client = args.guard.cluster.client().await?;
     let api = Api::<StatusReport>::all(client.clone());
     let mut reports = match send(api.list(&ListParams::default())).await {
         Err(error) if error.code() == Some(404) => {
@@ -60,7 +57,7 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
         }
         listed => listed.context("cannot list the reports")?.items,
     };
-    let cluster = Cluster::load(client, rules, &JudgeArgs::default(), args.guard.name()).await?;
+    let cluster = Cluster::load(client, rules, &JudgeArgs::default(), &args.guard).await?;
     select(&mut reports, &args.kinds, &cluster)?;
     let mut printer = args.output.printer(&cluster.engine.rules);
     if args.reset {

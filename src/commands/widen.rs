@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::client::kinds::{Kind, resolve_one};
 use crate::client::request::send;
-use crate::commands::flags::{ClusterArgs, GuardArgs, JudgeArgs};
+use crate::commands::flags::{GuardArgs, JudgeArgs};
 use crate::commands::installed::Cluster;
 use crate::engine::rules::RuleSet;
 use crate::files;
@@ -17,15 +17,15 @@ use crate::model::text::printable;
 use crate::policy::Settings;
 use crate::report::output::{Stdout, note};
 
-pub(super) const EXAMPLES: &str = "\
+/// Print the CRD patch that a policy needs
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
 Examples:
   crd=foreignclusters.core.liqo.io
   kubectl patch crd $crd --type json --patch \"$(status-guard widen $crd)\"
       Widens the CRD in the cluster.
   status-guard widen $crd --crd upstream/crds.yaml > widen.json
-      Reads the CRD from a file, for a Kustomize patch.";
-
-#[derive(Debug, clap::Args)]
+      Reads the CRD from a file, for a Kustomize patch.")]
 pub(super) struct Args {
     /// The kind as kubectl names it, such as foreignclusters.core.liqo.io
     #[arg(value_name = "CRD-NAME")]
@@ -45,16 +45,13 @@ pub(super) struct Args {
 
     #[command(flatten)]
     guard: GuardArgs,
-
-    #[command(flatten)]
-    cluster: ClusterArgs,
 }
 
 pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     let policies = JudgeArgs { policy: args.policy.clone(), ..JudgeArgs::default() };
     let (manifest, engine) = if args.crd.is_empty() {
-        let client = args.cluster.client().await.context("pass --crd to read the CRD from a file")?;
-        let cluster = Cluster::load(client, rules, &policies, args.guard.name()).await?;
+        let client = args.guard.cluster.client().await.context("pass --crd to read the CRD from a file")?;
+        let cluster = Cluster::load(client, rules, &policies, &args.guard).await?;
         cluster.skipped.iter().for_each(|problem| note(&format!("skipped: {}", printable(&problem.message))));
         let resource = &cluster.resolve_one(&args.name).await?.resource;
         // Untyped, so that the patch is made against exactly what is stored.

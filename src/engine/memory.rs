@@ -4,9 +4,9 @@
 
 use std::collections::BTreeSet;
 use std::hash::Hash;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jiff::{SignedDuration, Timestamp};
+use parking_lot::Mutex;
 
 use crate::engine::quota_map::{Key, OnFull, QuotaMap, Tenant, digest};
 use crate::engine::review::{History, Outcome, Purpose, RepairId, Review};
@@ -69,7 +69,7 @@ impl Memory {
     pub(crate) fn is_resend(&self, review: &Review<'_>) -> bool {
         let (key, write) =
             (key(review.stored, ()), digest((&review.stored.resource_version, review.written.status_text())));
-        let mut saved = lock(&self.saved);
+        let mut saved = self.saved.lock();
         let last = saved.get(key, review.now, LOOP_PAUSE);
         saved.insert(key, review.now, write);
         last == Some(write)
@@ -78,7 +78,7 @@ impl Memory {
     /// Whether this is the object's first denial at its generation. One that cannot be remembered must not be made.
     fn may_deny(&self, review: &Review<'_>, is_dry_run: bool) -> bool {
         let (key, generation) = (key(review.stored, ()), review.stored.generation);
-        let mut denials = lock(&self.denials);
+        let mut denials = self.denials.lock();
         let is_first = denials.get(key, review.now, DENIAL_LIFETIME) != Some(generation);
         (is_dry_run || denials.insert(key, review.now, generation)) && is_first
     }
@@ -90,7 +90,7 @@ impl Memory {
             Undoing::LoopIfImmediate => IMMEDIATE,
             Undoing::Harmless => return false,
         };
-        let (key, mut repairs) = (key(review.stored, (review.stored.generation, repair.place)), lock(&self.repairs));
+        let (key, mut repairs) = (key(review.stored, (review.stored.generation, repair.place)), self.repairs.lock());
         let (last, repeats) = repairs.get(key, review.now, pause).unwrap_or_default();
         let repeats = repeats.saturating_add((last == repair.sent).into());
         if !is_dry_run {
@@ -104,10 +104,6 @@ impl Memory {
 pub(crate) fn key(object: &Object<'_>, more: impl Hash) -> Key {
     let tenant = Tenant::of(&object.namespace, object.group(), &object.kind);
     (tenant, digest((object.group(), &object.kind, &object.name, &object.uid, more)))
-}
-
-fn lock<T>(table: &Mutex<T>) -> MutexGuard<'_, T> {
-    table.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Forgets an entry that has not been set for `lifetime`.
@@ -152,7 +148,7 @@ mod tests {
 
     #[test]
     fn a_full_table_keeps_its_counts_and_makes_room_as_they_expire() {
-        let (mut table, start) = (Memory::default().saved.into_inner().unwrap(), Timestamp::now());
+        let (mut table, start) = (Memory::default().saved.into_inner(), Timestamp::now());
         let key = |number| (Tenant::default(), number);
         let taken = (0..60_000).filter(|number| table.insert(key(*number), start, 7)).count();
         assert_eq!((taken, table.get(key(0), start, LOOP_PAUSE)), (MAX_ENTRIES, Some(7)));

@@ -50,8 +50,7 @@ pub(crate) struct Widening {
 
 /// Makes room in every version of the CRD.
 pub(crate) fn patch(manifest: &Value, policies: &PolicySet, namespace: &str) -> Result<Widening, String> {
-    let read = |manifest: &Value| Crd::from_crd(manifest).map_err(|error| error.to_string());
-    let crd = read(manifest)?;
+    let crd = Crd::from_crd(manifest)?;
     let namespace = if crd.namespaced { namespace } else { "" };
     let policy_of =
         |version: &str, namespace| policies.resolve(&Target::kind(&crd.group, version, &crd.kind, namespace));
@@ -89,7 +88,7 @@ pub(crate) fn patch(manifest: &Value, policies: &PolicySet, namespace: &str) -> 
             operations.push(json!({"op": "test", "path": format!("{place}/name"), "value": version.name}));
         }
     }
-    let result = read(&widened)?;
+    let result = Crd::from_crd(&widened)?;
     for (version, own) in crd.versions.iter().zip(&needs) {
         own.iter().try_for_each(|room| check_room(&result, &version.name, room))?;
     }

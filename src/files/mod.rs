@@ -174,9 +174,8 @@ pub(crate) fn is_crd(item: &Item<'_>) -> bool {
 pub(crate) fn read_crd(item: &Item<'_>, path: &Path) -> Result<Crd, FileError> {
     let is_patch = ["group", "names"].iter().all(|field| item.value["spec"][field].is_null());
     let at_item = |cause: String| FileError::new(path, Some(item.line()), cause).skipped_if(is_patch);
-    Crd::from_crd(item.value).map_err(|error| {
-        at_item(if is_patch { "a patch for a CRD, which is not applied".into() } else { error.to_string() })
-    })
+    Crd::from_crd(item.value)
+        .map_err(|error| at_item(if is_patch { "a patch for a CRD, which is not applied".into() } else { error }))
 }
 
 /// Visits the CRDs in a file or folder. Other objects are passed over, so a project's release manifest will do.

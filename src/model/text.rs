@@ -65,6 +65,27 @@ pub(crate) fn printable_json(json: &str) -> String {
     escaped
 }
 
+/// An enum whose variants each have a word, which `as_str` gives.
+macro_rules! word_enum {
+    ($(#[$meta:meta])* $visibility:vis $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)+ }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        $(#[$meta])*
+        $visibility enum $name {
+            $($(#[$doc])* $variant,)+
+        }
+
+        impl $name {
+            #[allow(dead_code, reason = "not every enum is listed")]
+            pub(crate) const ALL: [Self; [$($word),+].len()] = [$(Self::$variant),+];
+
+            pub(crate) fn as_str(self) -> &'static str {
+                [$($word),+][self as usize]
+            }
+        }
+    };
+}
+pub(crate) use word_enum;
+
 /// `1 object`, `2 objects`.
 pub(crate) fn counted(count: impl std::fmt::Display, noun: &str) -> String {
     let count = count.to_string();

@@ -63,7 +63,7 @@ impl RuleInfo {
             name,
             default,
             strict: default,
-            actions: Action::ALL,
+            actions: &Action::ALL,
             page: "",
             scope: Scope::Writes,
             is_churn: false,

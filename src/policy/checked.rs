@@ -26,8 +26,8 @@ pub(crate) struct StatusPolicy {
     /// Whether it is an exemption, then its priority, then how narrow it is.
     rank: (bool, i32, usize, Reverse<usize>),
     pub(crate) expires_at: Option<Timestamp>,
-    /// What it sets, as JSON, so that one merge serves every field.
-    pub(super) values: Arc<Value>,
+    /// What it sets, without `match`, `priority` and `expiresAt`. As JSON, so that one merge serves every field.
+    pub(crate) values: Arc<Value>,
     /// The fields of `match` that are there with no value, and so match everything.
     pub(super) blank_fields: Arc<[String]>,
 }
@@ -74,11 +74,6 @@ impl StatusPolicy {
 
     pub(super) fn applies_to(&self, target: &Target<'_>) -> bool {
         !self.has_expired(target.now) && self.scope.mismatch(target).is_none()
-    }
-
-    /// What it sets, without `match`, `priority` and `expiresAt`.
-    pub(crate) fn values(&self) -> &Value {
-        &self.values
     }
 
     pub(super) fn read(object: &Value) -> Result<Self, PolicyError> {

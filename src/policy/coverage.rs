@@ -86,13 +86,13 @@ impl StatusPolicy {
 
     /// Only a status's schema is kept, so paths into `spec` are not checked.
     fn missing_paths(&self, matched: &[&Crd]) -> Vec<String> {
-        let Some(own) = Spec::deserialize(self.values()).ok().and_then(|spec| Policy::compile(spec).ok()) else {
+        let Some(own) = Spec::deserialize(&*self.values).ok().and_then(|spec| Policy::compile(spec).ok()) else {
             return Vec::new();
         };
         let shapes =
             || matched.iter().flat_map(|crd| crd.versions.iter().filter_map(|it| Some(crd.schema(&it.name)?.request)));
         let missing = |path: &Path| {
-            let hints: Option<Vec<_>> = shapes().map(|shape| first_missing(shape, path.segments().get(1..)?)).collect();
+            let hints: Option<Vec<_>> = shapes().map(|shape| first_missing(shape, path.0.get(1..)?)).collect();
             hints.and_then(|hints| hints.into_iter().max())
         };
         let run = own.completion.iter();

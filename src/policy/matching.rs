@@ -37,15 +37,8 @@ pub(crate) struct Target<'a> {
 impl<'a> Target<'a> {
     /// A kind as a whole, for good: no policy that expires applies.
     pub(crate) const fn kind(group: &'a str, version: &'a str, kind: &'a str, namespace: &'a str) -> Self {
-        Self {
-            group,
-            version,
-            kind,
-            namespace,
-            object: None,
-            writer: Writer { user: "", field_manager: None },
-            now: Timestamp::MAX,
-        }
+        let writer = Writer { user: "", field_manager: None };
+        Self { group, version, kind, namespace, object: None, writer, now: Timestamp::MAX }
     }
 
     pub(crate) fn of(object: &'a Object<'a>) -> Self {

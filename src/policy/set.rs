@@ -30,27 +30,15 @@ pub(super) static DEFAULTS: LazyLock<Value> = LazyLock::new(|| {
     }})
 });
 
-const PROFILE_FILES: &[&str] = &[
-    include_str!("profiles/argo-rollouts.yaml"),
-    include_str!("profiles/cert-manager.yaml"),
-    include_str!("profiles/cluster-api.yaml"),
-    include_str!("profiles/config-connector.yaml"),
-    include_str!("profiles/crossplane.yaml"),
-    include_str!("profiles/flux.yaml"),
-    include_str!("profiles/gateway-api.yaml"),
-    include_str!("profiles/istio.yaml"),
-    include_str!("profiles/knative.yaml"),
-    include_str!("profiles/kubeblocks.yaml"),
-    include_str!("profiles/kuberay.yaml"),
-    include_str!("profiles/liqo.yaml"),
-    include_str!("profiles/portworx.yaml"),
-    include_str!("profiles/prometheus-operator.yaml"),
-    include_str!("profiles/rabbitmq.yaml"),
-    include_str!("profiles/sealed-secrets.yaml"),
-    include_str!("profiles/secretgen.yaml"),
-    include_str!("profiles/strimzi.yaml"),
-    include_str!("profiles/tekton.yaml"),
-];
+macro_rules! profiles {
+    ($($name:literal,)+) => { &[$(include_str!(concat!("profiles/", $name, ".yaml"))),+] };
+}
+
+const PROFILE_FILES: &[&str] = profiles! {
+    "argo-rollouts", "cert-manager", "cluster-api", "config-connector", "crossplane", "flux", "gateway-api", "istio",
+    "knative", "kubeblocks", "kuberay", "liqo", "portworx", "prometheus-operator", "rabbitmq", "sealed-secrets",
+    "secretgen", "strimzi", "tekton",
+};
 
 /// One value of the policy in force, and where it came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -105,9 +93,7 @@ impl PolicySet {
 
     /// What any policy publishes for any object of the kind.
     pub(crate) fn published_for_some(&self, group: &str, kind: &str) -> Vec<Published> {
-        self.for_kind(group, kind)
-            .flat_map(|it| Vec::deserialize(&it.values()["publish"]).unwrap_or_default())
-            .collect()
+        self.for_kind(group, kind).flat_map(|it| Vec::deserialize(&it.values["publish"]).unwrap_or_default()).collect()
     }
 
     /// Each of the user's policies for the target's kind, the strongest first, and whether it applies.

@@ -11,20 +11,9 @@ use serde::{Deserialize, Serialize};
 /// An enum that is a plain list of words to serde, to a schema and on the command line.
 macro_rules! words {
     ($(#[$meta:meta])* $visibility:vis $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)+ }) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-        $(#[$meta])*
-        $visibility enum $name {
-            $($(#[$doc])* #[serde(rename = $word)] $variant,)+
-        }
-
-        impl $name {
-            pub(crate) const ALL: &[Self] = &[$(Self::$variant),+];
-
-            pub(crate) fn as_str(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $word,)+
-                }
-            }
+        crate::model::text::word_enum! {
+            #[derive(Serialize, Deserialize)]
+            $(#[$meta])* $visibility $name { $($(#[$doc])* #[serde(rename = $word)] $variant = $word,)+ }
         }
 
         impl fmt::Display for $name {
@@ -37,8 +26,8 @@ macro_rules! words {
             type Err = String;
 
             fn from_str(text: &str) -> Result<Self, String> {
-                let found = Self::ALL.iter().find(|word| word.as_str().eq_ignore_ascii_case(text));
-                found.copied().ok_or_else(|| format!("expected one of {}", [$($word),+].join(", ")))
+                let found = Self::ALL.into_iter().find(|word| word.as_str().eq_ignore_ascii_case(text));
+                found.ok_or_else(|| format!("expected one of {}", [$($word),+].join(", ")))
             }
         }
 

@@ -5,13 +5,13 @@ use std::time::Duration;
 use futures::StreamExt;
 use kube::Client;
 use kube::api::GetParams;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+
+use serde_json::Value;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
 
 use crate::client::request::describe;
-use crate::engine::review::{Engine, Purpose, Review};
+use crate::engine::review::{Engine, Purpose, Review, as_child};
 use crate::engine::rule::run::ChildReference;
 use crate::model::schema::Crd;
 
@@ -28,24 +28,6 @@ pub(crate) struct ChildReader {
     client: Client,
     allowed: Vec<String>,
     reads: Semaphore,
-}
-
-/// All that a review needs of a child.
-#[derive(Deserialize)]
-struct Child {
-    metadata: Metadata,
-    status: Option<Status>,
-}
-
-#[derive(Deserialize, Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Metadata {
-    owner_references: Option<Value>,
-}
-
-#[derive(Deserialize, Serialize)]
-struct Status {
-    conditions: Option<Value>,
 }
 
 impl ChildReader {
@@ -97,8 +79,8 @@ impl ChildReader {
         let request = collection.get(name, &GetParams::default()).map_err(|it| failure("error", it.to_string()))?;
 
         let _permit = self.reads.acquire().await;
-        match self.client.request::<Child>(request).await {
-            Ok(child) => Ok(Some(json!({"metadata": child.metadata, "status": child.status}))),
+        match self.client.request_text(request).await {
+            Ok(child) => Ok(serde_json::from_str(&child).ok().as_ref().and_then(as_child)),
             Err(kube::Error::Api(status)) if status.code == 404 => Ok(None),
             Err(kube::Error::Api(status)) if status.code == 403 => Err(failure("forbidden", status.message)),
             Err(error) => Err(failure("error", describe(&error))),

@@ -20,7 +20,7 @@ pub(crate) use self::inspector::Inspector;
 use self::progress::progress_bar;
 pub(crate) use self::selection::{Audit, Selection};
 use self::survey::Survey;
-use crate::commands::flags::{ClusterArgs, GuardArgs, JudgeArgs, OutputArgs, parse_duration};
+use crate::commands::flags::{GuardArgs, JudgeArgs, OutputArgs, parse_duration};
 use crate::commands::installed::Cluster;
 use crate::engine::rules::RuleSet;
 use crate::model::text::counted;
@@ -28,16 +28,16 @@ use crate::model::text::counted;
 /// How many kinds have their first page fetched ahead. For most kinds, that is the only page.
 const KINDS_AT_ONCE: usize = 8;
 
-pub(super) const EXAMPLES: &str = "\
+/// Judge a cluster's custom resources and waits, read-only
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
 Examples:
   status-guard audit                         # every custom resource
   status-guard audit widgets -n shop -l tier=web
   status-guard audit widget/cart -n shop     # why does my wait hang, or pass early?
   status-guard audit --watch 1m              # who writes the most, and why?
 
-Exit code: 0 when clean, 1 with findings, 2 on an error.";
-
-#[derive(Debug, clap::Args)]
+Exit code: 0 when clean, 1 with findings, 2 on an error.")]
 pub(crate) struct Args {
     /// Kinds as kubectl names them, or one KIND/NAME to also learn what waiting for it does [default: every kind]
     #[arg(value_name = "KIND[/NAME]", value_delimiter = ',')]
@@ -71,9 +71,6 @@ pub(crate) struct Args {
     guard: GuardArgs,
 
     #[command(flatten)]
-    cluster: ClusterArgs,
-
-    #[command(flatten)]
     judge: JudgeArgs,
 
     #[command(flatten)]
@@ -83,7 +80,7 @@ pub(crate) struct Args {
 pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     let ignored = args.ignore.iter().map(|name| rules.find(name).map(|rule| rule.name)).collect::<Result<_, _>>();
     let ignored = ignored.map_err(anyhow::Error::msg)?;
-    let cluster = Cluster::load(args.cluster.client().await?, rules, &args.judge, args.guard.name()).await?;
+    let cluster = Cluster::load(args.guard.cluster.client().await?, rules, &args.judge, &args.guard).await?;
     let selection = Selection::new(&args.targets, args.namespace.clone(), args.selector.clone(), &cluster).await?;
     let audit = Audit { cluster, selection, ignored, max_rows: if args.all { usize::MAX } else { 10 } };
     let mut printer = args.output.printer(&audit.cluster.engine.rules);

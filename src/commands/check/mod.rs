@@ -30,7 +30,9 @@ use crate::policy::{Scope, Settings, Writer};
 use crate::report::findings::{Problem, Source};
 use crate::report::output::{BOLD, FAINT, Format, Printer, Tone, merged, paint};
 
-pub(super) const EXAMPLES: &str = "\
+/// Judge objects, writes and CRDs in files
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
 Examples:
   status-guard check widget.yaml
   kubectl get widgets -A -o yaml | status-guard check -
@@ -38,9 +40,7 @@ Examples:
   status-guard check --schemas config/crd
   status-guard check testdata/ --strict -o junit > status.xml
 
-Exit code: 0 when clean, 1 with findings, 2 on an error.";
-
-#[derive(Debug, clap::Args)]
+Exit code: 0 when clean, 1 with findings, 2 on an error.")]
 pub(crate) struct Args {
     /// YAML, JSON or JSON Lines files of up to 64 MiB, folders of them, or - for standard input
     #[arg(value_name = "FILE", required = true)]

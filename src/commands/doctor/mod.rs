@@ -10,21 +10,21 @@ use anstyle::AnsiColor;
 use anyhow::Result;
 
 use self::checks::{Check, Grade};
-use crate::commands::flags::{ClusterArgs, GuardArgs, parse_duration};
+use crate::commands::flags::{GuardArgs, parse_duration};
 use crate::model::text::printable;
 use crate::report::output::Stdout;
 
 const PAUSE: Duration = Duration::from_secs(1);
 
-pub(crate) const EXAMPLES: &str = "\
+/// Prove that the API server's calls arrive, or say why not
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
 Exits 0 if the guard is at work, 1 if it is not, and 2 if the cluster cannot be asked.
 
 Examples:
   status-guard doctor
   status-guard doctor --wait 2m
-      After an install, give the pods time to start.";
-
-#[derive(Debug, clap::Args)]
+      After an install, give the pods time to start.")]
 pub(crate) struct Args {
     #[command(flatten)]
     guard: GuardArgs,
@@ -32,15 +32,12 @@ pub(crate) struct Args {
     /// Try again for this long while there is a problem
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     wait: Option<Duration>,
-
-    #[command(flatten)]
-    cluster: ClusterArgs,
 }
 
 pub(super) async fn run(args: &Args) -> Result<ExitCode> {
-    let (client, started) = (args.cluster.client().await?, Instant::now());
+    let (client, started) = (args.guard.cluster.client().await?, Instant::now());
     loop {
-        let checks = checks::run(&client, args.guard.name()).await;
+        let checks = checks::run(&client, args.guard.configuration.as_deref()).await;
         let is_well = checks.as_ref().is_ok_and(|checks| checks.iter().all(|check| check.grade == Grade::Ok));
         if is_well || args.wait.is_none_or(|wait| started.elapsed() >= wait) {
             return print(&checks?);

@@ -42,7 +42,14 @@ fn hide_unless_typed(flag: Arg) -> Arg {
     flag.hide_short_help(!is_typed)
 }
 
+/// Serve the webhook
 #[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  status-guard serve --mode enforce
+      Serve on loopback with a development certificate, and touch no cluster.
+  status-guard serve --cluster --register https://127.0.0.1:8443 --fail-on
+      Guard the cluster of $KUBECONFIG until stopped; then print the findings, and exit 1 if there are any.")]
 #[command(mut_args = hide_unless_typed)]
 // The chart's extraArgs come last, and win.
 #[command(args_override_self = true)]

@@ -32,13 +32,6 @@ use crate::server::webhook::monitoring;
 use crate::server::webhook::recorder::Recorder;
 use crate::server::webhook::server::Server;
 
-pub(super) const EXAMPLES: &str = "\
-Examples:
-  status-guard serve --mode enforce
-      Serve on loopback with a development certificate, and touch no cluster.
-  status-guard serve --cluster --register https://127.0.0.1:8443 --fail-on
-      Guard the cluster of $KUBECONFIG until stopped; then print the findings, and exit 1 if there are any.";
-
 /// Time for the API server to notice that our configurations are gone.
 const UNREGISTER_DELAY: Duration = Duration::from_millis(500);
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);

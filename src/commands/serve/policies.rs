@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use parking_lot::Mutex;
 
 use crate::engine::review::Engine;
 use crate::files::{self, PolicyFile};
@@ -36,7 +37,7 @@ impl Policies {
     }
 
     pub(super) fn set(&self, source: PolicySource, policies: Vec<StatusPolicy>) {
-        let mut by_source = self.by_source.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut by_source = self.by_source.lock();
         by_source[source as usize] = policies;
         self.engine.set_policies(self.settings, by_source.concat());
     }

@@ -23,7 +23,7 @@ use crate::client::kinds::Kind;
 use crate::client::request::send;
 use crate::commands::audit::watch::samples::WriteSample;
 use crate::commands::audit::{Audit, Selection};
-use crate::commands::flags::{ClusterArgs, GuardArgs, JudgeArgs, parse_duration};
+use crate::commands::flags::{GuardArgs, JudgeArgs, parse_duration};
 use crate::commands::installed::Cluster;
 use crate::engine::review::{Engine, Purpose};
 use crate::engine::rules::RuleSet;
@@ -40,12 +40,12 @@ const HEADER: &str = "\
 # No policy here sets a mode, so each repairs only where its kind is in Enforce.
 ";
 
-pub(super) const EXAMPLES: &str = "\
+/// Print policies that fit the cluster's kinds, with evidence
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
 Examples:
   status-guard suggest --watch 1m > policies.yaml    # read it, then: kubectl apply -f policies.yaml
-  status-guard suggest buckets kafkaclusters";
-
-#[derive(Debug, clap::Args)]
+  status-guard suggest buckets kafkaclusters")]
 pub(super) struct Args {
     /// Kinds as kubectl names them [default: every kind]
     #[arg(value_name = "KIND", value_delimiter = ',')]
@@ -63,14 +63,11 @@ pub(super) struct Args {
     guard: GuardArgs,
 
     #[command(flatten)]
-    cluster: ClusterArgs,
-
-    #[command(flatten)]
     judge: JudgeArgs,
 }
 
 pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
-    let cluster = Cluster::load(args.cluster.client().await?, rules, &args.judge, args.guard.name()).await?;
+    let cluster = Cluster::load(args.guard.cluster.client().await?, rules, &args.judge, &args.guard).await?;
     let selection = Selection::new(&args.kinds, args.namespace.clone(), None, &cluster).await?;
     let (audit, watch) = (&Audit { cluster, selection, ignored: Vec::new(), max_rows: 0 }, args.watch);
     let (cluster, selection) = (&audit.cluster, &audit.selection);

@@ -32,7 +32,7 @@ fn suggested(engine: &Engine, statuses: &[Value]) -> (String, Value) {
     };
     let policy = StatusPolicy::from_value(&document.value, engine.rules.catalog()).unwrap();
     engine.set_policies(Settings::default(), vec![policy.clone()]);
-    (text, policy.values().clone())
+    (text, policy.values.as_ref().clone())
 }
 
 fn engine() -> Engine {

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::baseline::Baseline;
-use super::finding::{Finding, Note};
+use super::finding::Finding;
+use super::outcome::Outcome;
 use super::safety::{AppliedEdits, RepairFilter};
 use super::{History, Purpose, RepairId, safety};
 use crate::engine::rule::sweep::is_swept;
@@ -17,25 +18,25 @@ use crate::model::json::Location;
 use crate::model::status::{OBSERVED_GENERATION, ObjectRef};
 use crate::policy::{Action, Denial, RuleInfo, Scope};
 
+const UNDONE: &str = "not repaired: the writer keeps undoing the repair";
+const NOT_OPTED_IN: &str =
+    "not repaired: the controller may read it back; a policy that puts this kind in Enforce repairs it";
+const SAYS_MORE: &str = "allowed, since the write also changes other fields";
+const BAD_NEWS: &str = "allowed, since the write reports a failure";
+
 #[derive(Default)]
-#[expect(clippy::struct_excessive_bools, reason = "independent facts about one write")]
+
 pub(super) struct Attempt {
-    pub(super) findings: Vec<Finding>,
-    /// The status after the repairs, if it differs from the written one.
-    pub(super) repaired: Option<Value>,
+    /// Its findings and repairs, before the mode is applied.
+    pub(super) outcome: Outcome,
     /// The repairs leave the stored status.
     pub(super) is_no_op: bool,
     pub(super) edits: AppliedEdits,
-    /// The repairs that were made, or were left out because the writer keeps undoing them.
-    pub(super) repairs: Vec<RepairId>,
-    pub(super) changes_meaning: bool,
+
     /// A repair that changes a condition's status is left out until someone chooses it.
     pub(super) awaits_opt_in: bool,
-    pub(super) marks_and_sweeps: bool,
+
     pub(super) lifts_a_sweep: bool,
-    pub(super) bumps_generation: bool,
-    /// The status has what the rules in force need to act when `status.observedGeneration` rises.
-    pub(super) depends_on_bumps: bool,
 }
 
 /// What stays the same for every attempt on one write.
@@ -91,10 +92,10 @@ impl Attempt {
             }
         }
         if let Cow::Owned(status) = status {
-            runner.attempt.repaired = Some(status).filter(|status| status != facts.written);
+            runner.attempt.outcome.repaired = Some(status).filter(|status| status != facts.written);
         }
-        runner.attempt.changes_meaning &= runner.attempt.repaired.is_some();
-        runner.attempt.is_no_op = runner.attempt.repaired.as_ref() == Some(facts.stored);
+        runner.attempt.outcome.changes_meaning &= runner.attempt.outcome.repaired.is_some();
+        runner.attempt.is_no_op = runner.attempt.outcome.repaired.as_ref() == Some(facts.stored);
         runner.attempt
     }
 }
@@ -125,10 +126,10 @@ impl Runner<'_> {
                 is_held_back && action == Action::Repair && safety::can_repair(&fault, context);
             let id = is_to_repair.then(|| RepairId::of(&info, &fault, context.status())).flatten();
             if id.is_some_and(|id| self.job.history.undone.contains(&id)) {
-                self.attempt.repairs.extend(id);
-                self.report(&info, fault, Action::Warn, Some(Note::Undone));
+                self.attempt.outcome.stored_repairs.extend(id);
+                self.report(&info, fault, Action::Warn, Some(UNDONE.into()));
             } else if is_to_repair && self.repair(&mut fault, &info, context) {
-                self.attempt.repairs.extend(id);
+                self.attempt.outcome.stored_repairs.extend(id);
                 self.report(&info, fault, Action::Repair, None);
             } else if context.conditions().next().is_some()
                 || (!info.needs_conditions && (info.is_churn || !self.job.purpose.is_about_a_write()))
@@ -147,21 +148,22 @@ impl Runner<'_> {
                 Action::Deny if info.default_denial == Denial::Lossless && self.repair(&mut fault, &info, context) => {
                     (Action::Repair, None)
                 }
-                Action::Deny => (Action::Warn, gives_way.clone()),
+                Action::Deny => (Action::Warn, gives_way.map(Cow::from)),
                 Action::Repair
                     if fault.treatment == Treatment::OptIn
                         && !policy.opts_into(&info)
                         && safety::can_repair(&fault, context) =>
                 {
-                    (Action::Warn, Some(Note::NotOptedIn))
+                    (Action::Warn, Some(NOT_OPTED_IN.into()))
                 }
                 Action::Repair => {
                     let obstacle = || fault.repairs.last().map(|edit| safety::obstacle(edit, context));
-                    (Action::Warn, fault.advice_if_blocked.map(str::to_owned).or_else(obstacle).map(Note::Blocked))
+                    let cause = fault.advice_if_blocked.map(str::to_owned).or_else(obstacle);
+                    (Action::Warn, cause.map(|cause| format!("not repaired: {cause}").into()))
                 }
                 _ if info.strict != Action::Deny => (Action::Warn, None),
-                _ if policy.chooses_action_of(&info) => (Action::Warn, Some(Note::CanBeDeniedByPolicy)),
-                _ => (Action::Warn, Some(Note::CanBeDenied)),
+                _ if policy.chooses_action_of(&info) => (Action::Warn, Some("Deny in a policy denies this".into())),
+                _ => (Action::Warn, Some("--strict, or Deny in a policy, denies this".into())),
             };
             self.report(&info, fault, action, note);
         }
@@ -174,13 +176,13 @@ impl Runner<'_> {
         let Some(chosen) = fault.repairs.iter().position(admit) else { return false };
         self.operations.extend(fault.repairs.swap_remove(chosen).0);
         let is_routine = fault.treatment == Treatment::Housekeeping;
-        self.attempt.changes_meaning |= fault.change.is_some() && !is_routine;
-        self.attempt.marks_and_sweeps |= fault.change.is_some() && is_routine;
+        self.attempt.outcome.changes_meaning |= fault.change.is_some() && !is_routine;
+        self.attempt.outcome.marks_and_sweeps |= fault.change.is_some() && is_routine;
         true
     }
 
-    fn report(&mut self, info: &RuleInfo, fault: Fault, action: Action, note: Option<Note>) {
-        let misleads_waits = note == Some(Note::Undone) && fault.undoing != Undoing::Loop;
+    fn report(&mut self, info: &RuleInfo, fault: Fault, action: Action, note: Option<Cow<'static, str>>) {
+        let misleads_waits = note.as_deref() == Some(UNDONE) && fault.undoing != Undoing::Loop;
         if fault.treatment == Treatment::Housekeeping && !misleads_waits {
             return;
         }
@@ -193,7 +195,7 @@ impl Runner<'_> {
             _ => (object, Some(fault.place.unwrap_or_else(Location::status))),
         };
         let (rule, message) = (info.name.into(), fault.message);
-        self.attempt.findings.push(Finding {
+        self.attempt.outcome.all_findings.push(Finding {
             rule,
             action,
             object,
@@ -208,14 +210,14 @@ impl Runner<'_> {
     }
 
     /// Promise: a denial that nobody chose is never final, and one for a stale condition loses nothing.
-    fn reason_to_give_way(&self, info: &RuleInfo) -> Option<Note> {
+    fn reason_to_give_way(&self, info: &RuleInfo) -> Option<&'static str> {
         let denial = self.job.facts.policy.denial(info);
         if denial == Denial::Firm || self.job.purpose == Purpose::Inspect || self.reason_never_to_deny().is_some() {
             None
         } else if self.job.history.was_denied {
-            Some(Note::DeniedBefore)
+            Some("allowed, since it was denied before")
         } else {
-            (denial == Denial::Lossless && !changes_only_generations(self.job)).then_some(Note::SaysMore)
+            (denial == Denial::Lossless && !changes_only_generations(self.job)).then_some(SAYS_MORE)
         }
     }
 
@@ -223,12 +225,12 @@ impl Runner<'_> {
     /// what `/validate` sees.
     fn conclude(&mut self, context: &Context<'_>) {
         if self.job.purpose != Purpose::Inspect
-            && self.attempt.findings.iter().any(|finding| finding.action == Action::Deny)
-            && let Some(note) =
-                context.brings_bad_news().then_some(Note::BadNews).or_else(|| self.reason_never_to_deny())
+            && self.attempt.outcome.would_deny()
+            && let Some(note) = context.brings_bad_news().then_some(BAD_NEWS).or_else(|| self.reason_never_to_deny())
         {
-            for finding in self.attempt.findings.iter_mut().filter(|finding| finding.action == Action::Deny) {
-                (finding.action, finding.note) = (Action::Warn, Some(note.clone()));
+            for finding in self.attempt.outcome.all_findings.iter_mut().filter(|finding| finding.action == Action::Deny)
+            {
+                (finding.action, finding.note) = (Action::Warn, Some(note.into()));
             }
         }
 
@@ -236,19 +238,19 @@ impl Runner<'_> {
         let has_its_conditions = |info: &RuleInfo| {
             context.conditions().any(|it| it.observed_generation().is_none() == info.needs_original_write)
         };
-        self.attempt.depends_on_bumps = context.observed_generation().is_some()
+        self.attempt.outcome.depends_on_bumps = context.observed_generation().is_some()
             && self.job.rules.catalog().iter().filter(acts).any(has_its_conditions);
-        self.attempt.bumps_generation = context.bump().is_some();
+        self.attempt.outcome.bumps_generation = context.bump().is_some();
         self.attempt.lifts_a_sweep =
             context.conditions().any(|it| it.makes_a_claim() && it.stored().is_some_and(is_swept));
     }
 
     /// Promise: neither a deletion nor a restore is held up.
-    fn reason_never_to_deny(&self) -> Option<Note> {
+    fn reason_never_to_deny(&self) -> Option<&'static str> {
         if self.job.facts.object.deleting {
-            Some(Note::Deleting)
+            Some("allowed, since the object is being deleted")
         } else {
-            self.baseline.has_no_conditions().then_some(Note::FirstConditions)
+            self.baseline.has_no_conditions().then_some("allowed, since these are the object's first conditions")
         }
     }
 }

@@ -2,24 +2,26 @@
 
 use std::collections::HashMap;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Outcome, Purpose, Review};
 use crate::engine::rule::run::ChildReference;
 use crate::model::json::bounded;
 use crate::model::status::{Object, ObjectRef};
 
-/// Objects that have an owner, each cut down to its owners and conditions. As text, that takes little memory.
+/// All that a review needs of a child: its owners and conditions. `None` if it has no owner.
+pub(crate) fn as_child(object: &Object<'_>) -> Option<Value> {
+    let metadata = json!({"ownerReferences": object.owner_references()?});
+    Some(json!({"metadata": metadata, "status": {"conditions": object.status().map(|status| &status["conditions"])}}))
+}
+
+/// As text, which takes little memory.
 #[derive(Default)]
 pub(crate) struct KnownChildren(HashMap<ObjectRef, Box<str>>);
 
 impl KnownChildren {
     pub(crate) fn add(&mut self, object: &Object<'_>) {
-        if let Some(owners) = object.owner_references() {
-            let status = json!({"conditions": object.status().map(|status| &status["conditions"])});
-            let child = json!({"metadata": {"ownerReferences": owners}, "status": status});
-            self.0.insert(ObjectRef::of(object), child.to_string().into());
-        }
+        self.0.extend(as_child(object).map(|child| (ObjectRef::of(object), child.to_string().into())));
     }
 
     /// Runs the review with those of its children that are known.

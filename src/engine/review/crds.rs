@@ -1,10 +1,11 @@
 //! The CRDs that the guard knows, by group and kind, and what each was a moment ago.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use parking_lot::RwLock;
 
 use crate::model::schema::Crd;
 
@@ -49,25 +50,24 @@ struct Replaced {
 
 impl CrdCache {
     pub(crate) fn get(&self, group: &str, kind: &str, now: Timestamp) -> Option<CachedCrd> {
-        let state = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        let state = self.0.read();
         let known =
             state.find(group, kind).map(|known| CachedCrd { former: state.former(known, now), ..known.clone() });
         if state.replaced.front().is_some_and(|oldest| oldest.counts_until <= now) {
             drop(state);
-            self.change(|state| state.forget_settled(now));
+            self.0.write().forget_settled(now);
         }
         known
     }
 
     /// For a kind that is only read, so its former schemas do not matter.
     pub(crate) fn current(&self, group: &str, kind: &str) -> Option<Arc<Crd>> {
-        let state = self.0.read().unwrap_or_else(PoisonError::into_inner);
-        state.find(group, kind).map(|known| Arc::clone(&known.current))
+        self.0.read().find(group, kind).map(|known| Arc::clone(&known.current))
     }
 
     /// In the order of their names.
     pub(crate) fn all(&self) -> Vec<Arc<Crd>> {
-        let state = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        let state = self.0.read();
         let mut all: Vec<_> =
             state.by_group_and_kind.values().flat_map(HashMap::values).map(|it| Arc::clone(&it.current)).collect();
         all.sort_by(|left, right| (&left.group, &left.kind).cmp(&(&right.group, &right.kind)));
@@ -76,37 +76,41 @@ impl CrdCache {
 
     /// It rises when any CRD comes, changes or goes.
     pub(crate) fn serial(&self) -> u64 {
-        self.0.read().unwrap_or_else(PoisonError::into_inner).serial
+        self.0.read().serial
     }
 
     /// By the CRD's own name, `PLURAL.GROUP`.
     pub(crate) fn named(&self, name: &str) -> Option<Arc<Crd>> {
         let (plural, group) = name.split_once('.')?;
-        let state = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        let state = self.0.read();
         state.by_group_and_kind.get(group)?.values().map(|it| &it.current).find(|it| it.plural == plural).cloned()
     }
 
     /// The latest call wins, even with a lower generation: etcd may have been restored.
     pub(crate) fn insert(&self, crd: Crd, revision: Option<Revision>, now: Timestamp) {
-        self.change(|state| state.put(crd, revision, now));
+        let state = &mut *self.0.write();
+        state.forget_settled(now);
+        state.serial += 1;
+        let kinds = state.by_group_and_kind.entry(crd.group.clone()).or_default();
+        let known = CachedCrd { current: crd.into(), revision: revision.map(Arc::new), former: Vec::new() };
+        let old = kinds.insert(known.current.kind.clone(), known.clone()).filter(|old| old.revision != known.revision);
+        if let Some(CachedCrd { current: crd, revision: Some(revision), .. }) = old {
+            let counts_until = now.saturating_add(SETTLING_TIME).unwrap_or(now);
+            state.replaced.push_back(Replaced { uid: revision.uid.clone(), crd, counts_until });
+        }
     }
 
     pub(crate) fn remove(&self, group: &str, kind: &str) {
-        self.change(|CrdsByKind { by_group_and_kind: known, serial, .. }| {
-            *serial += 1;
-            if known.get_mut(group).is_some_and(|kinds| kinds.remove(kind).is_some() && kinds.is_empty()) {
-                known.remove(group);
-            }
-        });
+        let CrdsByKind { by_group_and_kind: known, serial, .. } = &mut *self.0.write();
+        *serial += 1;
+        if known.get_mut(group).is_some_and(|kinds| kinds.remove(kind).is_some() && kinds.is_empty()) {
+            known.remove(group);
+        }
     }
 
     /// For CRDs that are not watched. A later one replaces an earlier one of its kind.
     pub(crate) fn extend(&self, crds: impl IntoIterator<Item = Crd>) {
-        self.change(|state| crds.into_iter().for_each(|crd| state.put(crd, None, Timestamp::UNIX_EPOCH)));
-    }
-
-    fn change(&self, change: impl FnOnce(&mut CrdsByKind)) {
-        change(&mut self.0.write().unwrap_or_else(PoisonError::into_inner));
+        crds.into_iter().for_each(|crd| self.insert(crd, None, Timestamp::UNIX_EPOCH));
     }
 }
 
@@ -120,18 +124,6 @@ impl CrdsByKind {
         let is_its_own = |it: &&Replaced| known.revision.as_ref().is_some_and(|revision| revision.uid == it.uid);
         let counting = self.replaced.iter().rev().filter(is_its_own).filter(|it| it.counts_until > now);
         counting.map(|it| Arc::clone(&it.crd)).take(MAX_FORMER).collect()
-    }
-
-    fn put(&mut self, crd: Crd, revision: Option<Revision>, now: Timestamp) {
-        self.forget_settled(now);
-        self.serial += 1;
-        let kinds = self.by_group_and_kind.entry(crd.group.clone()).or_default();
-        let known = CachedCrd { current: crd.into(), revision: revision.map(Arc::new), former: Vec::new() };
-        let old = kinds.insert(known.current.kind.clone(), known.clone()).filter(|old| old.revision != known.revision);
-        if let Some(CachedCrd { current: crd, revision: Some(revision), .. }) = old {
-            let counts_until = now.saturating_add(SETTLING_TIME).unwrap_or(now);
-            self.replaced.push_back(Replaced { uid: revision.uid.clone(), crd, counts_until });
-        }
     }
 
     fn forget_settled(&mut self, now: Timestamp) {
@@ -168,7 +160,7 @@ mod tests {
         }
         let now = start + Duration::from_secs(second);
         let generations = generations(&crds, now);
-        assert!(crds.0.read().unwrap().replaced.iter().all(|it| it.counts_until > now), "a settled one is kept");
+        assert!(crds.0.read().replaced.iter().all(|it| it.counts_until > now), "a settled one is kept");
         generations
     }
 

@@ -1,9 +1,10 @@
 //! Builds every review, so that the webhook, the library and the commands cannot disagree.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 
 use jiff::Timestamp;
+use parking_lot::RwLock;
 
 use super::crds::CrdCache;
 use super::{Finding, Purpose, Review};
@@ -27,16 +28,16 @@ impl Engine {
     }
 
     pub(crate) fn policies(&self) -> Arc<PolicyCache> {
-        Arc::clone(&self.policies.read().unwrap_or_else(PoisonError::into_inner))
+        Arc::clone(&self.policies.read())
     }
 
     pub(crate) fn set_policies(&self, settings: Settings, policies: Vec<StatusPolicy>) {
         let cache = PolicyCache::new(self.policies().serial + 1, settings, policies);
-        *self.policies.write().unwrap_or_else(PoisonError::into_inner) = cache.into();
+        *self.policies.write() = cache.into();
     }
 
     pub(crate) fn set_backfilled(&self, crd_name: &str, is_backfilled: bool) {
-        let mut names = self.backfilled.write().unwrap_or_else(PoisonError::into_inner);
+        let mut names = self.backfilled.write();
         names.remove(crd_name);
         names.extend(is_backfilled.then(|| crd_name.to_owned()));
     }
@@ -64,7 +65,7 @@ impl Engine {
         let target = Target { writer, now, ..Target::of(stored) };
         let crd = self.crds.get(target.group, target.kind, now);
         let version = crd.iter().flat_map(|crd| &crd.current.versions).find(|it| it.name == target.version);
-        let backfilled = self.backfilled.read().unwrap_or_else(PoisonError::into_inner);
+        let backfilled = self.backfilled.read();
         Review {
             rules: &self.rules,
             policy: self.policies().get(&target),

@@ -27,7 +27,8 @@ pub struct Finding {
     /// The field manager, else the user; empty for a stored object.
     pub(crate) writer: Arc<str>,
     pub(crate) message: String,
-    pub(crate) note: Option<Note>,
+    /// Why the fault is only warned of.
+    pub(crate) note: Option<Cow<'static, str>>,
     /// How many faults it stands for. The message and the place are those of the first.
     pub(crate) count: u64,
     pub(crate) is_churn: bool,
@@ -73,41 +74,5 @@ impl Finding {
 impl fmt::Display for Finding {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}: {}", self.rule, self.message)
-    }
-}
-
-/// Why a fault is only warned of.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Note {
-    /// With what withheld the repair.
-    Blocked(String),
-    NotOptedIn,
-    CanBeDenied,
-    /// A profile or a policy chose Warn.
-    CanBeDeniedByPolicy,
-    BadNews,
-    Deleting,
-    FirstConditions,
-    SaysMore,
-    DeniedBefore,
-    Undone,
-}
-
-impl fmt::Display for Note {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Blocked(cause) => write!(formatter, "not repaired: {cause}"),
-            Self::NotOptedIn => formatter.write_str(
-                "not repaired: the controller may read it back; a policy that puts this kind in Enforce repairs it",
-            ),
-            Self::CanBeDenied => formatter.write_str("--strict, or Deny in a policy, denies this"),
-            Self::CanBeDeniedByPolicy => formatter.write_str("Deny in a policy denies this"),
-            Self::BadNews => formatter.write_str("allowed, since the write reports a failure"),
-            Self::Deleting => formatter.write_str("allowed, since the object is being deleted"),
-            Self::FirstConditions => formatter.write_str("allowed, since these are the object's first conditions"),
-            Self::SaysMore => formatter.write_str("allowed, since the write also changes other fields"),
-            Self::DeniedBefore => formatter.write_str("allowed, since it was denied before"),
-            Self::Undone => formatter.write_str("not repaired: the writer keeps undoing the repair"),
-        }
     }
 }

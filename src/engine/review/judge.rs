@@ -109,18 +109,17 @@ impl Review<'_> {
     fn judge(&self, job: Job<'_>) -> Outcome {
         // Another replica, which has denied nothing, may get the call to `/validate`.
         let attempt = safest_attempt(job, |job| !backstop(Job { history: History::default(), ..job }).is_empty());
-        let mut outcome = Outcome::new(self.policy.mode, attempt.findings);
-        outcome.bumps_generation = attempt.bumps_generation;
-        outcome.depends_on_bumps = attempt.depends_on_bumps;
-        outcome.changes_meaning = (attempt.changes_meaning || attempt.awaits_opt_in) && !outcome.would_deny();
-        if outcome.would_deny() || (attempt.repaired.is_none() && !attempt.lifts_a_sweep) {
+        let mut outcome = attempt.outcome;
+        outcome.mode = self.policy.mode;
+        outcome.changes_meaning = (outcome.changes_meaning || attempt.awaits_opt_in) && !outcome.would_deny();
+        if outcome.would_deny() || (outcome.repaired.is_none() && !attempt.lifts_a_sweep) {
+            (outcome.repaired, outcome.stored_repairs, outcome.marks_and_sweeps) = Default::default();
             return outcome;
         }
-        outcome.marks_and_sweeps = attempt.marks_and_sweeps;
         outcome.saves_write = attempt.is_no_op && !ownership::changes_for_the_applier(job.facts);
-        outcome.stored_repairs = if attempt.is_no_op { Vec::new() } else { attempt.repairs };
+        outcome.stored_repairs.retain(|_| !attempt.is_no_op);
         if self.policy.mode == Mode::Enforce && job.purpose == Purpose::Mutate {
-            let result = attempt.repaired.as_ref().unwrap_or(job.facts.written);
+            let result = outcome.repaired.as_ref().unwrap_or(job.facts.written);
             let owners = if outcome.saves_write {
                 ownership::as_stored(job.facts)
             } else {
@@ -128,11 +127,11 @@ impl Review<'_> {
             };
             outcome.patch = patch::status(job.facts.written, result);
             outcome.patch.extend(owners.map(patch::managed_fields));
-            if attempt.bumps_generation && attempt.repaired.is_some() && self.policy.settings.on_cluster {
+            if outcome.bumps_generation && outcome.repaired.is_some() && self.policy.settings.on_cluster {
                 outcome.patch.extend(reinvocation::mark(self.written));
             }
         }
-        outcome.repaired = attempt.repaired;
+
         outcome
     }
 }
@@ -146,10 +145,10 @@ fn safest_attempt(job: Job<'_>, is_denied_later: impl Fn(Job<'_>) -> bool) -> At
     let mut filter = RepairFilter::allow_all();
     loop {
         let mut attempt = Attempt::run(Job { facts, ..job }, &filter);
-        let Some(repaired) = attempt.repaired.as_ref().filter(|_| !attempt.is_no_op) else {
+        let Some(repaired) = attempt.outcome.repaired.as_ref().filter(|_| !attempt.is_no_op) else {
             return attempt;
         };
-        let is_allowed = attempt.findings.iter().all(|finding| finding.action != Action::Deny);
+        let is_allowed = !attempt.outcome.would_deny();
         let risk = safety::risk(facts, repaired, std::mem::take(&mut attempt.edits)).or_else(|| {
             let next = Job { facts: Facts { written: repaired, ..job.facts }, ..job };
             (job.purpose == Purpose::Mutate && is_allowed && is_denied_later(next)).then(UnsafeScopes::default)
@@ -168,14 +167,14 @@ fn safest_attempt(job: Job<'_>, is_denied_later: impl Fn(Job<'_>) -> bool) -> At
 fn backstop(job: Job<'_>) -> Vec<Finding> {
     let denials = |job: Job<'_>| {
         let job = Job { facts: Facts { children: &[], ..job.facts }, purpose: Purpose::Validate, ..job };
-        let mut findings = Attempt::run(job, &RepairFilter::allow_none()).findings;
+        let mut findings = Attempt::run(job, &RepairFilter::allow_none()).outcome.all_findings;
         findings.retain(|finding| finding.action == Action::Deny);
         findings
     };
     let given_way = Job { purpose: Purpose::Mutate, history: History { was_denied: true, ..job.history }, ..job };
     let would_be_repaired = |rule: &str| {
         let attempt = safest_attempt(given_way, |job| !denials(job).is_empty());
-        attempt.findings.iter().any(|finding| finding.rule == rule && finding.action == Action::Repair)
+        attempt.outcome.all_findings.iter().any(|finding| finding.rule == rule && finding.action == Action::Repair)
     };
     let mut findings = denials(job);
     findings.retain(|finding| match job.rules.find(&finding.rule).map(|rule| job.facts.policy.denial(rule)) {

@@ -15,7 +15,7 @@ mod reinvocation;
 pub(crate) mod request;
 mod safety;
 
-pub(crate) use children::KnownChildren;
+pub(crate) use children::{KnownChildren, as_child};
 pub(crate) use crds::{CachedCrd, Revision};
 pub(crate) use engine::Engine;
 pub use finding::Finding;

@@ -7,36 +7,25 @@ use serde_json::Value;
 
 use super::finding::REPAIRED;
 use super::{Finding, RepairId};
+use crate::model::text::word_enum;
 use crate::policy::{Action, Mode};
 
-/// Why a write passed without being judged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Unjudged {
-    ExemptUser,
-    /// It was made from an old copy, and must get its 409.
-    Conflict,
-    NotStatus,
-    BuiltIn,
-    UnknownKind,
-    TooLarge,
-    Unreadable,
-    Panic,
+word_enum! {
+    /// Why a write passed without being judged.
+    pub(crate) Unjudged {
+        ExemptUser = "exempt-user",
+        /// It was made from an old copy, and must get its 409.
+        Conflict = "conflict",
+        NotStatus = "not-status",
+        BuiltIn = "built-in",
+        UnknownKind = "unknown-kind",
+        TooLarge = "too-large",
+        Unreadable = "unreadable",
+        Panic = "panic",
+    }
 }
 
 impl Unjudged {
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::ExemptUser => "exempt-user",
-            Self::Conflict => "conflict",
-            Self::NotStatus => "not-status",
-            Self::BuiltIn => "built-in",
-            Self::UnknownKind => "unknown-kind",
-            Self::TooLarge => "too-large",
-            Self::Unreadable => "unreadable",
-            Self::Panic => "panic",
-        }
-    }
-
     pub(crate) fn explanation(self) -> &'static str {
         match self {
             Self::ExemptUser => "its user is exempt",

@@ -6,6 +6,7 @@ use crate::engine::review::Unjudged;
 use crate::model::json::raw::{Fields, Malformed, Reader};
 use crate::model::status::Object;
 use crate::model::text::one_line;
+use crate::policy::Writer;
 
 /// When a recorded review was made. The API server's audit events use the same key.
 pub(crate) const TIME_KEY: &str = "requestReceivedTimestamp";
@@ -21,7 +22,7 @@ pub(crate) struct Request<'a> {
     sub_resource: Cow<'a, str>,
     user: Cow<'a, str>,
     field_manager: Cow<'a, str>,
-    dry_run: bool,
+    pub(crate) is_dry_run: bool,
     object: Option<Object<'a>>,
     old_object: Option<Object<'a>>,
 }
@@ -63,7 +64,7 @@ impl<'a> Request<'a> {
             sub_resource: fields.text("subResource"),
             user: fields.within("userInfo").text("username"),
             field_manager: fields.within("options").text("fieldManager"),
-            dry_run: fields.get("dryRun") == Some("true"),
+            is_dry_run: fields.get("dryRun") == Some("true"),
             object,
             old_object: old_object.map(|stored| with_kind(stored, &fields)),
         })
@@ -81,16 +82,8 @@ impl<'a> Request<'a> {
         self.object.as_ref().filter(|_| self.operation == "CREATE")
     }
 
-    pub(crate) fn user(&self) -> &str {
-        &self.user
-    }
-
-    pub(crate) fn field_manager(&self) -> Option<&str> {
-        Some(&*self.field_manager).filter(|manager| !manager.is_empty())
-    }
-
-    pub(crate) fn is_dry_run(&self) -> bool {
-        self.dry_run
+    pub(crate) fn writer(&self) -> Writer<'_> {
+        Writer { user: &self.user, field_manager: Some(&*self.field_manager).filter(|manager| !manager.is_empty()) }
     }
 }
 

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::wording::{UNSPECIFIED, is_type_name};
+use super::wording::UNSPECIFIED;
 use super::{Edit, Facts};
-use crate::model::json::Location;
+use crate::model::json::{Location, is_type_name};
 use crate::model::schema::Schema;
 use crate::model::status::{ConditionStatus, Entry, LAST_TRANSITION_TIME, MESSAGE, Polarity, REASON, time};
 use crate::model::text::one_line;

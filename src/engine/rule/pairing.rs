@@ -1,13 +1,14 @@
 //! Finds the condition lists of a write, and pairs their entries with the stored ones.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
+
 use std::rc::Rc;
 
 use serde_json::Value;
 
 use super::condition::ListHead;
 use super::{Condition, Facts, derived};
+use crate::engine::quota_map::digest;
 use crate::model::json::{Found, Location, Segment, Step};
 use crate::model::status::{ConditionStatus, Entry};
 use crate::policy::ListPath;
@@ -45,7 +46,7 @@ pub(super) fn lists<'a>(facts: Facts<'a>, status: &'a Value) -> Vec<List<'a>> {
     let mut lists = Vec::new();
     for (position, spec) in facts.policy.lists.iter().enumerate() {
         // Most kinds lack most of the lists, and finding one costs more than this.
-        if matches!(spec.path.segments().get(1), Some(Segment::Key(key)) if status.get(key).is_none()) {
+        if matches!(spec.path.0.get(1), Some(Segment::Key(key)) if status.get(key).is_none()) {
             continue;
         }
         let written = identified(position, spec, status);
@@ -122,15 +123,9 @@ fn identified<'a>(position: usize, spec: &ListPath, status: &'a Value) -> Vec<Id
 
 /// A digest of a list's path, the map keys on the way and its owners' keys; never of an index.
 fn identity(position: usize, spec: &ListPath, found: &Found<'_>) -> u64 {
-    let mut digest = DefaultHasher::new();
-    position.hash(&mut digest);
-    for step in found.location.below_status().iter().filter(|step| matches!(step, Step::Key(_))) {
-        step.hash(&mut digest);
-    }
-    for owner in &found.owners {
-        spec.keys.iter().for_each(|key| owner[key].hash(&mut digest));
-    }
-    digest.finish()
+    let keys = found.location.below_status().iter().filter(|step| matches!(step, Step::Key(_)));
+    let owners = found.owners.iter().flat_map(|owner| spec.keys.iter().map(|key| &owner[key]));
+    owners.fold(keys.fold(digest(position), |all, key| digest((all, key))), |all, it| digest((all, it)))
 }
 
 fn pair_entries<'a>(facts: Facts<'a>, list: Identified<'a>, stored_entries: &'a [Value]) -> List<'a> {

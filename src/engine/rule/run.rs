@@ -46,12 +46,8 @@ impl<'c, 'a> Run<'c, 'a> {
     }
 
     fn result_of(&self, succeeded: Entry<'_>) -> Option<ConditionStatus> {
-        self.context
-            .facts
-            .policy
-            .vocabulary
-            .status(succeeded.raw_status)
-            .filter(|status| *status != ConditionStatus::Unknown)
+        let status = self.context.facts.policy.vocabulary.status(succeeded.raw_status);
+        status.filter(|status| *status != ConditionStatus::Unknown)
     }
 
     /// Each child's result, if it has finished. Children that were not read, or are not this run's, are left out.

@@ -33,8 +33,3 @@ pub(crate) fn quote(value: &Value) -> String {
         Value::Null | Value::Number(_) => value.to_string(),
     }
 }
-
-/// Whether `text` has only the characters that Kubernetes allows in a condition's type.
-pub(super) fn is_type_name(text: &str) -> bool {
-    text.chars().all(|it| it.is_ascii_alphanumeric() || "-_./".contains(it))
-}

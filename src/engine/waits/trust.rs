@@ -9,32 +9,23 @@ use super::{Conclusion, WaitProblem, Waits};
 use crate::engine::health::Health;
 use crate::engine::review::Review;
 use crate::model::status::{Entry, ObjectRef, condition_lists, generation_of, is_condition_list};
-use crate::model::text::counted;
+use crate::model::text::{counted, word_enum};
 
 const MAX_LISTS: usize = 16;
 
-/// From best to worst.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Trust {
-    /// No object has a status to tell by.
-    #[default]
-    Unknown,
-    Yes,
-    /// It can pass before the controller has looked at a new or edited object.
-    NotAlways,
-    /// It passes on an object that is not ready, or never ends.
-    No,
-}
-
-impl Trust {
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::Unknown => "unknown",
-            Self::Yes => "yes",
-            Self::NotAlways => "not always",
-            Self::No => "no",
-        }
+word_enum! {
+    /// From best to worst.
+    #[derive(Default, Serialize)]
+    #[serde(rename_all = "kebab-case")]
+    pub(crate) Trust {
+        /// No object has a status to tell by.
+        #[default]
+        Unknown = "unknown",
+        Yes = "yes",
+        /// It can pass before the controller has looked at a new or edited object.
+        NotAlways = "not always",
+        /// It passes on an object that is not ready, or never ends.
+        No = "no",
     }
 }
 

@@ -8,4 +8,4 @@ pub(crate) mod raw;
 mod skip;
 
 pub(crate) use location::{Location, Step, children};
-pub(crate) use path::{Found, Path, Segment, find};
+pub(crate) use path::{Found, Path, Segment, find, is_type_name};

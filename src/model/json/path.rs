@@ -70,10 +70,6 @@ pub(crate) struct Found<'a> {
 }
 
 impl Path {
-    pub(crate) fn segments(&self) -> &[Segment] {
-        &self.0
-    }
-
     pub(crate) fn is_below_status(&self) -> bool {
         matches!(self.0.as_slice(), [Segment::Key(first), _, ..] if first == "status")
     }
@@ -180,7 +176,8 @@ fn is_reserved(character: char) -> bool {
     matches!(character, '.' | '[' | ']' | '*' | '"') || character.is_whitespace() || character.is_control()
 }
 
-fn is_type_name(text: &str) -> bool {
+/// Whether `text` has only the characters that Kubernetes allows in a condition's type.
+pub(crate) fn is_type_name(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte))
 }

@@ -32,21 +32,15 @@ pub(crate) struct Version {
     status: Option<Node>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum CrdError {
-    #[error("expected a CustomResourceDefinition of apiextensions.k8s.io/v1, found kind {kind} of {api_version}")]
-    WrongKind { api_version: Value, kind: Value },
-    #[error("the CustomResourceDefinition's spec cannot be read: {0}")]
-    Unreadable(serde_json::Error),
-}
-
 impl Crd {
-    pub(crate) fn from_crd(crd: &Value) -> Result<Self, CrdError> {
+    pub(crate) fn from_crd(crd: &Value) -> Result<Self, String> {
         let (api_version, kind) = (&crd["apiVersion"], &crd["kind"]);
         if api_version != "apiextensions.k8s.io/v1" || kind != "CustomResourceDefinition" {
-            return Err(CrdError::WrongKind { api_version: api_version.clone(), kind: kind.clone() });
+            let expected = "a CustomResourceDefinition of apiextensions.k8s.io/v1";
+            return Err(format!("expected {expected}, found kind {kind} of {api_version}"));
         }
-        Self::deserialize(&crd["spec"]).map_err(CrdError::Unreadable)
+        Self::deserialize(&crd["spec"])
+            .map_err(|it| format!("the CustomResourceDefinition's spec cannot be read: {it}"))
     }
 
     /// The CRD's own name, `PLURAL.GROUP`.

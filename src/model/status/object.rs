@@ -129,7 +129,7 @@ impl<'a> Object<'a> {
 
     /// Only what is below the path's leading fields is parsed.
     fn any_at(&self, path: &Path, holds: fn(&Value) -> bool) -> bool {
-        let (mut json, mut rest) = match path.segments() {
+        let (mut json, mut rest) = match path.0.as_slice() {
             [Segment::Key(top), Segment::Key(key), rest @ ..] if top == "metadata" => (self.metadata.get(key), rest),
             [Segment::Key(top), rest @ ..] => (self.top_level.get(top), rest),
             _ => return false,

@@ -3,16 +3,17 @@
 use std::collections::BTreeSet;
 
 use super::Tally;
-use crate::model::text::counted;
+use crate::model::text::{counted, word_enum};
 use crate::policy::Mode;
 
-/// From worst to best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Verdict {
-    WouldDeny,
-    WouldChangeMeaning,
-    NotExercised,
-    SafeToEnforce,
+word_enum! {
+    /// From worst to best.
+    pub(crate) Verdict {
+        WouldDeny = "would deny",
+        WouldChangeMeaning = "would change meaning",
+        NotExercised = "not exercised",
+        SafeToEnforce = "safe to enforce",
+    }
 }
 
 /// What a kind's stored objects show. They hold faults from before the guard, which no write may have repeated yet.
@@ -33,55 +34,34 @@ impl Verdict {
     pub(crate) fn of(tally: &Tally, stored: &StoredCounts) -> (Self, String) {
         let (reviews, objects) = (counted(tally.reviews, "review"), counted(stored.objects, "stored object"));
         let bumps = counted(tally.judged_bumps, "spec edit");
-        if tally.writes_denied > 0 {
-            (Self::WouldDeny, format!("Enforce denies {} of {reviews}.", tally.writes_denied))
+        let (denied, changed) = (tally.writes_denied, tally.meanings_changed);
+        let (rewrites, safe) = ("Enforcing this kind rewrites a condition's status", Self::SafeToEnforce);
+        if denied > 0 {
+            (Self::WouldDeny, format!("Enforce denies {denied} of {reviews}."))
         } else if stored.denied > 0 {
-            (
-                Self::WouldDeny,
-                format!("A fault that Enforce denies is in {} of {objects}; audit lists them.", stored.denied),
-            )
-        } else if tally.meanings_changed > 0 {
-            let count = tally.meanings_changed;
-            (
-                Self::WouldChangeMeaning,
-                format!(
-                    "Enforcing this kind rewrites a condition's status in {count} of {reviews}, and the controller may read it back."
-                ),
-            )
+            let share = format!("{} of {objects}", stored.denied);
+            (Self::WouldDeny, format!("A fault that Enforce denies is in {share}; audit lists them."))
+        } else if changed > 0 {
+            let evidence = format!("{rewrites} in {changed} of {reviews}, and the controller may read it back.");
+            (Self::WouldChangeMeaning, evidence)
         } else if stored.rewritten > 0 {
-            (
-                Self::WouldChangeMeaning,
-                format!("Enforcing this kind rewrites a condition's status in {} of {objects}.", stored.rewritten),
-            )
+            (Self::WouldChangeMeaning, format!("{rewrites} in {} of {objects}.", stored.rewritten))
         } else if let Some(failure) = &stored.failure {
-            (
-                Self::NotExercised,
-                format!("Nothing denied in {reviews}, but the stored objects could not be read: {failure}"),
-            )
+            let evidence = format!("Nothing denied in {reviews}, but the stored objects could not be read: {failure}");
+            (Self::NotExercised, evidence)
         } else if tally.sweeps > 0 && tally.mode != Some(Mode::Enforce) {
             let text = "Enforce sets untouched conditions to Unknown on an edit; only Enforce can show that the controller sets them again.";
-            (Self::SafeToEnforce, format!("{bumps} judged in {reviews}; nothing denied. {text}"))
+            (safe, format!("{bumps} judged in {reviews}; nothing denied. {text}"))
         } else if tally.judged_bumps > 0 {
-            (Self::SafeToEnforce, format!("{bumps} judged in {reviews}; nothing denied."))
+            (safe, format!("{bumps} judged in {reviews}; nothing denied."))
         } else if tally.reviews > 0 && tally.unaffected_by_bumps == tally.reviews {
             (
-                Self::SafeToEnforce,
+                safe,
                 format!("Nothing denied in {reviews}, and no rule in force acts when a spec of this kind is edited."),
             )
         } else {
-            (
-                Self::NotExercised,
-                format!("No spec edit was judged in {reviews}. Edit an object's spec, and let its controller report."),
-            )
-        }
-    }
-
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::WouldDeny => "would deny",
-            Self::WouldChangeMeaning => "would change meaning",
-            Self::NotExercised => "not exercised",
-            Self::SafeToEnforce => "safe to enforce",
+            let advice = "Edit an object's spec, and let its controller report.";
+            (Self::NotExercised, format!("No spec edit was judged in {reviews}. {advice}"))
         }
     }
 }

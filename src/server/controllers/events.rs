@@ -1,13 +1,14 @@
 //! `--events`: tells an object's owners what the guard did to it, where `kubectl describe` shows it.
 
 use std::hash::{BuildHasher, RandomState};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use k8s_openapi::api::core::v1::Event;
 use kube::api::{Patch, PatchParams};
 use kube::{Api, Client};
+use parking_lot::Mutex;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::registry::Registry;
 use serde_json::{Value, json};
@@ -126,16 +127,12 @@ impl Events {
         }
     }
 
-    fn series(&self) -> MutexGuard<'_, QuotaMap<EventSeries>> {
-        self.series.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Only counts it, so that no write waits for an Event.
     pub(crate) fn record(&self, notice: Notice) {
         let (object, now) = (&notice.object, Timestamp::now());
         let tenant = Tenant::of(&object.namespace, &object.group, &object.kind);
         let key = (tenant, self.hasher.hash_one((&notice.uid, object, notice.reason, &notice.rule)));
-        let mut all = self.series();
+        let mut all = self.series.lock();
         if let Some(series) = all.get_mut(key) {
             // A new edit deserves prompt news.
             if series.latest.generation != notice.generation {
@@ -155,7 +152,7 @@ impl Events {
 
     /// Tenants take turns, starting after `last`. Within one, denials go first, and then what has waited longest.
     fn take_due(&self, now: Instant, last: &mut Tenant) -> Option<Value> {
-        let mut all = self.series();
+        let mut all = self.series.lock();
         let is_crowded = all.len() >= MAX_EVENTS / 2;
         all.retain(|it| it.count > it.sent_count || (now < it.due.0 + FORGET_AFTER && !(is_crowded && now > it.due.0)));
         let due = all.iter_mut().filter(|(_, it)| it.count > it.sent_count && it.due.0 <= now);
@@ -244,7 +241,7 @@ mod tests {
     fn a_flood_is_bounded_and_a_denial_goes_first() {
         let events = events();
         (0..2 * MAX_EVENTS).for_each(|name| events.record(notice(name, if name == 7 { DENIED } else { REWRITTEN })));
-        assert_eq!(events.series().len(), MAX_EVENTS);
+        assert_eq!(events.series.lock().len(), MAX_EVENTS);
         assert_eq!(events.take_due(Instant::now(), &mut Tenant::default()).unwrap()["involvedObject"]["name"], "7");
     }
 

@@ -2,10 +2,10 @@
 
 use std::io::{self, IoSlice};
 use std::pin::Pin;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, ready};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio_util::sync::CancellationToken;
 
@@ -34,24 +34,20 @@ impl Activity {
     }
 
     pub(super) fn enter(&self, phase: ConnectionState) {
-        *self.state() = (phase, Instant::now());
+        *self.state.lock() = (phase, Instant::now());
     }
 
     /// The phase, and how long it has lasted.
     pub(super) fn phase(&self, now: Instant) -> (ConnectionState, Duration) {
-        let (phase, since) = *self.state();
+        let (phase, since) = *self.state.lock();
         (phase, now.saturating_duration_since(since))
     }
 
     fn advance(&self, from: ConnectionState, to: ConnectionState) {
-        let mut state = self.state();
+        let mut state = self.state.lock();
         if state.0 == from {
             *state = (to, Instant::now());
         }
-    }
-
-    fn state(&self) -> MutexGuard<'_, (ConnectionState, Instant)> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,9 +1,10 @@
 //! Accepts connections, and bounds how many there are and how long each may dawdle.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use tokio::net::{TcpListener, TcpStream};
 
 use super::activity::{Activity, ConnectionState};
@@ -70,7 +71,7 @@ impl Connections {
 
     /// Closes idle connections, and waits for the others to finish their request.
     pub(super) async fn drain(&self) {
-        while !self.open().is_empty() {
+        while !self.open.lock().is_empty() {
             self.close_where(|phase, _| phase == ConnectionState::Idle);
             self.close_overdue();
             tokio::time::sleep(SHORT_PAUSE).await;
@@ -87,7 +88,7 @@ impl Connections {
 
     /// At capacity, the connection that has waited longest for its peer makes way. So idlers cannot lock others out.
     fn admit(self: &Arc<Self>, id: u64) -> Option<Slot> {
-        let mut open = self.open();
+        let mut open = self.open.lock();
         if open.len() >= self.capacity {
             let cause = format_args!("over {} connections; closing the one that has waited longest", self.capacity);
             self.metrics.refused(Refusal::TooManyConnections, cause);
@@ -125,16 +126,12 @@ impl Connections {
 
     fn close_where(&self, is_due: impl Fn(ConnectionState, Duration) -> bool) -> usize {
         let now = Instant::now();
-        let mut open = self.open();
+        let mut open = self.open.lock();
         let due = open.extract_if(|_, activity| {
             let (phase, lasted) = activity.phase(now);
             is_due(phase, lasted)
         });
         due.map(|(_, activity)| activity.closed.cancel()).count()
-    }
-
-    fn open(&self) -> MutexGuard<'_, HashMap<u64, Arc<Activity>>> {
-        self.open.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -146,7 +143,7 @@ struct Slot {
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        self.connections.open().remove(&self.id);
+        self.connections.open.lock().remove(&self.id);
         self.connections.metrics.connections.dec();
     }
 }

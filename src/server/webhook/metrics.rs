@@ -1,33 +1,30 @@
 //! Counts of what the transport does. Reviews are counted in `admission`.
 
 use std::fmt::Display;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 
-use crate::model::text::one_line;
+use crate::model::text::{one_line, word_enum};
 use crate::server::controllers::registration::Side;
 use crate::server::metrics::{Labelled, register};
 
 const LOG_INTERVAL: Duration = Duration::from_mins(1);
 
-/// Why a request or a connection got no review.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Refusal {
-    NotAReview,
-    TooLarge,
-    Overloaded,
-    TooManyConnections,
-    TooSlow,
-    Handshake,
-}
-
-impl Refusal {
-    const LABELS: [&str; 6] =
-        ["not_a_review", "too_large", "overloaded", "too_many_connections", "too_slow", "handshake"];
+word_enum! {
+    /// Why a request or a connection got no review.
+    pub(super) Refusal {
+        NotAReview = "not_a_review",
+        TooLarge = "too_large",
+        Overloaded = "overloaded",
+        TooManyConnections = "too_many_connections",
+        TooSlow = "too_slow",
+        Handshake = "handshake",
+    }
 }
 
 #[derive(Clone, Default)]
@@ -35,8 +32,8 @@ pub(super) struct TransportMetrics {
     /// By side.
     pub(super) requests: [Counter; 2],
     pub(super) connections: Gauge,
-    refusals: [Counter; Refusal::LABELS.len()],
-    last_logged: Arc<Mutex<[Option<Instant>; Refusal::LABELS.len()]>>,
+    refusals: [Counter; Refusal::ALL.len()],
+    last_logged: Arc<Mutex<[Option<Instant>; Refusal::ALL.len()]>>,
 }
 
 impl TransportMetrics {
@@ -47,7 +44,7 @@ impl TransportMetrics {
         Self {
             requests: Side::BOTH.map(|side| series(&requests, "route", side.route())),
             connections: register(registry, "status_guard_connections", "Open connections to the webhook"),
-            refusals: Refusal::LABELS.map(|reason| series(&refusals, "reason", reason)),
+            refusals: Refusal::ALL.map(|reason| series(&refusals, "reason", reason.as_str())),
             last_logged: Arc::default(),
         }
     }
@@ -56,10 +53,10 @@ impl TransportMetrics {
     pub(super) fn refused(&self, refusal: Refusal, cause: impl Display) {
         let index = refusal as usize;
         let total = self.refusals[index].inc() + 1;
-        let last_logged = &mut self.last_logged.lock().unwrap_or_else(PoisonError::into_inner)[index];
+        let last_logged = &mut self.last_logged.lock()[index];
         if last_logged.is_none_or(|last| last.elapsed() >= LOG_INTERVAL) {
             *last_logged = Some(Instant::now());
-            tracing::warn!(reason = Refusal::LABELS[index], total, "refused: {}", one_line(&cause.to_string(), 300));
+            tracing::warn!(reason = refusal.as_str(), total, "refused: {}", one_line(&cause.to_string(), 300));
         }
     }
 }

@@ -8,6 +8,5 @@ mod metrics;
 pub(crate) mod monitoring;
 pub(crate) mod recorder;
 pub(crate) mod retries;
-mod routes;
 pub(crate) mod server;
 pub(crate) mod totals;

@@ -12,9 +12,9 @@
 //! - or it was denied, and the writer tries again on the same stored version;
 //! - or the writer is known to write conditions and generation together.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use serde_json::Value;
 
 use super::totals::Totals;
@@ -83,7 +83,7 @@ impl RetryFilter {
     /// `/mutate` opens an attempt, and `/validate` belongs to the same one.
     pub(super) fn observe(&self, opens_attempt: bool, review: &Review<'_>, outcome: &Outcome, now: Instant) {
         let (stored, user) = (review.stored, review.writer.user);
-        let mut state = self.state();
+        let mut state = self.state.lock();
         if !(outcome.would_deny()
             || (opens_attempt && (self.counts_all || state.habits.is_some() || state.held.len() > 0)))
         {
@@ -147,21 +147,17 @@ impl RetryFilter {
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, RetryState> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Keeps Events from waiting for the next report. Never returns.
     pub(crate) async fn release_in_time(&self) {
         loop {
             tokio::time::sleep(HOLD / 2).await;
-            self.state().release(Instant::now());
+            self.state.lock().release(Instant::now());
         }
     }
 
     /// Hands over what has been counted. `is_last` ends the wait of what is held.
     pub(crate) fn take(&self, is_last: bool) -> Tallies {
-        let mut state = self.state();
+        let mut state = self.state.lock();
         state.release(Instant::now() + if is_last { HOLD } else { Duration::ZERO });
         std::mem::take(&mut state.totals.tallies)
     }
@@ -274,8 +270,8 @@ mod tests {
     }
 
     fn denied(filter: &RetryFilter, now: Instant) -> u64 {
-        filter.state().release(now);
-        filter.state().totals.tallies.values().map(|tally| tally.writes_denied).sum()
+        filter.state.lock().release(now);
+        filter.state.lock().totals.tallies.values().map(|tally| tally.writes_denied).sum()
     }
 
     fn denied_after(is_only_replica: bool, mode: Mode, calls: &[Call], apart: Duration) -> u64 {
@@ -283,7 +279,7 @@ mod tests {
         for call in calls {
             observe(&filter, mode, ["shop", "w"], *call, now);
             now += apart;
-            filter.state().release(now);
+            filter.state.lock().release(now);
         }
         denied(&filter, now + HOLD)
     }

@@ -58,15 +58,11 @@ impl Ranking {
     pub(super) fn count(&mut self, subject: &ObjectRef, writer: &str, write: &Noise) {
         let key = (subject.clone(), writer.to_owned());
         if self.0.len() >= MAX_RANKED && !self.0.contains_key(&key) {
-            self.drop_quieter_half();
+            let mut entries: Vec<_> = std::mem::take(&mut self.0).into_iter().collect();
+            entries.sort_by_key(|(_, noise)| Reverse(noise.writes));
+            self.0 = entries.into_iter().take(MAX_RANKED / 2).collect();
         }
         self.0.entry(key).or_default().add(write);
-    }
-
-    fn drop_quieter_half(&mut self) {
-        let mut entries: Vec<_> = std::mem::take(&mut self.0).into_iter().collect();
-        entries.sort_by_key(|(_, noise)| Reverse(noise.writes));
-        self.0 = entries.into_iter().take(MAX_RANKED / 2).collect();
     }
 
     /// Prints the noisiest under the column title `what`, and returns them as JSON.

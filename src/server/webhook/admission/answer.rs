@@ -7,6 +7,7 @@ use std::fmt::Write;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::engine::review::Outcome;
 
@@ -16,7 +17,7 @@ pub(super) struct Answer<'a> {
     uid: &'a str,
     allowed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    status: Option<DenialStatus>,
+    status: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     patch_type: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -27,29 +28,14 @@ pub(super) struct Answer<'a> {
     audit_annotations: BTreeMap<Cow<'static, str>, String>,
 }
 
-/// It has no `details`: with them, kubectl hides the message.
-#[derive(Serialize)]
-struct DenialStatus {
-    code: u16,
-    reason: &'static str,
-    message: String,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Envelope<'a> {
-    api_version: &'static str,
-    kind: &'static str,
-    response: Answer<'a>,
-}
-
 impl<'a> Answer<'a> {
     pub(super) fn allow(uid: &'a str) -> Self {
         Self { uid, allowed: true, ..Self::default() }
     }
 
     pub(super) fn of(uid: &'a str, outcome: &Outcome) -> Self {
-        let status = outcome.denial().map(|it| DenialStatus { code: 422, reason: "Invalid", message: it.to_string() });
+        // With `details`, kubectl would hide the message.
+        let status = outcome.denial().map(|it| json!({"code": 422, "reason": "Invalid", "message": it.to_string()}));
         let patch = Some(&outcome.patch).filter(|patch| !patch.is_empty());
         let patch = patch.and_then(|patch| serde_json::to_vec(patch).ok()).map(|json| STANDARD.encode(json));
         Self {
@@ -83,9 +69,10 @@ impl<'a> Answer<'a> {
 
     pub(super) fn into_json(self) -> Vec<u8> {
         let mut json = Vec::with_capacity(512 + self.patch.as_ref().map_or(0, String::len));
-        let envelope = Envelope { api_version: "admission.k8s.io/v1", kind: "AdmissionReview", response: self };
+        json.extend(br#"{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":"#);
         // Strings and string-keyed maps always serialize.
-        let _ = serde_json::to_writer(&mut json, &envelope);
+        let _ = serde_json::to_writer(&mut json, &self);
+        json.push(b'}');
         json
     }
 }

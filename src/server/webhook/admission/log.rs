@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use tracing::Span;
 use tracing::span::EnteredSpan;
 
@@ -32,7 +32,7 @@ pub(super) struct Log(Mutex<Limiter>);
 impl Log {
     /// `Some`, with the number of repeats held back, if a line about `subject` is due.
     fn due(&self, uid: &str, subject: impl Hash) -> Option<(u64, Option<EnteredSpan>)> {
-        let repeats = self.0.lock().unwrap_or_else(PoisonError::into_inner).admit(digest(subject), Instant::now())?;
+        let repeats = self.0.lock().admit(digest(subject), Instant::now())?;
         let enter = || tracing::error_span!("review", uid = one_line(uid, 64)).entered();
         Some((repeats, Span::current().is_none().then(enter)))
     }

@@ -20,7 +20,7 @@ use crate::engine::memory::Memory;
 use crate::engine::review::request::{NotAReview, Request};
 use crate::engine::review::{Engine, Outcome, Purpose, Review, Unjudged};
 use crate::model::schema;
-use crate::policy::{Mode, Writer};
+use crate::policy::Mode;
 use crate::server::children::ChildReader;
 use crate::server::controllers::probe::{self, PROBE_WARNING};
 use crate::server::controllers::registration::Side;
@@ -66,7 +66,7 @@ impl Admission {
         }
         let outcome = self.review(side, &request, body, timeout).instrument(span(&request.uid)).await;
         let answer = Answer::of(&request.uid, &outcome);
-        if request.is_dry_run() {
+        if request.is_dry_run {
             return Ok(answer.into_json());
         }
         let json = answer.annotated(&outcome).into_json();
@@ -85,9 +85,9 @@ impl Admission {
                 return Outcome::unjudged(Mode::Audit, reason);
             }
         };
-        let writer = Writer { user: request.user(), field_manager: request.field_manager() };
-        let mut review = self.engine.review_by(writer, stored, written, Timestamp::now());
-        let is_dry_run = request.is_dry_run();
+
+        let mut review = self.engine.review_by(request.writer(), stored, written, Timestamp::now());
+        let is_dry_run = request.is_dry_run;
         // With no cluster, a schema is assumed. With one, the CRD is on its way.
         let mut outcome = if self.children.is_some() && review.schema().is_none() {
             Outcome::unjudged(review.policy.mode, Unjudged::UnknownKind)
