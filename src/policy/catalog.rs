@@ -54,6 +54,7 @@ pub(crate) enum Denial {
     Lossless,
 }
 
+// Each option sets a field above, whose comment says what it means.
 impl RuleInfo {
     /// A rule called `name` that takes any action, and `default` where no policy gives it one.
     ///
@@ -101,10 +102,14 @@ impl RuleInfo {
         Self { actions: &[Action::Ignore, Action::Warn, Action::Repair], ..self }
     }
 
+    pub(crate) const fn warn_only(self) -> Self {
+        Self { actions: &[Action::Ignore, Action::Warn], ..self }
+    }
+
     /// With no write, there is nothing to repair or deny.
     pub(crate) const fn only_for(self, scope: Scope) -> Self {
         let judges_schemas = matches!(scope, Scope::Schema);
-        Self { scope, judges_schemas, actions: &[Action::Ignore, Action::Warn], ..self.without_conditions() }
+        Self { scope, judges_schemas, ..self.without_conditions().warn_only() }
     }
 
     pub(crate) const fn and_for_schemas(self) -> Self {

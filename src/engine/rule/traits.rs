@@ -9,7 +9,7 @@ use crate::policy::RuleInfo;
 pub enum Phase {
     /// Duplicates, legacy statuses, reasons and messages.
     Normalize,
-    /// Generations, and sweeps to Unknown.
+    /// Generations, sweeps to Unknown, and any rule that only reports.
     Judge,
     /// Transition and completion times.
     Pin,
