@@ -19,6 +19,9 @@ pub(super) const DEFAULT_COMPLETION_TIME: &str = "status.completionTime";
 
 static SUSPEND_FLAGS: LazyLock<Vec<Path>> =
     LazyLock::new(|| ["spec.suspend", "spec.suspended", "spec.paused"].iter().flat_map(|it| it.parse()).collect());
+/// Where the scale subresources of most CRDs point.
+static DESIRED_COUNTS: LazyLock<Vec<Path>> =
+    LazyLock::new(|| ["spec.replicas", "spec.instances"].iter().flat_map(|it| it.parse()).collect());
 
 /// The flags that shape every policy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -142,9 +145,15 @@ impl Policy {
             || self.suspended_when.iter().any(|it| object.has_flag(it))
     }
 
+    /// How many replicas the object's spec asks for.
+    pub(crate) fn desired_count(object: &Object<'_>) -> Option<i64> {
+        DESIRED_COUNTS.iter().find_map(|path| object.integer(path))
+    }
+
     /// The places outside `status` that the rules read.
     pub(crate) fn spec_paths(&self) -> impl Iterator<Item = &Path> {
-        SUSPEND_FLAGS.iter().chain(&self.suspended_when).chain(self.deprecation.as_ref().map(|it| &it.when))
+        let chosen = self.suspended_when.iter().chain(self.deprecation.as_ref().map(|it| &it.when));
+        SUSPEND_FLAGS.iter().chain(&*DESIRED_COUNTS).chain(chosen)
     }
 
     pub(crate) fn is_summary(&self, type_name: &str) -> bool {

@@ -172,7 +172,7 @@ impl StoredEvidence {
             proposal.add("conditions.summary[]", name.as_str(), evidence, Some(caution));
         }
         for (word, objects) in &self.unknown_words {
-            let list = match health::of_state(word, false, &WORDS, policy) {
+            let list = match health::of_state(word, false, policy) {
                 Health::Ready => "trueWhen",
                 Health::Failed => "falseWhen",
                 Health::Working => "unknownWhen",

@@ -1,15 +1,40 @@
 //! Walks a status, and collects what its fields say about health.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::{Health, HealthReading, Signal, conditions, wording};
+use super::reading::Health::{self, Failed, Ready, Suspended, Unknown, Working};
+use super::reading::{HealthReading, UnknownWord};
+use super::signal::Weight::{self, Conclusion, Detail, Hint, Summary};
+use super::signal::{self, Signal};
+use super::{conditions, counts, wording};
 use crate::model::json::{Location, Step};
-use crate::model::status::words::{self, Words};
-use crate::model::status::{Entry, MESSAGE, REASON, is_condition_list};
+use crate::model::status::words::{self, WORDS};
+use crate::model::status::{Entry, MESSAGE, Object, REASON};
 use crate::model::text::one_line;
 use crate::policy::Policy;
+
+/// `status` must not hold the conditions that the guard derives. `object` gives the kind and the desired count.
+pub(crate) fn read(status: &Value, object: &Object<'_>, policy: &Policy) -> HealthReading {
+    let kind = words::split(&object.kind);
+    let ignored = policy.health.ignore_fields.iter().flat_map(|path| path.find(status)).map(|it| it.location);
+    let is_run =
+        policy.completion.is_some() || (WORDS.run_kind.has(kind.last()) && !WORDS.schedule_kind.has_any(&kind));
+    let mut reader = StatusReader {
+        object,
+        policy,
+        kind,
+        is_run,
+        ignored: ignored.collect(),
+        found: Vec::new(),
+        newest: None,
+        excuses_details: false,
+    };
+    reader.status(status);
+    signal::decide(reader.found, reader.newest)
+}
 
 /// How a field relates to the object as a whole.
 #[derive(Clone, Copy, Default)]
@@ -20,180 +45,241 @@ struct Depth {
     is_past: bool,
 }
 
-pub(super) struct StatusReader<'a> {
-    known: &'a Words,
-    status: &'a Value,
+struct StatusReader<'a> {
+    object: &'a Object<'a>,
     policy: &'a Policy,
+    /// The words of the object's kind.
+    kind: Vec<String>,
     is_run: bool,
     ignored: HashSet<Location>,
-    found: Vec<(Signal, HealthReading)>,
-    /// The object's own state says that it is at work or has succeeded, so a part's failure is one try among others.
-    excuses_parts: bool,
+    found: Vec<Signal>,
+    /// The highest `observedGeneration` of any condition.
+    newest: Option<i64>,
+    /// The object's own state says that it is at work or has succeeded, so a detail's failure is one try among others.
+    excuses_details: bool,
 }
 
-impl<'a> StatusReader<'a> {
-    pub(super) fn new(known: &'a Words, status: &'a Value, kind: &str, policy: &'a Policy) -> Self {
-        let ignored = policy.health.ignore_fields.iter().flat_map(|path| path.find(status)).map(|it| it.location);
-        let is_run = policy.completion.is_some() || known.run_kind.has(words::split(kind).last());
-        Self { known, status, policy, is_run, ignored: ignored.collect(), found: Vec::new(), excuses_parts: false }
-    }
-
-    pub(super) fn read(mut self) -> HealthReading {
-        let (status, named) = (self.status, &self.policy.health.fields);
+impl StatusReader<'_> {
+    fn status(&mut self, status: &Value) {
+        let (named, top) = (&self.policy.health.fields, Depth::default());
         if named.is_empty() {
-            self.value(status, &mut Location::status(), &[], Depth::default());
+            self.value(status, &mut Location::status(), &[], top);
         }
         for mut found in named.iter().flat_map(|path| path.find(status)) {
             match found.value {
-                Some(Value::String(state)) => self.state(state, &found.location, Depth::default(), true),
-                Some(Value::Number(state)) => self.state(&state.to_string(), &found.location, Depth::default(), true),
-                Some(Value::Bool(state)) => self.state(&state.to_string(), &found.location, Depth::default(), true),
-                Some(value) => self.value(value, &mut found.location, &[], Depth::default()),
+                Some(Value::String(state)) => self.state(state, &found.location, top, true),
+                Some(state @ (Value::Number(_) | Value::Bool(_))) => {
+                    self.state(&state.to_string(), &found.location, top, true);
+                }
+                Some(value) => self.value(value, &mut found.location, &[], top),
                 None => {}
             }
         }
 
-        // A condition that describes an older spec than another one does is yet to be reassessed.
-        let newest = self.found.iter().filter_map(|(_, it)| it.observed_generation).max();
-        let weighed = self.found.into_iter().map(|(signal, reading)| match signal {
-            _ if reading.observed_generation.is_some() && reading.observed_generation < newest => {
-                (if signal > Signal::PartWorking { Signal::Pending } else { Signal::PartWorking }, reading)
-            }
-            Signal::PartFailed if self.excuses_parts => (Signal::DistantFailure, reading),
-            _ => (signal, reading),
-        });
-        // Of equals, the first.
-        let weighed: Vec<_> = weighed.collect();
-        let mut strongest = weighed.iter().rev().max_by_key(|(signal, _)| *signal);
-        // A wait that ends too early does more harm than a long one, so only the controller's own Ready outweighs this.
-        if strongest.is_some_and(|(signal, _)| signal.health() == Health::Ready && *signal != Signal::OwnReady) {
-            strongest = weighed.iter().find(|(signal, _)| *signal == Signal::Pending).or(strongest);
+        for detail in
+            self.found.iter_mut().filter(|it| self.excuses_details && it.weight == Detail && it.health == Failed)
+        {
+            detail.weight = Hint;
         }
-        strongest
-            .cloned()
-            .map(|(signal, reading)| HealthReading { health: signal.health(), ..reading })
-            .unwrap_or_default()
+        if self.found.is_empty() && status.is_object() {
+            // Silence passes a wait, so it must not be taken for an answer where one is still to come.
+            if let Some(path) = named.first() {
+                self.add((Working, Hint), top, &Location::status(), &format!("has no {path} yet"));
+            } else if self.is_run {
+                self.add((Working, Hint), top, &Location::status(), "does not say that the run has ended");
+            }
+        }
     }
 
     /// `name` has the words of the field that holds `value`.
     fn value(&mut self, value: &Value, place: &mut Location, name: &[String], depth: Depth) {
-        let known = self.known;
         if self.ignored.contains(place) {
             return;
         }
-        let is_error = known.error_field.has(name.last())
-            || matches!(name, [.., error, detail] if known.error_field.has(Some(error)) && known.error_detail.has(Some(detail)));
+        let is_error = WORDS.error_field.has(name.last())
+            || matches!(name, [.., error, detail] if WORDS.error_field.has(Some(error)) && WORDS.error_detail.has(Some(detail)));
         match value {
-            _ if is_error && let Some(text) = error_text(value, known) => {
-                let quote = format!("{place} is \"{}\"", one_line(text, 100));
+            _ if is_error && let Some(text) = error_text(value) => {
                 // Controllers often leave an error behind in a part that has since recovered.
-                self.add(Signal::Failed, Depth { is_past: depth.is_past || depth.parents > 0, ..depth }, place, &quote);
+                self.add((Failed, if depth.parents > 0 { Hint } else { Summary }), depth, place, &is_text(text));
             }
-            Value::String(state) if known.state_field.has(name.last()) => {
-                self.state(state, place, depth, name.len() == 1);
-            }
+            Value::String(text) => self.text(text, place, name, depth),
             Value::Bool(flag) => self.flag(*flag, place, name, depth),
-            Value::Array(entries) if is_condition_list(value) => {
-                self.conditions(entries, place, depth);
+            // A count of errors only ever grows, where problems are the present ones.
+            Value::Number(count) if name.first().is_some_and(|it| it == "problems") && count.as_u64() > Some(0) => {
+                self.add((Failed, Summary), depth, place, &format!("is {count}"));
             }
-            Value::Array(entries) => {
-                for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.is_object()) {
-                    place.0.push(Step::Index(index));
-                    self.value(entry, place, name, depth);
-                    place.0.pop();
-                }
+            Value::Array(entries) => self.list(entries, place, name, depth),
+            Value::Object(fields) => self.map(fields, place, name, depth),
+            _ => {}
+        }
+    }
+
+    fn list(&mut self, entries: &[Value], place: &mut Location, name: &[String], depth: Depth) {
+        let is_called_conditions = name.last().is_some_and(|word| word == "conditions");
+        let found = entries.iter().enumerate().filter_map(|(index, entry)| {
+            conditions::standard(entry, None, is_called_conditions).map(|it| (place.clone().index(index), it))
+        });
+        if self.conditions(&found.collect::<Vec<_>>(), place, depth) {
+            return;
+        }
+        if is_called_conditions && entries.is_empty() && depth.parents > 0 {
+            self.add((Working, Hint), depth, place, "is empty");
+        }
+        // Conditions that have no type are a log of the object's states.
+        let past = if is_called_conditions { entries.len().saturating_sub(1) } else { 0 };
+        for (index, entry) in entries.iter().enumerate().skip(past).filter(|(_, entry)| entry.is_object()) {
+            place.0.push(Step::Index(index));
+            self.value(entry, place, name, depth);
+            place.0.pop();
+        }
+    }
+
+    fn map(&mut self, fields: &Map<String, Value>, place: &mut Location, name: &[String], depth: Depth) {
+        let is_state = WORDS.state_field.has(name.last()) && matches!(place.0.last(), Some(Step::Key(_)));
+        if is_state && let Some((key, health, said)) = self.container_state(fields) {
+            return self.add((health, Summary), depth, &place.clone().key(key), &said);
+        }
+        // `health: {status: Degraded}` and a map of conditions are about their owner, and not about a part of it.
+        let is_wrapper = name.is_empty() || (is_state && name.len() == 1) || name == ["conditions"];
+        let depth = Depth { parents: depth.parents + usize::from(!is_wrapper), ..depth };
+
+        let (mut as_conditions, mut others) = (Vec::new(), Vec::new());
+        for (key, field) in fields {
+            let inner = words::split(key);
+            let is_a_condition = name == ["conditions"] || inner.last().is_some_and(|word| word == "condition");
+            match is_a_condition.then(|| conditions::standard(field, Some(key), false)).flatten() {
+                Some(condition) => as_conditions.push((place.clone().key(key), condition)),
+                None if inner.is_empty() || WORDS.skipped_field.has_any(&inner) => {}
+                None => others.push((key, field, inner)),
             }
-            Value::Object(fields) => {
-                for (key, field) in fields {
-                    let inner = words::split(key);
-                    let parents = depth.parents + usize::from(!name.is_empty());
-                    let is_past = depth.is_past || inner.first().is_some_and(|word| word == "last");
-                    if !known.skipped_field.has_any(&inner) && !inner.is_empty() {
-                        place.0.push(Step::Key(key.clone()));
-                        self.value(field, place, &inner, Depth { parents, is_past });
-                        place.0.pop();
-                    }
-                }
+        }
+        self.conditions(&as_conditions, place, depth);
+        for (key, field, inner) in others {
+            place.0.push(Step::Key(key.clone()));
+            self.value(field, place, &inner, Depth { is_past: depth.is_past || inner[0] == "last", ..depth });
+            place.0.pop();
+        }
+        let in_spec = || (depth.parents == 0).then(|| Policy::desired_count(self.object)).flatten();
+        for signal in counts::signals(fields, place, in_spec) {
+            self.push(signal, depth);
+        }
+    }
+
+    /// Reads `{waiting: {reason: ImagePullBackOff}}`, which is how a container's state is written.
+    fn container_state<'v>(&self, fields: &'v Map<String, Value>) -> Option<(&'v str, Health, String)> {
+        let (key, detail) = fields.iter().next().filter(|(_, detail)| fields.len() == 1 && detail.is_object())?;
+        let reason = detail[REASON].as_str().unwrap_or_default();
+        let (health, said) = match (key.as_str(), detail["exitCode"].as_i64()) {
+            ("waiting" | "terminated", _) if wording::of_reason(reason, self.policy) == Failed => {
+                (Failed, format!("has the reason \"{}\"", one_line(reason, 64)))
+            }
+            ("terminated", Some(code)) => (if code == 0 { Ready } else { Failed }, format!("has the exit code {code}")),
+            ("waiting" | "running", _) => (wording::of_state(key, self.is_run, self.policy), "is set".into()),
+            _ => return None,
+        };
+        Some((key, health, said))
+    }
+
+    fn text(&mut self, text: &str, place: &Location, name: &[String], depth: Depth) {
+        let words: Vec<_> = name.iter().map(String::as_str).collect();
+        let fails = || wording::of_reason(text, self.policy) == Failed;
+        match words.as_slice() {
+            _ if let Ok(flag) = text.to_ascii_lowercase().parse() => self.flag(flag, place, name, depth),
+            [subject @ .., _] if WORDS.state_field.has(name.last()) => {
+                // As in `phase`, `currentState`, and `clusterStatus` of a `Cluster`.
+                let is_main = matches!(subject, ["current" | "overall"]) || self.kind.ends_with(&name[..subject.len()]);
+                self.state(text, place, depth, is_main);
+            }
+            ["level" | "severity"] if fails() => {
+                self.add((Failed, Detail), depth, place, &is_text(text));
+            }
+            ["reason"] if depth.parents == 0 && fails() => {
+                self.add((Failed, Hint), depth, place, &is_text(text));
             }
             _ => {}
         }
     }
 
-    /// An unknown state counts only in the `is_main` field, such as `phase`, and not in one such as `protectionState`.
+    /// The `is_main` field, such as `phase`, speaks for its owner. One such as `backupState` is only an aspect of it.
     fn state(&mut self, state: &str, place: &Location, depth: Depth, is_main: bool) {
-        let signal = match wording::of_state(state, self.is_run, self.known, self.policy) {
-            Health::Failed => Signal::Failed,
-            Health::Working => Signal::Working,
-            Health::Suspended if is_main => Signal::Suspended,
-            Health::Ready if is_main => Signal::StateReady,
-            Health::Ready => Signal::PartReady,
-            Health::Unknown if is_main && !state.is_empty() => Signal::StateUnknown,
-            Health::Suspended | Health::Unknown => Signal::PartUnknown,
+        let health = wording::of_state(state, self.is_run, self.policy);
+        let weight = match health {
+            _ if state.is_empty() || (!is_main && WORDS.no_answer.has(Some(&state.to_lowercase()))) => return,
+            Suspended if !is_main => return,
+            Ready if is_main && WORDS.finished.has_any(&words::split(state)) => Conclusion,
+            Ready if !is_main => Detail,
+            Unknown if !is_main => Hint,
+            _ => Summary,
         };
-        let is_finished = signal == Signal::StateReady && self.known.finished.has_any(&words::split(state));
-        self.excuses_parts |= depth.parents == 0 && !depth.is_past && (is_finished || signal == Signal::Working);
-        self.add(signal, depth, place, &format!("{place} is \"{}\"", one_line(state, 100)));
+        self.excuses_details |= depth.parents == 0 && !depth.is_past && (weight == Conclusion || health == Working);
+        let signal = Signal::new((health, weight), place.clone(), format!("{place} {}", is_text(state)));
+        let unknown_word = (health == Unknown).then(|| UnknownWord::State(state.to_owned()));
+        self.push(Signal { unknown_word, ..signal }, depth);
     }
 
     fn flag(&mut self, flag: bool, place: &Location, name: &[String], depth: Depth) {
-        let words: Vec<_> = name.iter().map(String::as_str).collect();
-        let signal = match (words.as_slice(), flag) {
-            (["ready" | "healthy"] | ["is", "ready"] | ["ready", "to", "use"], true) => Signal::StateReady,
-            (["ready" | "healthy"] | ["is", "ready"] | ["ready", "to", "use"], false) => Signal::Working,
-            // A longer name, such as `rollbackOnFailure`, is more often a setting.
-            ([_] | ["is" | "has", _], true) if self.known.failure.has(name.last()) => Signal::Failed,
-            ([_] | ["is", _], true) if self.known.suspended.has(name.last()) => Signal::Suspended,
+        let words: Vec<_> = name.iter().map(String::as_str).skip_while(|word| matches!(*word, "is" | "has")).collect();
+        let last = name.last();
+        let is_good = (WORDS.ready.has(last) || WORDS.finished.has(last)) && !WORDS.optional.has(last);
+        // A longer name, such as `rollbackOnFailure`, is more often a setting.
+        let meaning = match (words.as_slice(), flag) {
+            (["ready" | "healthy"] | ["ready", "to", "use"], _) => (if flag { Ready } else { Working }, Summary),
+            ([_], true) if WORDS.failure.has(last) => (Failed, Summary),
+            (["no", "matching", ..], true) => (Failed, Summary),
+            ([_], true) if WORDS.suspended.has(last) => (Suspended, Summary),
+            ([_], true) if WORDS.working.has(last) => (Working, Detail),
+            ([_] | [.., "ready"], true) if is_good => (Ready, Detail),
+            ([_] | [.., "ready"], false) if is_good && depth.parents == 0 => (Working, Hint),
             _ => return,
         };
-        self.add(signal, depth, place, &format!("{place} is {flag}"));
+        self.add(meaning, depth, place, &format!("is {flag}"));
     }
 
-    fn conditions(&mut self, entries: &[Value], list: &Location, depth: Depth) {
-        let all: Vec<_> = entries.iter().enumerate().filter_map(|(at, it)| Some((at, Entry::read(it)?))).collect();
-        let mut types = HashSet::new();
-        // A list in which a type repeats is a log, so only its last entry is current.
-        let repeats = |it: Entry<'_>| {
-            self.policy.repeatable.iter().any(|name| name == it.type_name)
-                || self.known.notice.has(words::of_type(it.type_name).last())
+    /// Whether there were any.
+    fn conditions(&mut self, found: &[(Location, Cow<'_, Value>)], list: &Location, depth: Depth) -> bool {
+        if found.is_empty() {
+            return false;
+        }
+        let mut entries: Vec<_> =
+            found.iter().filter_map(|(place, it)| Some((place.clone(), Entry::read(it)?))).collect();
+        entries.retain(|(place, it)| !self.policy.health.ignores(it.type_name) && !self.ignored.contains(place));
+        self.newest = entries.iter().filter_map(|(_, it)| it.observed_generation()).max().max(self.newest);
+        let owner = if depth.parents > 0 { format!(" in {list}") } else { String::new() };
+        for signal in conditions::signals(&entries, &owner, self.is_run, self.policy) {
+            self.push(signal, depth);
+        }
+        true
+    }
+
+    /// `said` follows the place in the quote.
+    fn add(&mut self, meaning: (Health, Weight), depth: Depth, place: &Location, said: &str) {
+        self.push(Signal::new(meaning, place.clone(), format!("{place} {said}")), depth);
+    }
+
+    /// A part is a detail of the object, and what lies deeper is a hint. So is the past, unless it is still going on.
+    fn push(&mut self, signal: Signal, depth: Depth) {
+        let most = match depth {
+            Depth { parents: 0, is_past: false } => Conclusion,
+            Depth { parents: 0 | 1, is_past } if !is_past || signal.health == Working => Detail,
+            _ => Hint,
         };
-        let is_log = !all.iter().all(|(_, it)| types.insert(it.type_name) || repeats(*it));
-        for &(index, condition) in all.iter().skip(if is_log { all.len() - 1 } else { 0 }) {
-            let place = list.clone().index(index);
-            if !self.policy.health.ignores(condition.type_name)
-                && !self.ignored.contains(&place)
-                && let Some(signal) = conditions::signal(condition, self.known, self.policy)
-            {
-                let owner = if depth.parents > 0 { format!(" in {list}") } else { String::new() };
-                self.add(signal, depth, &place, &quote(condition, &owner)).observed_generation =
-                    condition.observed_generation();
-            }
+        if !self.ignored.contains(&signal.place) {
+            self.found.push(Signal { weight: signal.weight.min(most), is_part: depth.parents > 0, ..signal });
         }
     }
+}
 
-    fn add(&mut self, signal: Signal, depth: Depth, place: &Location, quote: &str) -> &mut HealthReading {
-        let is_part = depth.parents > 0 || depth.is_past;
-        let signal = if is_part { signal.of_a_part(depth.parents > 1 || depth.is_past) } else { signal };
-        let reading = HealthReading { place: Some(place.clone()), quote: one_line(quote, 200), ..Default::default() };
-        &mut self.found.push_mut((signal, reading)).1
-    }
+fn is_text(text: &str) -> String {
+    format!("is \"{}\"", one_line(text, 100))
 }
 
 /// The error in a string, in an object with a message, or in a list of either.
-fn error_text<'v>(value: &'v Value, known: &Words) -> Option<&'v str> {
+fn error_text(value: &Value) -> Option<&str> {
     match value {
-        Value::String(text) => (!known.no_error.has(Some(&text.trim().to_lowercase()))).then_some(text),
-        Value::Object(fields) => {
-            [MESSAGE, REASON, "description"].iter().find_map(|it| error_text(fields.get(*it)?, known))
-        }
-        Value::Array(entries) => entries.iter().find_map(|entry| error_text(entry, known)),
+        Value::String(text) => (!WORDS.no_error.has(Some(&text.trim().to_lowercase()))).then_some(text),
+        Value::Object(fields) => [MESSAGE, REASON, "description"].iter().find_map(|it| error_text(fields.get(*it)?)),
+        Value::Array(entries) => entries.iter().find_map(error_text),
         _ => None,
     }
-}
-
-/// `Synced is False (ReconcileError)`.
-fn quote(condition: Entry<'_>, owner: &str) -> String {
-    let status = condition.raw_status.as_str().map_or_else(|| condition.raw_status.to_string(), str::to_owned);
-    let reason = Some(condition.text(REASON)).filter(|reason| !reason.is_empty());
-    let reason = reason.map(|reason| format!(" ({})", one_line(reason, 64))).unwrap_or_default();
-    format!("{}{owner} is {}{reason}", one_line(condition.type_name, 64), one_line(&status, 32))
 }

@@ -1,7 +1,7 @@
 //! What a reason or a state says, word by word.
 
-use super::Health;
-use crate::model::status::words::{self, Words};
+use super::reading::Health;
+use crate::model::status::words::{self, WORDS};
 use crate::policy::Policy;
 
 /// The meaning that the policy gives this exact text.
@@ -18,51 +18,64 @@ fn by_policy(text: &str, policy: &Policy) -> Option<Health> {
 }
 
 /// A reason such as `ReconcileError` or `WaitingForPods`.
-pub(super) fn of_reason(text: &str, known: &Words, policy: &Policy) -> Health {
-    by_policy(text, policy).unwrap_or_else(|| of_words(&words::split(text), known))
+pub(super) fn of_reason(text: &str, policy: &Policy) -> Health {
+    by_policy(text, policy).unwrap_or_else(|| of_words(&words::split(text)))
 }
 
 /// A state such as `UpdateFailed`, `green` or `Waiting for pods`.
-pub(crate) fn of_state(text: &str, is_run: bool, known: &Words, policy: &Policy) -> Health {
+pub(crate) fn of_state(text: &str, is_run: bool, policy: &Policy) -> Health {
     if let Some(health) = by_policy(text, policy) {
         return health;
     }
     let words = words::split(text);
     let only = words.first().filter(|_| words.len() == 1);
-    let after_not = words.iter().position(|word| word == "not" || word == "non").map(|at| words.get(at + 1));
-    match (of_words(&words, known), after_not) {
-        _ if known.failure_state.has(only) => Health::Failed,
-        _ if known.working_state.has(only) => Health::Working,
-        (Health::Unknown, Some(Some(word))) if !is_harmless_to_deny(word, known) => Health::Failed,
-        (Health::Ready, _) if is_run && words.iter().any(|word| word == "running" || word == "active") => {
-            Health::Working
+    let denied = words.iter().skip_while(|word| *word != "not").nth(1);
+    match of_words(&words) {
+        _ if WORDS.failure_state.has(only) => Health::Failed,
+        _ if WORDS.working_state.has(only) => Health::Working,
+        // A sentence such as "Credentials are not set" is a complaint, where `NotSet` may be a step.
+        Health::Unknown if text.contains(' ') && denied.is_some_and(|word| !is_harmless_to_deny(word)) => {
+            Health::Failed
         }
-        (health, _) => health,
+        Health::Ready if is_run && words.iter().any(|word| word == "running" || word == "active") => Health::Working,
+        health => health,
     }
 }
 
-/// As in `NotRequired` and `NotDegraded`.
-fn is_harmless_to_deny(word: &String, known: &Words) -> bool {
-    [&known.optional, &known.failure, &known.working, &known.suspended].iter().any(|list| list.has(Some(word)))
-        || (word.ends_with("ing") && !known.ready.has(Some(word)))
+/// As in "not required" and "not degraded".
+fn is_harmless_to_deny(word: &String) -> bool {
+    [&WORDS.optional, &WORDS.failure, &WORDS.working, &WORDS.suspended].iter().any(|list| list.has(Some(word)))
 }
 
-fn of_words(words: &[String], known: &Words) -> Health {
-    let not_required = words.windows(2).any(|pair| pair[0] == "not" && known.required.has(pair.get(1)));
+pub(super) fn of_words(words: &[String]) -> Health {
+    let known = &*WORDS;
     // What follows a negation means the opposite, as in `NoErrors` and `NotPaused`.
-    let affirmed = &words[..words.iter().position(|word| known.negation.has(Some(word))).unwrap_or(words.len())];
-    let is_good = |words| known.ready.has_any(words) || known.finished.has_any(words);
+    let (affirmed, negated) =
+        words.split_at(words.iter().position(|word| known.negation.has(Some(word))).unwrap_or(words.len()));
+    let is_good = |words| known.ready.is_in(words) || known.finished.is_in(words);
     let is_gerund =
         |word: &String| word.ends_with("ing") && !known.ready.has(Some(word)) && !known.notice.has(Some(word));
-    if not_required || known.failure.has_any(affirmed) || known.leading_failure.has_any(affirmed) {
+    let is_not_yet = match negated {
+        [not, rest @ ..] if not == "not" && !known.optional.has(rest.first()) => {
+            is_good(rest) || known.milestone.is_in(rest) || rest.iter().any(|word| word == "yet")
+        }
+        // `ReadyToStart` and `ReadyForUpgrade` announce work.
+        _ => matches!(words, [ready, to, what, ..] if ready == "ready" && (to == "to" || to == "for") && what != "use"),
+    };
+    let lacks_something = known.required.is_in(negated) && !negated.iter().any(|word| word == "yet");
+
+    if known.failure.is_in(affirmed)
+        || known.leading_failure.is_in(affirmed)
+        || (lacks_something && !known.failure.is_in(negated))
+    {
         Health::Failed
-    } else if known.suspended.has_any(affirmed) {
+    } else if known.suspended.is_in(affirmed) {
         Health::Suspended
-    } else if known.finished.has(affirmed.last()) && affirmed.len() == words.len() {
+    } else if known.finished.has(affirmed.last()) && negated.is_empty() {
         Health::Ready
-    } else if known.working.has_any(affirmed) || affirmed.first().is_some_and(is_gerund) {
+    } else if known.working.is_in(affirmed) || affirmed.first().is_some_and(is_gerund) || is_not_yet {
         Health::Working
-    } else if is_good(affirmed) && affirmed.len() == words.len() {
+    } else if is_good(affirmed) && negated.is_empty() {
         Health::Ready
     } else {
         Health::Unknown

@@ -53,7 +53,7 @@ pub(crate) fn is_published(entry: Entry<'_>) -> bool {
 
 /// The health that the controller reports in `status`. What the guard derived is no evidence.
 pub(crate) fn health_of(status: &Value, object: &Object<'_>, policy: &Policy) -> HealthReading {
-    let reading = health::read(&controllers_own(status, policy), &object.kind, policy);
+    let reading = health::read(&controllers_own(status, policy), object, policy);
     if policy.project_to.is_none() || reading.health == Health::Failed {
         return reading;
     }
@@ -111,7 +111,7 @@ pub(crate) fn sources<'a>(status: &'a Value, policy: &Policy) -> BTreeMap<&'a st
 }
 
 /// `status` without the conditions that the guard derived.
-pub(super) fn controllers_own<'a>(status: &'a Value, policy: &Policy) -> Cow<'a, Value> {
+pub(crate) fn controllers_own<'a>(status: &'a Value, policy: &Policy) -> Cow<'a, Value> {
     let mut status = Cow::Borrowed(status);
     for list in policy.project_to.iter().chain([&Location::conditions()]) {
         let holds_copies = policy.project_to.as_ref() == Some(list) && !policy.is_source_list(list);

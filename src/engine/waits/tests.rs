@@ -11,7 +11,7 @@ fn conclusions(status: &Value, has_subresource: bool) -> [String; 2] {
     let object = json!({"apiVersion": "example.test/v1", "kind": "W", "metadata": {"generation": 2}, "status": status});
     let object = Object::from_value(&object).unwrap();
     let policy = PolicySet::new(Settings::default(), Vec::new()).resolve(&Target::of(&object));
-    let waits = Waits::on(&object, &crate::engine::health::read(status, "W", &policy), &policy, has_subresource);
+    let waits = Waits::on(&object, &crate::engine::health::read(status, &object, &policy), &policy, has_subresource);
     let brief = |it: Conclusion| {
         let fault = it.fault.map(|fault| format!(" {fault:?}")).unwrap_or_default();
         format!("{}{fault} {}", it.result, it.path.replace("status.conditions[0]", "ready"))

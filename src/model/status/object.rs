@@ -127,17 +127,25 @@ impl<'a> Object<'a> {
         self.any_at(path, |value| value == true)
     }
 
-    /// Only what is below the path's leading fields is parsed.
+    pub(crate) fn integer(&self, path: &Path) -> Option<i64> {
+        self.find_at(path, Value::as_i64)
+    }
+
     fn any_at(&self, path: &Path, holds: fn(&Value) -> bool) -> bool {
+        self.find_at(path, |value| holds(value).then_some(())).is_some()
+    }
+
+    /// Only what is below the path's leading fields is parsed.
+    fn find_at<T>(&self, path: &Path, read: impl Fn(&Value) -> Option<T>) -> Option<T> {
         let (mut json, mut rest) = match path.0.as_slice() {
             [Segment::Key(top), Segment::Key(key), rest @ ..] if top == "metadata" => (self.metadata.get(key), rest),
             [Segment::Key(top), rest @ ..] => (self.top_level.get(top), rest),
-            _ => return false,
+            _ => return None,
         };
         while let [Segment::Key(key), below @ ..] = rest {
             (json, rest) = (json.and_then(|json| Fields::of(json).borrowed(key)), below);
         }
-        json.and_then(parse).is_some_and(|value| json::find(rest, &value).iter().any(|it| it.value.is_some_and(holds)))
+        json::find(rest, &parse(json?)?).iter().find_map(|it| read(it.value?))
     }
 
     fn into_owned(self) -> Object<'static> {

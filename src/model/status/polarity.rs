@@ -19,9 +19,14 @@ impl Polarity {
         let names_a_failure = known.failure.has(last)
             || known.failure_type.has(last)
             || (known.leading_failure.has(first) && !known.ready.has(last));
+        // `ScalingUp` and `WaitingForPods`, but not `ScalingActive`.
+        let is_outcome = last.is_some_and(|word| word != "up") && (known.ready.has(last) || known.finished.has(last));
+        let names_an_activity = known.working.has(first) && !is_outcome;
         if names_a_failure {
             if known.negation.has_any(&words) { Self::GoodWhenTrue } else { Self::BadWhenTrue }
-        } else if [&known.working, &known.suspended, &known.notice].iter().any(|list| list.has(last)) {
+        } else if names_an_activity
+            || [&known.working, &known.suspended, &known.notice].iter().any(|list| list.has(last))
+        {
             Self::Neutral
         } else if words.iter().rev().skip(1).any(|word| word == "not") {
             Self::BadWhenTrue
@@ -42,9 +47,9 @@ mod tests {
             (BadWhenTrue, "Stalled degraded FetchFailed DNSError NotReady FailedToPull a.io/DiskPressure SYNC_FAILED"),
             (
                 GoodWhenTrue,
-                "Ready ErrorBudgetAvailable NoErrors NotDegraded FailureDomainsReady IncomingPeering Notified Terror é",
+                "Ready ErrorBudgetAvailable NoErrors NotDegraded FailureDomainsReady IncomingPeering ScalingActive Notified Terror é",
             ),
-            (Neutral, "Reconciling ReconciliationPaused Pending"),
+            (Neutral, "Reconciling ReconciliationPaused Pending ScalingUp RollingUpdate Drifted"),
         ] {
             let wrong: Vec<_> = types.split(' ').filter(|name| Polarity::of(name, &WORDS) != polarity).collect();
             assert!(wrong.is_empty(), "{wrong:?} should be {polarity:?}");

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-pub(crate) const SOURCE: &str = include_str!("words.yaml");
+const SOURCE: &str = include_str!("words.yaml");
 
 /// A test reads the file too, so the empty vocabulary is never used.
 pub(crate) static WORDS: LazyLock<Words> = LazyLock::new(|| serde_saphyr::from_str(SOURCE).unwrap_or_default());
@@ -24,6 +24,11 @@ impl WordList {
     pub(crate) fn has_any(&self, words: &[String]) -> bool {
         words.iter().any(|word| self.0.contains(word))
     }
+
+    /// Also finds a word that was written as two, such as `backoff` in `ImagePullBackOff`.
+    pub(crate) fn is_in(&self, words: &[String]) -> bool {
+        self.has_any(words) || words.windows(2).any(|pair| self.0.contains(&pair.concat()))
+    }
 }
 
 /// `words.yaml` explains each list.
@@ -34,16 +39,20 @@ pub(crate) struct Words {
     pub(crate) leading_failure: WordList,
     pub(crate) failure_type: WordList,
     pub(crate) failure_state: WordList,
+    pub(crate) failed_attempt: WordList,
     pub(crate) required: WordList,
     pub(crate) optional: WordList,
     pub(crate) negation: WordList,
     pub(crate) working: WordList,
+    pub(crate) no_answer: WordList,
     pub(crate) working_state: WordList,
+    pub(crate) milestone: WordList,
     pub(crate) suspended: WordList,
     pub(crate) notice: WordList,
     pub(crate) finished: WordList,
     pub(crate) ready: WordList,
     pub(crate) run_kind: WordList,
+    pub(crate) schedule_kind: WordList,
     pub(crate) verdict_type: WordList,
     pub(crate) health_type: WordList,
     pub(crate) progress_type: WordList,
@@ -52,6 +61,10 @@ pub(crate) struct Words {
     pub(crate) error_detail: WordList,
     pub(crate) no_error: WordList,
     pub(crate) skipped_field: WordList,
+    pub(crate) counted: WordList,
+    pub(crate) ready_count: WordList,
+    pub(crate) updated_count: WordList,
+    pub(crate) desired_count: WordList,
 }
 
 /// `DNSLookup_failed` has the words `dns`, `lookup` and `failed`.

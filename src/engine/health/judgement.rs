@@ -1,0 +1,99 @@
+//! Decides whether a wait on an object may end.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::history::SinceEdit;
+use super::reading::{Health, HealthReading};
+use crate::model::status::{OBSERVED_GENERATION, generation_of};
+
+/// Whether a status describes the present spec.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Freshness {
+    /// It names the present generation, or the object has never been edited.
+    Confirmed,
+    /// Nothing proves it, but the controller has answered the last edit or has had the time to.
+    Unconfirmed,
+    /// It may be older than the last edit.
+    Unsettled,
+    /// It names this older generation.
+    Behind(i64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Verdict {
+    Ready,
+    /// The present spec has failed outright.
+    Failed,
+    Waiting,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Judgement {
+    pub(crate) verdict: Verdict,
+    pub(crate) freshness: Freshness,
+    /// Quotes the field that decides.
+    pub(crate) message: String,
+}
+
+/// Judges the `reading` of `status`.
+///
+/// `generation` is `metadata.generation`. Pass `None` for a kind with no status subresource, where each status write
+/// raises it.
+pub(crate) fn judge(reading: &HealthReading, status: &Value, generation: Option<i64>, since: SinceEdit) -> Judgement {
+    let freshness = freshness(reading, status, generation, since);
+    let judgement = |verdict, freshness, message: &str| Judgement { verdict, freshness, message: message.to_owned() };
+    if is_blank(status) {
+        return judgement(Verdict::Waiting, Freshness::Unsettled, "the controller has written no status");
+    }
+    let quote = if reading.place.is_some() { &reading.quote } else { "the status has no sign of health" };
+    let (verdict, remark) = match (freshness, reading.health) {
+        (Freshness::Behind(observed), _) => {
+            let generation = generation.unwrap_or_default();
+            (Verdict::Waiting, format!(", but for generation {observed}, and the spec is at {generation}"))
+        }
+        _ if reading.place.is_none() && since.is_settled => {
+            return judgement(Verdict::Ready, Freshness::Unconfirmed, quote);
+        }
+        _ if reading.place.is_none() => (Verdict::Waiting, " so far".into()),
+        (Freshness::Unsettled, _) => (Verdict::Waiting, ", but that may be from before the last edit".into()),
+        (_, Health::Ready) => (Verdict::Ready, String::new()),
+        (_, Health::Failed) => (Verdict::Failed, String::new()),
+        (_, Health::Working) => (Verdict::Waiting, String::new()),
+        (_, Health::Suspended) => (Verdict::Waiting, ", so it is suspended".into()),
+        (_, Health::Unknown) => (Verdict::Waiting, ", which is an unknown word".into()),
+    };
+    judgement(verdict, freshness, &format!("{quote}{remark}"))
+}
+
+/// Whether no controller has written to `status`. A CRD's default may have.
+pub(crate) fn is_blank(status: &Value) -> bool {
+    match status {
+        Value::Object(fields) => fields
+            .iter()
+            .all(|(key, it)| is_blank(it) || (key == OBSERVED_GENERATION && it.as_i64().is_some_and(|it| it < 1))),
+        Value::Array(entries) => entries.is_empty(),
+        _ => status.is_null() || status == "",
+    }
+}
+
+fn freshness(reading: &HealthReading, status: &Value, generation: Option<i64>, since: SinceEdit) -> Freshness {
+    // One that is ahead is left from before a restore, and proves nothing.
+    let [of_condition, of_status] = [reading.observed_generation, generation_of(status)]
+        .map(|observed| observed.filter(|_| observed <= generation));
+    let is_a_condition = reading.place.as_ref().and_then(|place| place.get(status)).is_some_and(Value::is_object);
+    let observed = match reading.health {
+        Health::Ready if is_a_condition => of_condition.into_iter().chain(of_status).min(),
+        // Many controllers raise `status.observedGeneration` only once they have succeeded.
+        _ if is_a_condition => of_condition.or(of_status),
+        _ => of_status.or(of_condition),
+    };
+    match observed {
+        Some(older) if observed < generation => Freshness::Behind(older),
+        Some(_) => Freshness::Confirmed,
+        None if generation == Some(1) => Freshness::Confirmed,
+        None if since.is_answered || since.is_settled => Freshness::Unconfirmed,
+        None => Freshness::Unsettled,
+    }
+}

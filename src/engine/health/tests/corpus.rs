@@ -1,0 +1,68 @@
+//! The whole verdict on real objects that other projects have labelled. CONTRIBUTING.md says how to get them.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::fixtures::policy;
+use crate::engine::health::{Health, SinceEdit, Verdict, judge, read};
+use crate::model::status::Object;
+
+struct Sample {
+    /// Healthy, Degraded or Progressing.
+    label: String,
+    health: Health,
+    /// Long after the last edit.
+    verdict: Verdict,
+}
+
+/// The objects that kstatus passes, judged with no profile. Prints each that is judged otherwise than labelled.
+fn samples() -> Vec<Sample> {
+    let first =
+        PathBuf::from(std::env::var_os("STATUS_GUARD_HEALTH_CORPUS").expect("STATUS_GUARD_HEALTH_CORPUS is set"));
+    let text = [&first, &first.with_file_name("more-objects.jsonl")].map(|path| std::fs::read_to_string(path).unwrap());
+    let lines = text.iter().flat_map(|text| text.lines()).map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let policy = policy(&json!({}));
+    let sample = |line: Value| {
+        let label = line.get("argo").unwrap_or(&line["label"]).as_str().unwrap();
+        let expected = match label {
+            "Healthy" => Verdict::Ready,
+            "Degraded" => Verdict::Failed,
+            "Progressing" => Verdict::Waiting,
+            _ => return None,
+        };
+        let (object, status) = (Object::from_value(&line["object"]).unwrap(), &line["object"]["status"]);
+        let reading = read(status, &object, &policy);
+        let judgement = judge(&reading, status, object.generation, SinceEdit { is_answered: true, is_settled: true });
+        if judgement.verdict != expected {
+            println!("{label} {}: {:?}, {}", object.kind, judgement.verdict, judgement.message);
+        }
+        Some(Sample { label: label.to_owned(), health: reading.health, verdict: judgement.verdict })
+    };
+    lines.filter(|line| line["kstatus"] == "Current").filter_map(sample).collect()
+}
+
+#[test]
+#[ignore = "needs the health corpus"]
+fn the_verdict_agrees_with_the_labels() {
+    let samples = samples();
+    let permille = |what: &str, labels: &[&str], holds: fn(&Sample) -> bool| {
+        let all = samples.iter().filter(|it| labels.contains(&it.label.as_str()));
+        let (count, total) = (all.clone().filter(|it| holds(it)).count(), all.count());
+        println!("{labels:?} {what}: {count} of {total}");
+        (count * 1000 / total, (count * 1000).div_ceil(total))
+    };
+    let passes = |it: &Sample| it.verdict == Verdict::Ready;
+    let fails = |it: &Sample| it.verdict == Verdict::Failed;
+    let (healthy_pass, _) = permille("pass", &["Healthy"], passes);
+    let (_, others_pass) = permille("pass", &["Degraded", "Progressing"], passes);
+    let (degraded_fail, _) = permille("fail", &["Degraded"], fails);
+    let (_, others_fail) = permille("fail", &["Healthy", "Progressing"], fails);
+    for labels in [&["Healthy"][..], &["Degraded", "Progressing"]] {
+        permille("pass with no sign of health", labels, |it| {
+            it.verdict == Verdict::Ready && it.health != Health::Ready
+        });
+        permille("read as ready, of any generation", labels, |it| it.health == Health::Ready);
+    }
+    assert!(healthy_pass >= 930 && others_pass <= 70 && degraded_fail >= 880 && others_fail <= 20);
+}

@@ -1,0 +1,4 @@
+mod corpus;
+mod fixtures;
+mod judgement;
+mod reading;
