@@ -11,6 +11,7 @@ mod policy;
 mod report;
 mod serve;
 mod suggest;
+mod wait;
 mod widen;
 
 use std::path::Path;
@@ -29,7 +30,8 @@ const PLUGIN_NAME: &str = "kubectl-status_guard";
 const ERROR: u8 = 2;
 
 /// The commands, as `--help` lists them.
-const JOBS: [(&str, &[&str]); 4] = [
+const JOBS: [(&str, &[&str]); 5] = [
+    ("Wait for a deploy, with nothing installed", &["wait"]),
     ("Find faults, with nothing installed", &["audit", "check", "explain"]),
     ("Write policies", &["suggest", "exempt", "policy", "widen"]),
     ("Run the webhook", &["serve", "doctor", "report"]),
@@ -56,6 +58,7 @@ enum Command {
     Doctor(doctor::Args),
     Policy(policy::Args),
     Audit(audit::Args),
+    Wait(wait::Args),
     Check(check::Args),
     Report(report::Args),
     Explain(explain::Args),
@@ -126,6 +129,7 @@ fn execute(command: Command, rules: Arc<RuleSet>) -> anyhow::Result<ExitCode> {
             Command::Doctor(args) => doctor::run(&args).await,
             Command::Policy(args) => policy::run(&args, rules).await,
             Command::Audit(args) => audit::run(&args, rules).await,
+            Command::Wait(args) => wait::run(&args, rules).await,
             Command::Check(args) => check::run(&args, rules),
             Command::Report(args) => report::run(&args, rules).await,
             Command::Explain(args) => explain::run(&args, &rules),

@@ -22,6 +22,7 @@ pub(crate) use self::selection::{Audit, Selection};
 use self::survey::Survey;
 use crate::commands::flags::{GuardArgs, JudgeArgs, OutputArgs, parse_duration};
 use crate::commands::installed::Cluster;
+use crate::commands::wait::can_have_status;
 use crate::engine::rules::RuleSet;
 use crate::model::text::counted;
 
@@ -87,6 +88,11 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     audit.cluster.skipped.iter().for_each(|problem| printer.skipped(problem.clone()));
     let denials = SeenDenials::load(&audit.cluster, audit.selection.namespace.as_deref()).await;
     let mut survey = Survey::new(&audit, printer, denials);
+    for kind in audit.selection.kinds.iter().filter(|_| audit.selection.name.is_some()) {
+        if !can_have_status(kind, &audit.cluster.client).await {
+            survey.without_status.push(&kind.id);
+        }
+    }
     let mut extra = json!({});
     match args.watch {
         Some(duration) => extra["watch"] = watch::run(&audit, duration, &mut survey).await,

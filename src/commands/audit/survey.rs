@@ -11,6 +11,7 @@ use super::inspector::Inspector;
 use super::selection::Audit;
 use crate::client::kinds::Kind;
 use crate::client::request::RequestError;
+use crate::commands::wait::{VerdictJson, verdict_now};
 use crate::engine::review::Finding;
 use crate::engine::waits::{KindWaits, Waits};
 use crate::model::status::{Object, ObjectRef};
@@ -29,7 +30,10 @@ pub(super) struct Survey<'a> {
     skipped: Vec<Problem>,
     /// Kinds that the user may not read.
     forbidden: Vec<Problem>,
-    waits: Vec<Waits>,
+    /// For a named object, with what `status-guard wait` makes of it.
+    waits: Vec<(Waits, VerdictJson)>,
+    /// The named object's kind, if its schema has no status.
+    pub(super) without_status: Vec<&'a ObjectRef>,
     kinds: Vec<KindWaits>,
 }
 
@@ -46,8 +50,21 @@ struct KindSurvey {
 impl<'a> Survey<'a> {
     pub(super) fn new(audit: &'a Audit, printer: Printer, denials: SeenDenials) -> Self {
         let inspector = Inspector::new(&audit.cluster, audit.selection.namespace.as_deref());
-        let (current, objects, read_kinds, skipped, forbidden, waits, kinds) = Default::default();
-        Self { audit, printer, inspector, denials, current, objects, read_kinds, skipped, forbidden, waits, kinds }
+        let (current, objects, read_kinds, skipped, forbidden, waits, without_status, kinds) = Default::default();
+        Self {
+            audit,
+            printer,
+            inspector,
+            denials,
+            current,
+            objects,
+            read_kinds,
+            skipped,
+            forbidden,
+            waits,
+            without_status,
+            kinds,
+        }
     }
 
     /// Leaves out the findings of the rule `excused`.
@@ -76,7 +93,8 @@ impl<'a> Survey<'a> {
         self.current.objects += 1;
         self.current.faulty += u64::from(is_faulty);
         if self.audit.selection.name.is_some() {
-            self.waits.push(waits);
+            let can_have_status = !self.without_status.contains(&&kind.id);
+            self.waits.push((waits, verdict_now(&object, kind, can_have_status, &self.audit.cluster.engine)));
         }
     }
 
@@ -150,15 +168,17 @@ impl<'a> Survey<'a> {
     pub(super) fn finish(self, mut extra: Value) -> Result<ExitCode> {
         let Self { audit, mut printer, objects, read_kinds, skipped, forbidden, waits, kinds, .. } = self;
         let selection = &audit.selection;
-        for waits in &waits {
+        let mut entries = Vec::new();
+        for (waits, verdict) in &waits {
             printer.object_waits(waits);
+            entries.push_mut(json!(waits))["wait"] = json!(verdict);
         }
         extra["kinds"] = json!(kinds);
         if selection.name.is_none() || printer.format == Format::Html {
             printer.kind_waits(kinds);
         }
         if let Some(name) = &selection.name {
-            extra["waits"] = json!(waits);
+            extra["waits"] = entries.into();
             if objects == 0 && read_kinds > 0 {
                 let place =
                     selection.namespace.as_ref().map(|it| format!(" in the namespace {it}")).unwrap_or_default();

@@ -15,5 +15,6 @@ mod retries;
 mod suggest;
 mod three_controllers;
 mod two_guards;
+mod wait_command;
 mod waits;
 mod watch;

@@ -1,0 +1,91 @@
+//! Judges one version of an object, both for now and for when its last edit has settled.
+
+use jiff::Timestamp;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::client::kinds::Kind;
+use crate::engine::health::{self, Freshness, History, Judgement, SETTLE, SinceEdit, UnknownWord, Verdict};
+use crate::engine::review::Engine;
+use crate::engine::rule::derived;
+use crate::model::status::Object;
+
+pub(super) struct Assessment {
+    unsettled: Judgement,
+    settled: Judgement,
+    /// The field that decides.
+    path: Option<String>,
+    pub(super) unknown_word: Option<UnknownWord>,
+    /// It has a status to wait for, and none has been written.
+    pub(super) is_blank: bool,
+}
+
+/// An object's verdict in JSON.
+#[derive(Serialize)]
+pub(crate) struct VerdictJson {
+    verdict: Verdict,
+    /// Whether the status is known to describe the present spec.
+    confirmed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<String>,
+    message: String,
+}
+
+impl Assessment {
+    pub(super) fn of(
+        object: &Object<'_>,
+        kind: &Kind,
+        can_have_status: bool,
+        is_answered: bool,
+        engine: &Engine,
+    ) -> Self {
+        let Some(status) = object.readable_status() else {
+            return Self::fixed(Verdict::Waiting, "the status is too large to read");
+        };
+        let is_blank = health::is_blank(status);
+        if object.deleting {
+            return Self::fixed(Verdict::Waiting, "it is being deleted");
+        } else if is_blank && !can_have_status {
+            return Self::fixed(Verdict::Ready, "it exists, and its kind has no status");
+        }
+        let policy = engine.review(object, object, Timestamp::now()).policy;
+        let reading = derived::health_of(status, object, &policy);
+        let status = derived::controllers_own(status, &policy);
+        let generation = object.generation.filter(|_| kind.has_subresource);
+        let [unsettled, settled] = [false, true]
+            .map(|is_settled| health::judge(&reading, &status, generation, SinceEdit { is_answered, is_settled }));
+        let path = reading.place.map(|place| place.to_string());
+        Self { unsettled, settled, path, unknown_word: reading.unknown_word, is_blank }
+    }
+
+    pub(super) fn missing() -> Self {
+        Self::fixed(Verdict::Waiting, "it does not exist yet")
+    }
+
+    fn fixed(verdict: Verdict, message: &str) -> Self {
+        let freshness = if verdict == Verdict::Ready { Freshness::Confirmed } else { Freshness::Unsettled };
+        let settled = Judgement { verdict, freshness, message: message.to_owned() };
+        Self { unsettled: settled.clone(), settled, path: None, unknown_word: None, is_blank: false }
+    }
+
+    pub(super) fn judgement(&self, is_settled: bool) -> &Judgement {
+        if is_settled { &self.settled } else { &self.unsettled }
+    }
+
+    pub(super) fn json(&self, is_settled: bool) -> VerdictJson {
+        let Judgement { verdict, freshness, message } = self.judgement(is_settled).clone();
+        VerdictJson { verdict, confirmed: freshness == Freshness::Confirmed, path: self.path.clone(), message }
+    }
+}
+
+/// Changes when the controller says something new.
+pub(super) fn digest(object: &Object<'_>, engine: &Engine) -> u64 {
+    let policy = engine.review(object, object, Timestamp::now()).policy;
+    health::digest(&derived::controllers_own(object.status().unwrap_or(&Value::Null), &policy))
+}
+
+/// What a wait with the default `--settle` makes of `object` at this moment.
+pub(crate) fn verdict_now(object: &Object<'_>, kind: &Kind, can_have_status: bool, engine: &Engine) -> VerdictJson {
+    let since = History::of(object).since_edit(Timestamp::now(), SETTLE);
+    Assessment::of(object, kind, can_have_status, since.is_answered, engine).json(since.is_settled)
+}

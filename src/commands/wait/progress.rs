@@ -1,0 +1,107 @@
+//! Shows a live line for each object on a terminal, and a line for each change elsewhere.
+
+use std::fmt::Write;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::client::watch::ObjectKey;
+use crate::engine::health::{Freshness, Judgement, Verdict};
+use crate::model::text::printable;
+use crate::report::output::{Stdout, Tone, note};
+
+/// What fits on most terminals.
+const LIVE_LINES: usize = 20;
+
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub(super) kind: &'a str,
+    pub(super) key: &'a ObjectKey,
+    pub(super) judgement: &'a Judgement,
+}
+
+impl Line<'_> {
+    /// `ready    Database shop/orders: status.phase is "Running"`, with colour.
+    pub(super) fn render(self) -> String {
+        let Judgement { verdict, freshness, message } = self.judgement;
+        let verdict = match verdict {
+            Verdict::Ready => Tone::Good.paint("ready  "),
+            Verdict::Failed => Tone::Bad.paint("failed "),
+            Verdict::Waiting => Tone::Caution.paint("waiting"),
+        };
+        let namespace = self.key.namespace().map(|it| format!("{it}/")).unwrap_or_default();
+        let doubt = if *freshness == Freshness::Unconfirmed { " (unconfirmed)" } else { "" };
+        format!("{verdict}  {}", printable(&format!("{} {namespace}{}: {message}{doubt}", self.kind, self.key.name())))
+    }
+}
+
+pub(super) struct Progress {
+    /// Hidden unless it is drawn on a terminal.
+    live: ProgressBar,
+    /// Standard output is kept for the result in JSON.
+    uses_stderr: bool,
+    /// The changes since the last draw.
+    changes: String,
+}
+
+impl Progress {
+    pub(super) fn new(uses_stderr: bool) -> Self {
+        let target = if uses_stderr { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::stdout() };
+        let style = ProgressStyle::with_template("{msg}").unwrap_or_else(|_| ProgressStyle::default_spinner());
+        Self {
+            live: ProgressBar::with_draw_target(None, target).with_style(style),
+            uses_stderr,
+            changes: String::new(),
+        }
+    }
+
+    pub(super) fn change(&mut self, line: Line<'_>) {
+        if self.live.is_hidden() {
+            writeln!(self.changes, "{}", line.render()).ok();
+        }
+    }
+
+    pub(super) fn warn(&mut self, message: &str) {
+        self.live.suspend(|| note(&format!("warning: {}", printable(message))));
+    }
+
+    pub(super) fn draw<'a>(&mut self, lines: impl Iterator<Item = Line<'a>>) {
+        if self.live.is_hidden() {
+            return self.flush();
+        }
+        let mut lines: Vec<_> = lines.collect();
+        if lines.len() > LIVE_LINES {
+            lines.sort_by_key(|line| {
+                (line.judgement.verdict == Verdict::Ready, line.judgement.verdict != Verdict::Failed)
+            });
+        }
+        let mut shown: Vec<_> = lines.iter().take(LIVE_LINES).map(|line| line.render()).collect();
+        if let Some(rest @ [_, ..]) = lines.get(LIVE_LINES..) {
+            let ready = rest.iter().filter(|line| line.judgement.verdict == Verdict::Ready).count();
+            shown.push(format!("and {} more, of which {ready} ready", rest.len()));
+        }
+        let text = shown.join("\n");
+        let is_plain = anstream::AutoStream::choice(&std::io::stdout()) == anstream::ColorChoice::Never;
+        self.live.set_message(if is_plain { anstream::adapter::strip_str(&text).to_string() } else { text });
+    }
+
+    /// Leaves the last lines on the terminal.
+    pub(super) fn finish(mut self) {
+        self.flush();
+        self.live.finish();
+        if !self.live.is_hidden() {
+            note("");
+        }
+    }
+
+    fn flush(&mut self) {
+        let changes = std::mem::take(&mut self.changes);
+        if self.uses_stderr {
+            changes.lines().for_each(note);
+        } else if !changes.is_empty() {
+            let mut out = Stdout::styled();
+            out.write(changes);
+            // The result goes the same way, and reports the error.
+            out.finish().ok();
+        }
+    }
+}
