@@ -87,6 +87,15 @@ impl Kind {
     }
 }
 
+/// Refuses a name or a namespace that would change the meaning of a URL or a field selector.
+pub(crate) fn check_name(text: &str) -> Result<()> {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-.".contains(&byte);
+    if !text.starts_with(|first: char| first.is_ascii_alphanumeric()) || !text.bytes().all(is_allowed) {
+        bail!("`{}` is not a Kubernetes name", printable(text));
+    }
+    Ok(())
+}
+
 /// The kinds that any of `names` stands for. Each must stand for at least one.
 pub(crate) fn resolve<'a>(names: &[impl AsRef<str>], kinds: &'a [Kind]) -> Result<Vec<&'a Kind>> {
     let names = || names.iter().map(AsRef::as_ref);

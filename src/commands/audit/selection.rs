@@ -8,7 +8,6 @@ use kube::api::ListParams;
 use crate::client::kinds::{self, Kind};
 use crate::client::request::send;
 use crate::commands::installed::Cluster;
-use crate::model::text::printable;
 use crate::policy::OWN_GROUP;
 
 /// What every part of an audit works from.
@@ -42,13 +41,7 @@ impl Selection {
             targets => (targets.iter().map(String::as_str).collect(), None),
         };
         let namespace = namespace.filter(|namespace| !namespace.is_empty());
-        let is_name = |text: &str| {
-            text.starts_with(|first: char| first.is_ascii_alphanumeric())
-                && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte))
-        };
-        if let Some(text) = name.iter().chain(&namespace).find(|text| !is_name(text)) {
-            bail!("`{}` is not a Kubernetes name", printable(text));
-        }
+        name.iter().chain(&namespace).try_for_each(|text| kinds::check_name(text))?;
         // A list in a misspelt namespace is just empty, and would pass as clean.
         if let Some(namespace) = &namespace
             && send(Api::<Namespace>::all(cluster.client.clone()).get_metadata(namespace))

@@ -143,6 +143,8 @@ impl Entry<'_> {
             repeated.or(event.last_timestamp.as_ref().or(event.metadata.creation_timestamp.as_ref()).map(|it| it.0))
         };
         events.sort_by_key(|event| std::cmp::Reverse(last_seen(event)));
+        let mut seen = BTreeSet::new();
+        events.retain(|event| seen.insert(event.message.clone()));
         let describe = |event: &Event| {
             let when = last_seen(event).map(|time| format!(" ({} ago)", age(time))).unwrap_or_default();
             let [reason, message] = [&event.reason, &event.message].map(|it| it.as_deref().unwrap_or_default());

@@ -11,7 +11,7 @@ use crate::files::{self, FileError};
 use crate::model::document::Item;
 use crate::model::schema::is_built_in;
 use crate::model::status::ObjectRef;
-use crate::model::text::{one_line, printable};
+use crate::model::text::printable;
 use crate::policy::OWN_GROUP;
 use crate::report::output::note;
 
@@ -127,8 +127,9 @@ impl Selection<'_> {
     async fn add_word(&mut self, word: &str) -> Result<()> {
         let (cluster, (kind, name)) =
             (self.cluster, word.split_once('/').map_or((word, None), |it| (it.0, Some(it.1))));
-        // As with kubectl, `services` are Kubernetes' own even where a CRD has that name too.
-        if let Some(built_in) = kinds::built_in(&cluster.client, kind).await {
+        if kinds::resolve(&[kind], &cluster.kinds).is_err()
+            && let Some(built_in) = kinds::built_in(&cluster.client, kind).await
+        {
             self.built_in.insert(built_in.id.kind);
         } else if name.is_some() {
             ensure!(self.args.selector.is_none(), "-l chooses among a kind's objects, so it cannot go with KIND/NAME");
@@ -163,14 +164,7 @@ impl Selection<'_> {
             [namespace, self.args.namespace.as_deref().unwrap_or_default(), self.cluster.client.default_namespace()];
         let is_everywhere = !kind.namespaced || (self.args.all_namespaces && name.is_none());
         let namespace = choices.into_iter().find(|it| !it.is_empty()).filter(|_| !is_everywhere);
-        // Both go into a URL.
-        let is_name = |text: &str| {
-            text.starts_with(|first: char| first.is_ascii_alphanumeric())
-                && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte))
-        };
-        if let Some(text) = name.into_iter().chain(namespace).find(|text| !is_name(text)) {
-            bail!("`{}` is not a Kubernetes name", one_line(text, 300));
-        }
+        name.into_iter().chain(namespace).try_for_each(kinds::check_name)?;
         let namespace = namespace.map(str::to_owned);
         let target = self.targets.entry((kind.id.clone(), namespace.clone())).or_insert_with(|| Target {
             kind: kind.clone(),

@@ -13,7 +13,8 @@ fn by_policy(text: &str, policy: &Policy) -> Option<Health> {
         (&spec.working_when, Health::Working),
         (&spec.ready_when, Health::Ready),
     ];
-    let has_it = |list: &Option<Vec<String>>| list.iter().flatten().any(|it| it.eq_ignore_ascii_case(text.trim()));
+    let has_it =
+        |list: &Option<Vec<String>>| list.iter().flatten().any(|it| it.trim().eq_ignore_ascii_case(text.trim()));
     lists.into_iter().find(|(list, _)| has_it(list)).map(|(_, health)| health)
 }
 

@@ -133,6 +133,8 @@ async fn only_news_answers_an_edit_and_only_a_lasting_failure_ends_a_wait() {
     for manager in stored.metadata.managed_fields.iter_mut().flatten() {
         manager.time = serde_json::from_value(json!("2025-03-01T10:00:00Z")).unwrap();
     }
+    // The API server drops a write that changes only those times.
+    stored.metadata.labels = Some([("aged".into(), "yes".into())].into());
     widgets.api.replace("b", &kube::api::PostParams::default(), &stored).await.unwrap();
     assert_ends(&command(&plane, "wait widget/b --settle=1h --timeout=0s").await, 0, "(unconfirmed)");
 
