@@ -51,10 +51,11 @@ pub(super) fn signals(all: &[(Location, Entry<'_>)], owner: &str, is_run: bool, 
         Some(latest) if is_log => std::slice::from_ref(latest),
         _ => all,
     };
+    let is_up = current.iter().any(|(_, it)| it.type_name == "Ready" && it.raw_status == "True");
     let read: Vec<_> = current
         .iter()
         .filter_map(|(place, entry)| {
-            let condition = Condition::new(*entry, is_run, policy);
+            let condition = Condition::new(*entry, is_run, is_up, policy);
             Some((place, condition.meaning()?, condition))
         })
         .collect();
@@ -81,13 +82,15 @@ struct Condition<'a> {
     name: Vec<String>,
     reason: Health,
     is_run: bool,
+    /// It stands beside `Ready=True`, so the object is past its start-up.
+    is_up: bool,
     policy: &'a Policy,
 }
 
 impl<'a> Condition<'a> {
-    fn new(entry: Entry<'a>, is_run: bool, policy: &'a Policy) -> Self {
+    fn new(entry: Entry<'a>, is_run: bool, is_up: bool, policy: &'a Policy) -> Self {
         let reason = wording::of_reason(entry.text(REASON), policy);
-        Self { entry, name: words::of_type(entry.type_name), reason, is_run, policy }
+        Self { entry, name: words::of_type(entry.type_name), reason, is_run, is_up, policy }
     }
 
     fn meaning(&self) -> Option<(Health, Weight)> {
@@ -158,7 +161,7 @@ impl<'a> Condition<'a> {
             Failed => (Failed, if self.is_telling() { Summary } else { Detail }),
             Suspended if self.is_telling() => (Suspended, Summary),
             Working if !self.is_chosen() || self.reason == Working => self.pending(),
-            _ if self.is_verdict() => (Failed, Summary),
+            _ if self.is_verdict() || (self.is_up && WORDS.health_type.has(self.name.last())) => (Failed, Summary),
             _ if self.is_telling() => self.pending(),
             _ if is_participle => (Working, Hint),
             _ => (Unknown, Hint),

@@ -51,7 +51,7 @@ pub(crate) fn judge(reading: &HealthReading, status: &Value, generation: Option<
     let (verdict, remark) = match (freshness, reading.health) {
         (Freshness::Behind(observed), _) => {
             let generation = generation.unwrap_or_default();
-            (Verdict::Waiting, format!(", but for generation {observed}, and the spec is at {generation}"))
+            (Verdict::Waiting, format!(", but the controller has confirmed only generation {observed} of {generation}"))
         }
         _ if reading.place.is_none() && since.is_settled => {
             return judgement(Verdict::Ready, Freshness::Unconfirmed, quote);

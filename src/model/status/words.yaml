@@ -61,7 +61,7 @@ scheduleKind: [cron, recurring, scheduled]
 
 # A condition whose type ends in one of these, and that is False, has been turned down.
 verdictType: [accepted, admitted, compliant, refs, succeeded, success, valid, validated]
-# For these, False is a failure only if the reason says so, but the object is not ready either.
+# For these, False is a failure beside `Ready=True`. Otherwise it may be a start-up.
 healthType: [available, healthy, programmed, reconciled, synced, synchronized]
 # For these, False is only "not yet".
 progressType: [applied, complete, completed, deployed, established, installed, provisioned, ready]

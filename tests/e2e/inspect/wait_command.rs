@@ -51,7 +51,7 @@ fn as_condition(phase: &str, stamp: Option<i64>) -> Value {
 /// Create, a breaking edit, the cure, and an edit that changes nothing but the generation.
 async fn life(plane: &ControlPlane, kind: &'static str, controller: Controller, names_a_generation: bool) {
     let objects = Objects::of_new_kind(plane, kind).await;
-    let stale = if names_a_generation { "but for generation" } else { "may be from before the last edit" };
+    let stale = if names_a_generation { "has confirmed only generation" } else { "may be from before the last edit" };
     let write = async |phase, generation| objects.write("a", "operator", controller(phase, generation)).await;
 
     let mut wait = Wait::start(plane, &format!("{kind}/a {NEVER}"));
