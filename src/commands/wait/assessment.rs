@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::client::kinds::Kind;
-use crate::engine::health::{self, Freshness, History, Judgement, SETTLE, SinceEdit, UnknownWord, Verdict};
+use crate::engine::health::{self, Freshness, Judgement, SETTLE, SinceEdit, UnknownWord, WaitVerdict, WriteTimes};
 use crate::engine::review::Engine;
 use crate::engine::rule::derived;
 use crate::model::status::Object;
@@ -23,7 +23,7 @@ pub(super) struct Assessment {
 /// An object's verdict in JSON.
 #[derive(Serialize)]
 pub(crate) struct VerdictJson {
-    verdict: Verdict,
+    verdict: WaitVerdict,
     /// Whether the status is known to describe the present spec.
     confirmed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,13 +40,13 @@ impl Assessment {
         engine: &Engine,
     ) -> Self {
         let Some(status) = object.readable_status() else {
-            return Self::fixed(Verdict::Waiting, "the status is too large to read");
+            return Self::fixed(WaitVerdict::Waiting, "the status is too large to read");
         };
         let is_blank = health::is_blank(status);
         if object.deleting {
-            return Self::fixed(Verdict::Waiting, "it is being deleted");
+            return Self::fixed(WaitVerdict::Waiting, "it is being deleted");
         } else if is_blank && !can_have_status {
-            return Self::fixed(Verdict::Ready, "it exists, and its kind has no status");
+            return Self::fixed(WaitVerdict::Ready, "it exists, and its kind has no status");
         }
         let policy = engine.review(object, object, Timestamp::now()).policy;
         let reading = derived::health_of(status, object, &policy);
@@ -59,11 +59,11 @@ impl Assessment {
     }
 
     pub(super) fn missing() -> Self {
-        Self::fixed(Verdict::Waiting, "it does not exist yet")
+        Self::fixed(WaitVerdict::Waiting, "it does not exist yet")
     }
 
-    fn fixed(verdict: Verdict, message: &str) -> Self {
-        let freshness = if verdict == Verdict::Ready { Freshness::Confirmed } else { Freshness::Unsettled };
+    fn fixed(verdict: WaitVerdict, message: &str) -> Self {
+        let freshness = if verdict == WaitVerdict::Ready { Freshness::Confirmed } else { Freshness::Unsettled };
         let settled = Judgement { verdict, freshness, message: message.to_owned() };
         Self { unsettled: settled.clone(), settled, path: None, unknown_word: None, is_blank: false }
     }
@@ -86,6 +86,6 @@ pub(super) fn digest(object: &Object<'_>, engine: &Engine) -> u64 {
 
 /// What a wait with the default `--settle` makes of `object` at this moment.
 pub(crate) fn verdict_now(object: &Object<'_>, kind: &Kind, can_have_status: bool, engine: &Engine) -> VerdictJson {
-    let since = History::of(object).since_edit(Timestamp::now(), SETTLE);
+    let since = WriteTimes::of(object).since_edit(Timestamp::now(), SETTLE);
     Assessment::of(object, kind, can_have_status, since.is_answered, engine).json(since.is_settled)
 }

@@ -13,10 +13,10 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::assessment::VerdictJson;
+use super::follower::{Awaited, Follower};
 use super::progress::Line;
-use super::tracker::{Tracked, Tracker};
 use crate::client::watch::ObjectKey;
-use crate::engine::health::{Freshness, UnknownWord, Verdict};
+use crate::engine::health::{Freshness, UnknownWord, WaitVerdict};
 use crate::model::status::ObjectRef;
 use crate::model::text::{counted, one_line, printable, printable_json};
 use crate::policy::OWN_GROUP;
@@ -36,10 +36,10 @@ pub(super) enum Ending {
     Timeout,
 }
 
-struct Entry<'a> {
+struct ObjectResult<'a> {
     kind: &'a ObjectRef,
     key: &'a ObjectKey,
-    object: &'a Tracked,
+    object: &'a Awaited,
     events: Vec<String>,
 }
 
@@ -74,23 +74,28 @@ impl Ending {
 
     pub(super) async fn print(
         self,
-        trackers: &[Tracker<'_>],
+        followers: &[Follower<'_>],
         client: &Client,
         took: Duration,
         as_json: bool,
     ) -> Result<()> {
         let mut entries = Vec::new();
-        for tracker in trackers {
-            let kind = &tracker.target.kind.id;
-            entries.extend(tracker.objects().map(|(key, object)| Entry { kind, key, object, events: Vec::new() }));
+        for follower in followers {
+            let kind = &follower.scope.kind.id;
+            entries.extend(follower.objects().map(|(key, object)| ObjectResult {
+                kind,
+                key,
+                object,
+                events: Vec::new(),
+            }));
         }
-        entries.sort_by_key(|it| (it.is_ready(), it.object.judgement().verdict != Verdict::Failed));
+        entries.sort_by_key(|it| (it.is_ready(), it.object.judgement().verdict != WaitVerdict::Failed));
         let detailed = entries.iter_mut().take(DETAILED_OBJECTS).filter(|it| !it.is_ready());
         join_all(detailed.map(async |entry| entry.events = entry.warnings(client).await.unwrap_or_default())).await;
-        let errors: Vec<_> = trackers.iter().filter_map(Tracker::interruption).collect();
+        let errors: Vec<_> = followers.iter().filter_map(Follower::interruption).collect();
 
         let text = if as_json {
-            let report = Report { result: self, objects: entries.iter().map(Entry::json).collect(), errors };
+            let report = Report { result: self, objects: entries.iter().map(ObjectResult::json).collect(), errors };
             printable_json(&serde_json::to_string_pretty(&report)?)
         } else {
             self.text(&entries, &errors, took).join("\n")
@@ -100,7 +105,7 @@ impl Ending {
         out.finish()
     }
 
-    fn text(self, entries: &[Entry<'_>], errors: &[&str], took: Duration) -> Vec<String> {
+    fn text(self, entries: &[ObjectResult<'_>], errors: &[&str], took: Duration) -> Vec<String> {
         let unready: Vec<_> = entries.iter().filter(|it| !it.is_ready()).collect();
         let (all, seconds) = (counted(entries.len(), "object"), took.as_secs());
         let unconfirmed = entries.iter().filter(|it| it.object.judgement().freshness == Freshness::Unconfirmed).count();
@@ -113,7 +118,7 @@ impl Ending {
         };
         let mut lines = vec![headline];
         lines.extend(errors.iter().map(|error| format!("error: {}", printable(error))));
-        for Entry { kind, key, object, events } in unready.iter().take(DETAILED_OBJECTS) {
+        for ObjectResult { kind, key, object, events } in unready.iter().take(DETAILED_OBJECTS) {
             lines.push(Line { kind: &kind.kind, key, judgement: object.judgement() }.render());
             lines.extend(events.iter().map(|event| format!("         Warning {event}")));
         }
@@ -126,9 +131,9 @@ impl Ending {
     }
 }
 
-impl Entry<'_> {
+impl ObjectResult<'_> {
     fn is_ready(&self) -> bool {
-        self.object.judgement().verdict == Verdict::Ready
+        self.object.judgement().verdict == WaitVerdict::Ready
     }
 
     /// The object's latest Warning Events, if the user may read them.

@@ -2,10 +2,10 @@
 
 mod assessment;
 mod ending;
+mod follower;
 mod progress;
 mod selection;
 mod server;
-mod tracker;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -18,16 +18,16 @@ use tokio::time::{Instant, MissedTickBehavior, interval, timeout};
 
 pub(super) use self::assessment::{VerdictJson, verdict_now};
 use self::ending::Ending;
+use self::follower::{Follower, Patience};
 use self::progress::Progress;
-use self::selection::SelectionArgs;
+use self::selection::ScopeArgs;
 use self::server::ServerClock;
 pub(super) use self::server::can_have_status;
-use self::tracker::{Patience, Tracker};
 use crate::client::request::TIMEOUT;
 use crate::client::watch::Change;
 use crate::commands::flags::{ClusterArgs, GuardArgs, JudgeArgs};
 use crate::commands::installed::Cluster;
-use crate::engine::health::Verdict;
+use crate::engine::health::WaitVerdict;
 use crate::engine::rules::RuleSet;
 use crate::model::text::printable;
 use crate::policy::OWN_GROUP;
@@ -47,7 +47,7 @@ Examples:
 Exit code: 0 when all are ready, 1 when one has failed, 3 at the timeout, 2 on an error.")]
 pub(crate) struct Args {
     #[command(flatten)]
-    selection: SelectionArgs,
+    selection: ScopeArgs,
 
     /// Give up after this long; 0s looks once
     #[arg(long, value_name = "DURATION", value_parser = parse_length, default_value = "5m")]
@@ -67,7 +67,7 @@ pub(crate) struct Args {
 
     /// How to print the result
     #[arg(short, long, value_name = "FORMAT", value_enum, ignore_case = true, default_value = "text")]
-    output: Format,
+    output: ResultFormat,
 
     #[command(flatten)]
     guard: GuardArgs,
@@ -77,7 +77,7 @@ pub(crate) struct Args {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
+enum ResultFormat {
     Text,
     Json,
 }
@@ -93,30 +93,30 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     let connect = async {
         let files = JudgeArgs { policy: args.policy.clone(), ..JudgeArgs::default() };
         let cluster = Cluster::load(args.cluster.client().await?, rules, &files, args.guard.name()).await?;
-        let targets = args.selection.resolve(manifests, &cluster).await?;
+        let scopes = args.selection.resolve(manifests, &cluster).await?;
         let clock = ServerClock::read(&cluster.client).await?;
-        anyhow::Ok((cluster, targets, clock))
+        anyhow::Ok((cluster, scopes, clock))
     };
     // A short timeout is about the objects, and still leaves the time for one look at them.
     let limit = args.timeout.max(TIMEOUT);
-    let (cluster, targets, clock) = timeout(limit, connect).await.context("the API server does not answer")??;
+    let (cluster, scopes, clock) = timeout(limit, connect).await.context("the API server does not answer")??;
     // The other problems are about repairs, which a wait does not make.
     for problem in cluster.skipped.iter().filter(|problem| problem.subject.group == OWN_GROUP) {
         note(&format!("skipped: {}", printable(&problem.message)));
     }
 
     let patience = Patience { settle: args.settle, grace: args.grace };
-    let mut trackers: Vec<_> = targets.into_iter().map(|it| Tracker::new(it, &cluster, clock, patience)).collect();
-    let mut progress = Progress::new(args.output == Format::Json);
-    let ending = follow(&mut trackers, &mut progress, || start.elapsed() >= args.timeout).await;
+    let mut followers: Vec<_> = scopes.into_iter().map(|it| Follower::new(it, &cluster, clock, patience)).collect();
+    let mut progress = Progress::new(args.output == ResultFormat::Json);
+    let ending = follow(&mut followers, &mut progress, || start.elapsed() >= args.timeout).await;
     progress.finish();
     let ending = ending?;
-    ending.print(&trackers, &cluster.client, start.elapsed(), args.output == Format::Json).await?;
+    ending.print(&followers, &cluster.client, start.elapsed(), args.output == ResultFormat::Json).await?;
     Ok(ending.exit_code())
 }
 
-async fn follow(trackers: &mut [Tracker<'_>], progress: &mut Progress, is_late: impl Fn() -> bool) -> Result<Ending> {
-    let watches = trackers.iter().enumerate().map(|(index, it)| it.watch().into_stream().map(move |it| (index, it)));
+async fn follow(followers: &mut [Follower<'_>], progress: &mut Progress, is_late: impl Fn() -> bool) -> Result<Ending> {
+    let watches = followers.iter().enumerate().map(|(index, it)| it.watch().into_stream().map(move |it| (index, it)));
     let mut changes = futures::stream::select_all(watches);
     let mut ticks = interval(TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -125,35 +125,35 @@ async fn follow(trackers: &mut [Tracker<'_>], progress: &mut Progress, is_late: 
             Some((index, change)) = changes.next() => {
                 // A watch that is refused is in step only for a moment after each list.
                 let is_in_step = matches!(change, Change::Synced);
-                trackers[index].take(change, progress).await?;
+                followers[index].take(change, progress).await?;
                 if !is_in_step {
                     continue;
                 }
             }
             _ = ticks.tick() => {}
         }
-        for tracker in &mut *trackers {
-            tracker.tick(progress);
+        for follower in &mut *followers {
+            follower.tick(progress);
         }
-        progress.draw(trackers.iter().flat_map(Tracker::lines));
-        if let Some(ending) = conclude(trackers, is_late())? {
+        progress.draw(followers.iter().flat_map(Follower::lines));
+        if let Some(ending) = conclude(followers, is_late())? {
             return Ok(ending);
         }
     }
 }
 
 /// Only a kind whose watch is in step can end the wait early: what we know of another may be out of date.
-fn conclude(trackers: &[Tracker<'_>], is_late: bool) -> Result<Option<Ending>> {
-    let mut objects = trackers.iter().flat_map(Tracker::objects).peekable();
-    if trackers.iter().any(|it| it.is_in_step() && it.has_failed()) {
+fn conclude(followers: &[Follower<'_>], is_late: bool) -> Result<Option<Ending>> {
+    let mut objects = followers.iter().flat_map(Follower::objects).peekable();
+    if followers.iter().any(|it| it.is_in_step() && it.has_failed()) {
         Ok(Some(Ending::Failed))
-    } else if trackers.iter().all(Tracker::is_in_step) {
-        if objects.peek().is_none() && !trackers.is_empty() {
+    } else if followers.iter().all(Follower::is_in_step) {
+        if objects.peek().is_none() && !followers.is_empty() {
             bail!("no object matches; name one as KIND/NAME to wait until it exists");
         }
-        let are_ready = objects.all(|(_, object)| object.judgement().verdict == Verdict::Ready);
+        let are_ready = objects.all(|(_, object)| object.judgement().verdict == WaitVerdict::Ready);
         Ok(if are_ready { Some(Ending::Ready) } else { is_late.then_some(Ending::Timeout) })
     } else {
-        Ok((is_late && !trackers.iter().any(Tracker::is_starting)).then_some(Ending::Timeout))
+        Ok((is_late && !followers.iter().any(Follower::is_starting)).then_some(Ending::Timeout))
     }
 }

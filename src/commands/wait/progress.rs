@@ -5,7 +5,7 @@ use std::fmt::Write;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::client::watch::ObjectKey;
-use crate::engine::health::{Freshness, Judgement, Verdict};
+use crate::engine::health::{Freshness, Judgement, WaitVerdict};
 use crate::model::text::printable;
 use crate::report::output::{Stdout, Tone, note};
 
@@ -24,9 +24,9 @@ impl Line<'_> {
     pub(super) fn render(self) -> String {
         let Judgement { verdict, freshness, message } = self.judgement;
         let verdict = match verdict {
-            Verdict::Ready => Tone::Good.paint("ready  "),
-            Verdict::Failed => Tone::Bad.paint("failed "),
-            Verdict::Waiting => Tone::Caution.paint("waiting"),
+            WaitVerdict::Ready => Tone::Good.paint("ready  "),
+            WaitVerdict::Failed => Tone::Bad.paint("failed "),
+            WaitVerdict::Waiting => Tone::Caution.paint("waiting"),
         };
         let namespace = self.key.namespace().map(|it| format!("{it}/")).unwrap_or_default();
         let doubt = if *freshness == Freshness::Unconfirmed { " (unconfirmed)" } else { "" };
@@ -71,12 +71,12 @@ impl Progress {
         let mut lines: Vec<_> = lines.collect();
         if lines.len() > LIVE_LINES {
             lines.sort_by_key(|line| {
-                (line.judgement.verdict == Verdict::Ready, line.judgement.verdict != Verdict::Failed)
+                (line.judgement.verdict == WaitVerdict::Ready, line.judgement.verdict != WaitVerdict::Failed)
             });
         }
         let mut shown: Vec<_> = lines.iter().take(LIVE_LINES).map(|line| line.render()).collect();
         if let Some(rest @ [_, ..]) = lines.get(LIVE_LINES..) {
-            let ready = rest.iter().filter(|line| line.judgement.verdict == Verdict::Ready).count();
+            let ready = rest.iter().filter(|line| line.judgement.verdict == WaitVerdict::Ready).count();
             shown.push(format!("and {} more, of which {ready} ready", rest.len()));
         }
         let text = shown.join("\n");

@@ -16,7 +16,7 @@ use crate::policy::OWN_GROUP;
 use crate::report::output::note;
 
 #[derive(Debug, clap::Args)]
-pub(super) struct SelectionArgs {
+pub(super) struct ScopeArgs {
     /// Kinds as kubectl names them, or objects, which need not exist yet [default: every custom kind]
     #[arg(value_name = "KIND[/NAME]", value_delimiter = ',')]
     targets: Vec<String>,
@@ -43,7 +43,7 @@ pub(super) struct SelectionArgs {
 }
 
 /// What one watch follows.
-pub(super) struct Target {
+pub(super) struct WatchScope {
     pub(super) kind: Kind,
     /// `None` for every namespace, or for a kind that has none.
     pub(super) namespace: Option<String>,
@@ -54,7 +54,7 @@ pub(super) struct Target {
     pub(super) is_whole_kind: bool,
 }
 
-impl SelectionArgs {
+impl ScopeArgs {
     /// The objects in the manifests. One that names no namespace has an empty one.
     pub(super) fn read_files(&self) -> Result<Vec<ObjectRef>> {
         let mut objects = Vec::new();
@@ -73,8 +73,8 @@ impl SelectionArgs {
         Ok(objects)
     }
 
-    pub(super) async fn resolve(&self, manifests: Vec<ObjectRef>, cluster: &Cluster) -> Result<Vec<Target>> {
-        let mut selection = Selection { args: self, cluster, targets: BTreeMap::new(), built_in: BTreeSet::new() };
+    pub(super) async fn resolve(&self, manifests: Vec<ObjectRef>, cluster: &Cluster) -> Result<Vec<WatchScope>> {
+        let mut selection = Resolver { args: self, cluster, scopes: BTreeMap::new(), built_in: BTreeSet::new() };
         for word in &self.targets {
             selection.add_word(word).await?;
         }
@@ -89,16 +89,16 @@ impl SelectionArgs {
             }
         }
 
-        let Selection { mut targets, built_in, .. } = selection;
+        let Resolver { mut scopes, built_in, .. } = selection;
         // One list of exclusions may serve several clusters, so a kind that this one lacks is no error.
         for kind in self.exclude.iter().filter_map(|name| kinds::resolve(&[name], &cluster.kinds).ok()).flatten() {
-            targets.retain(|(id, _), _| *id != kind.id);
+            scopes.retain(|(id, _), _| *id != kind.id);
         }
         if !built_in.is_empty() {
             let kinds = built_in.into_iter().collect::<Vec<_>>().join(", ");
             note(&format!("Built-in kinds are left to Helm or kubectl: {}.", printable(&kinds)));
         }
-        Ok(targets.into_values().collect())
+        Ok(scopes.into_values().collect())
     }
 }
 
@@ -116,14 +116,14 @@ fn identify(item: &Item<'_>, file: &Path, is_named: bool) -> Result<ObjectRef, F
     }
 }
 
-struct Selection<'a> {
-    args: &'a SelectionArgs,
+struct Resolver<'a> {
+    args: &'a ScopeArgs,
     cluster: &'a Cluster,
-    targets: BTreeMap<(ObjectRef, Option<String>), Target>,
+    scopes: BTreeMap<(ObjectRef, Option<String>), WatchScope>,
     built_in: BTreeSet<String>,
 }
 
-impl Selection<'_> {
+impl Resolver<'_> {
     async fn add_word(&mut self, word: &str) -> Result<()> {
         let (cluster, (kind, name)) =
             (self.cluster, word.split_once('/').map_or((word, None), |it| (it.0, Some(it.1))));
@@ -166,15 +166,15 @@ impl Selection<'_> {
         let namespace = choices.into_iter().find(|it| !it.is_empty()).filter(|_| !is_everywhere);
         name.into_iter().chain(namespace).try_for_each(kinds::check_name)?;
         let namespace = namespace.map(str::to_owned);
-        let target = self.targets.entry((kind.id.clone(), namespace.clone())).or_insert_with(|| Target {
+        let scope = self.scopes.entry((kind.id.clone(), namespace.clone())).or_insert_with(|| WatchScope {
             kind: kind.clone(),
             namespace,
             selector: self.args.selector.clone(),
             names: BTreeSet::new(),
             is_whole_kind: false,
         });
-        target.is_whole_kind |= name.is_none();
-        target.names.extend(name.map(str::to_owned));
+        scope.is_whole_kind |= name.is_none();
+        scope.names.extend(name.map(str::to_owned));
         Ok(())
     }
 }

@@ -55,7 +55,7 @@ pub(super) fn signals(all: &[(Location, Entry<'_>)], owner: &str, is_run: bool, 
     let read: Vec<_> = current
         .iter()
         .filter_map(|(place, entry)| {
-            let condition = Condition::new(*entry, is_run, is_up, policy);
+            let condition = ConditionReader::new(*entry, is_run, is_up, policy);
             Some((place, condition.meaning()?, condition))
         })
         .collect();
@@ -64,7 +64,7 @@ pub(super) fn signals(all: &[(Location, Entry<'_>)], owner: &str, is_run: bool, 
     let successes = read.iter().enumerate().filter(|(_, (_, meaning, _))| is_success(*meaning));
     let last_success = successes.filter_map(|(index, (.., it))| Some((it.changed()?, index))).max();
     let is_busy = read.iter().any(|(_, meaning, it)| *meaning == (Working, Summary) && it.names_a_task());
-    let signal = |(index, (place, meaning, condition)): (usize, (&Location, (Health, Weight), Condition<'_>))| {
+    let signal = |(index, (place, meaning, condition)): (usize, (&Location, (Health, Weight), ConditionReader<'_>))| {
         let meaning = if is_busy && condition.may_be_under_repair() { (Working, meaning.1) } else { meaning };
         let meaning = last_success.map_or(Some(meaning), |success| condition.after(success, index, meaning))?;
         Some(Signal {
@@ -76,7 +76,7 @@ pub(super) fn signals(all: &[(Location, Entry<'_>)], owner: &str, is_run: bool, 
     read.into_iter().enumerate().filter_map(signal).collect()
 }
 
-struct Condition<'a> {
+struct ConditionReader<'a> {
     entry: Entry<'a>,
     /// The words of its type.
     name: Vec<String>,
@@ -87,7 +87,7 @@ struct Condition<'a> {
     policy: &'a Policy,
 }
 
-impl<'a> Condition<'a> {
+impl<'a> ConditionReader<'a> {
     fn new(entry: Entry<'a>, is_run: bool, is_up: bool, policy: &'a Policy) -> Self {
         let reason = wording::of_reason(entry.text(REASON), policy);
         Self { entry, name: words::of_type(entry.type_name), reason, is_run, is_up, policy }

@@ -25,13 +25,13 @@ pub(crate) struct SinceEdit {
 
 /// What `managedFields` tell, in whole seconds of the API server's clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct History {
+pub(crate) struct WriteTimes {
     /// When the spec was last changed, if every one of its managers has a time.
     pub(crate) edited: Option<Timestamp>,
     pub(crate) status_written: Option<Timestamp>,
 }
 
-impl History {
+impl WriteTimes {
     pub(crate) fn of(object: &Object<'_>) -> Self {
         let managers = object.managed_fields().and_then(bounded::parse).unwrap_or_default();
         let times = |owns: fn(&str) -> bool| {

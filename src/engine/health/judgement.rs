@@ -22,7 +22,7 @@ pub(crate) enum Freshness {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Verdict {
+pub(crate) enum WaitVerdict {
     Ready,
     /// The present spec has failed outright.
     Failed,
@@ -31,7 +31,7 @@ pub(crate) enum Verdict {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Judgement {
-    pub(crate) verdict: Verdict,
+    pub(crate) verdict: WaitVerdict,
     pub(crate) freshness: Freshness,
     /// Quotes the field that decides.
     pub(crate) message: String,
@@ -45,24 +45,27 @@ pub(crate) fn judge(reading: &HealthReading, status: &Value, generation: Option<
     let freshness = freshness(reading, status, generation, since);
     let judgement = |verdict, freshness, message: &str| Judgement { verdict, freshness, message: message.to_owned() };
     if is_blank(status) {
-        return judgement(Verdict::Waiting, Freshness::Unsettled, "the controller has written no status");
+        return judgement(WaitVerdict::Waiting, Freshness::Unsettled, "the controller has written no status");
     }
     let quote = if reading.place.is_some() { &reading.quote } else { "the status has no sign of health" };
     let (verdict, remark) = match (freshness, reading.health) {
         (Freshness::Behind(observed), _) => {
             let generation = generation.unwrap_or_default();
-            (Verdict::Waiting, format!(", but the controller has confirmed only generation {observed} of {generation}"))
+            (
+                WaitVerdict::Waiting,
+                format!(", but the controller has confirmed only generation {observed} of {generation}"),
+            )
         }
         _ if reading.place.is_none() && since.is_settled => {
-            return judgement(Verdict::Ready, Freshness::Unconfirmed, quote);
+            return judgement(WaitVerdict::Ready, Freshness::Unconfirmed, quote);
         }
-        _ if reading.place.is_none() => (Verdict::Waiting, " so far".into()),
-        (Freshness::Unsettled, _) => (Verdict::Waiting, ", but that may be from before the last edit".into()),
-        (_, Health::Ready) => (Verdict::Ready, String::new()),
-        (_, Health::Failed) => (Verdict::Failed, String::new()),
-        (_, Health::Working) => (Verdict::Waiting, String::new()),
-        (_, Health::Suspended) => (Verdict::Waiting, ", so it is suspended".into()),
-        (_, Health::Unknown) => (Verdict::Waiting, ", which is an unknown word".into()),
+        _ if reading.place.is_none() => (WaitVerdict::Waiting, " so far".into()),
+        (Freshness::Unsettled, _) => (WaitVerdict::Waiting, ", but that may be from before the last edit".into()),
+        (_, Health::Ready) => (WaitVerdict::Ready, String::new()),
+        (_, Health::Failed) => (WaitVerdict::Failed, String::new()),
+        (_, Health::Working) => (WaitVerdict::Waiting, String::new()),
+        (_, Health::Suspended) => (WaitVerdict::Waiting, ", so it is suspended".into()),
+        (_, Health::Unknown) => (WaitVerdict::Waiting, ", which is an unknown word".into()),
     };
     judgement(verdict, freshness, &format!("{quote}{remark}"))
 }

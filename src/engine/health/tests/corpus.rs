@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::fixtures::policy;
-use crate::engine::health::{Health, SinceEdit, Verdict, judge, read};
+use crate::engine::health::{Health, SinceEdit, WaitVerdict, judge, read};
 use crate::model::status::Object;
 
 struct Sample {
@@ -13,7 +13,7 @@ struct Sample {
     label: String,
     health: Health,
     /// Long after the last edit.
-    verdict: Verdict,
+    verdict: WaitVerdict,
 }
 
 /// The objects that kstatus passes, judged with no profile. Prints each that is judged otherwise than labelled.
@@ -26,9 +26,9 @@ fn samples() -> Vec<Sample> {
     let sample = |line: Value| {
         let label = line.get("argo").unwrap_or(&line["label"]).as_str().unwrap();
         let expected = match label {
-            "Healthy" => Verdict::Ready,
-            "Degraded" => Verdict::Failed,
-            "Progressing" => Verdict::Waiting,
+            "Healthy" => WaitVerdict::Ready,
+            "Degraded" => WaitVerdict::Failed,
+            "Progressing" => WaitVerdict::Waiting,
             _ => return None,
         };
         let (object, status) = (Object::from_value(&line["object"]).unwrap(), &line["object"]["status"]);
@@ -52,15 +52,15 @@ fn the_verdict_agrees_with_the_labels() {
         println!("{labels:?} {what}: {count} of {total}");
         (count * 1000 / total, (count * 1000).div_ceil(total))
     };
-    let passes = |it: &Sample| it.verdict == Verdict::Ready;
-    let fails = |it: &Sample| it.verdict == Verdict::Failed;
+    let passes = |it: &Sample| it.verdict == WaitVerdict::Ready;
+    let fails = |it: &Sample| it.verdict == WaitVerdict::Failed;
     let (healthy_pass, _) = permille("pass", &["Healthy"], passes);
     let (_, others_pass) = permille("pass", &["Degraded", "Progressing"], passes);
     let (degraded_fail, _) = permille("fail", &["Degraded"], fails);
     let (_, others_fail) = permille("fail", &["Healthy", "Progressing"], fails);
     for labels in [&["Healthy"][..], &["Degraded", "Progressing"]] {
         permille("pass with no sign of health", labels, |it| {
-            it.verdict == Verdict::Ready && it.health != Health::Ready
+            it.verdict == WaitVerdict::Ready && it.health != Health::Ready
         });
         permille("read as ready, of any generation", labels, |it| it.health == Health::Ready);
     }

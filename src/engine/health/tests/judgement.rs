@@ -6,15 +6,15 @@ use serde_json::{Value, json};
 
 use super::fixtures::{object, policy};
 use crate::engine::health::Freshness::{self, Behind, Confirmed, Unconfirmed, Unsettled};
-use crate::engine::health::Verdict::{self, Failed, Ready, Waiting};
-use crate::engine::health::{History, SinceEdit, digest, judge, read};
+use crate::engine::health::WaitVerdict::{self, Failed, Ready, Waiting};
+use crate::engine::health::{SinceEdit, WriteTimes, digest, judge, read};
 use crate::model::status::Object;
 
 const FRESH: SinceEdit = SinceEdit { is_answered: false, is_settled: false };
 const ANSWERED: SinceEdit = SinceEdit { is_answered: true, is_settled: false };
 const SETTLED: SinceEdit = SinceEdit { is_answered: false, is_settled: true };
 
-fn judged(status: &Value, generation: i64, since: SinceEdit) -> (Verdict, Freshness) {
+fn judged(status: &Value, generation: i64, since: SinceEdit) -> (WaitVerdict, Freshness) {
     let judgement = judge(&read(status, &object("Widget"), &policy(&json!({}))), status, Some(generation), since);
     (judgement.verdict, judgement.freshness)
 }
@@ -69,7 +69,7 @@ fn managed_fields_tell_the_order_and_age_of_writes() {
     let history = |writes: &[(&str, &str, u8)]| {
         let manager = |(manager, field, second): &(&str, &str, u8)| json!({"manager": manager, "time": format!("2025-03-01T10:00:0{second}Z"), "fieldsV1": {*field: {}}});
         let managers: Vec<_> = writes.iter().map(manager).collect();
-        History::of(&Object::from_value(&json!({"metadata": {"managedFields": managers}})).unwrap())
+        WriteTimes::of(&Object::from_value(&json!({"metadata": {"managedFields": managers}})).unwrap())
     };
     let edit = ("helm", "f:spec", 2);
     assert!(history(&[edit, ("operator", "f:status", 3), ("operator", "f:metadata", 4)]).is_answered());

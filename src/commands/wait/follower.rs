@@ -9,13 +9,13 @@ use tokio::time::Instant;
 
 use super::assessment::{self, Assessment};
 use super::progress::{Line, Progress};
-use super::selection::Target;
+use super::selection::WatchScope;
 use super::server::{self, ServerClock};
 use crate::client::raw::RawObject;
 use crate::client::request::RequestError;
 use crate::client::watch::{Change, ObjectKey, Watch};
 use crate::commands::installed::Cluster;
-use crate::engine::health::{self, History, Judgement, Verdict};
+use crate::engine::health::{self, Judgement, WaitVerdict, WriteTimes};
 use crate::model::status::Object;
 
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ pub(super) struct Patience {
 }
 
 /// The last version of an object that was seen.
-pub(super) struct Tracked {
+pub(super) struct Awaited {
     /// Empty until the object exists.
     pub(super) uid: String,
     generation: Option<i64>,
@@ -39,7 +39,7 @@ pub(super) struct Tracked {
     failing_since: Option<Instant>,
 }
 
-impl Tracked {
+impl Awaited {
     fn missing() -> Self {
         Self {
             uid: String::new(),
@@ -59,7 +59,7 @@ impl Tracked {
 
     fn update_timers(&mut self) {
         self.is_settled = self.settling.0.elapsed() >= self.settling.1;
-        let is_failing = self.judgement().verdict == Verdict::Failed;
+        let is_failing = self.judgement().verdict == WaitVerdict::Failed;
         self.failing_since = is_failing.then(|| self.failing_since.unwrap_or_else(Instant::now));
     }
 }
@@ -70,12 +70,12 @@ enum Connection {
     Interrupted(String),
 }
 
-pub(super) struct Tracker<'a> {
-    pub(super) target: Target,
+pub(super) struct Follower<'a> {
+    pub(super) scope: WatchScope,
     cluster: &'a Cluster,
     clock: ServerClock,
     patience: Patience,
-    objects: BTreeMap<ObjectKey, Tracked>,
+    objects: BTreeMap<ObjectKey, Awaited>,
     connection: Connection,
     has_listed: bool,
     /// The last interruption that was reported.
@@ -84,10 +84,10 @@ pub(super) struct Tracker<'a> {
     can_have_status: Option<bool>,
 }
 
-impl<'a> Tracker<'a> {
-    pub(super) fn new(target: Target, cluster: &'a Cluster, clock: ServerClock, patience: Patience) -> Self {
+impl<'a> Follower<'a> {
+    pub(super) fn new(scope: WatchScope, cluster: &'a Cluster, clock: ServerClock, patience: Patience) -> Self {
         Self {
-            target,
+            scope,
             cluster,
             clock,
             patience,
@@ -100,7 +100,7 @@ impl<'a> Tracker<'a> {
     }
 
     pub(super) fn watch(&self) -> Watch<RawObject> {
-        let Target { kind, namespace, selector, names, is_whole_kind } = &self.target;
+        let WatchScope { kind, namespace, selector, names, is_whole_kind } = &self.scope;
         let api = kind.api(&self.cluster.client, namespace.as_deref());
         match names.first() {
             Some(name) if names.len() == 1 && !is_whole_kind => Watch::named(api, name),
@@ -112,21 +112,21 @@ impl<'a> Tracker<'a> {
         match change {
             Change::Listed(raw) | Change::Applied(raw) => {
                 let key = ObjectKey::of(&raw);
-                if self.target.is_whole_kind || self.target.names.contains(key.name()) {
+                if self.scope.is_whole_kind || self.scope.names.contains(key.name()) {
                     let object = serde_json::from_str(&raw.json).context("the API server sent an unreadable object")?;
-                    let tracked = self.next_version(&key, &object).await;
-                    self.put(key, tracked, progress);
+                    let awaited = self.next_version(&key, &object).await;
+                    self.put(key, awaited, progress);
                 }
             }
-            Change::Removed(key) if self.target.names.contains(key.name()) => {
-                self.put(key, Tracked::missing(), progress);
+            Change::Removed(key) if self.scope.names.contains(key.name()) => {
+                self.put(key, Awaited::missing(), progress);
             }
             Change::Removed(key) => drop(self.objects.remove(&key)),
             Change::Synced => {
                 (self.connection, self.has_listed) = (Connection::InStep, true);
-                let named = self.target.names.iter().map(|name| ObjectKey::new(self.target.namespace.as_deref(), name));
+                let named = self.scope.names.iter().map(|name| ObjectKey::new(self.scope.namespace.as_deref(), name));
                 for key in named.filter(|key| !self.objects.contains_key(key)).collect::<Vec<_>>() {
-                    self.put(key, Tracked::missing(), progress);
+                    self.put(key, Awaited::missing(), progress);
                 }
             }
             Change::Interrupted(error) => self.interrupt(&error, progress)?,
@@ -135,7 +135,7 @@ impl<'a> Tracker<'a> {
     }
 
     fn interrupt(&mut self, error: &RequestError, progress: &mut Progress) -> Result<()> {
-        let message = format!("cannot follow {}: {error}", self.target.kind.id.qualified_kind());
+        let message = format!("cannot follow {}: {error}", self.scope.kind.id.qualified_kind());
         // Later on, a refusal is more likely to come from an API server that has only just started.
         if !self.has_listed && matches!(error.code(), Some(400 | 401 | 403)) {
             bail!(message);
@@ -148,8 +148,8 @@ impl<'a> Tracker<'a> {
         Ok(())
     }
 
-    async fn next_version(&mut self, key: &ObjectKey, object: &Object<'_>) -> Tracked {
-        let (kind, engine, settle) = (&self.target.kind, &self.cluster.engine, self.patience.settle);
+    async fn next_version(&mut self, key: &ObjectKey, object: &Object<'_>) -> Awaited {
+        let (kind, engine, settle) = (&self.scope.kind, &self.cluster.engine, self.patience.settle);
         if self.can_have_status.is_none() && object.status().is_none_or(health::is_blank) {
             self.can_have_status = Some(server::can_have_status(kind, &self.cluster.client).await);
         }
@@ -157,16 +157,16 @@ impl<'a> Tracker<'a> {
         let before = self.objects.get(key).filter(|before| before.uid == object.uid);
         let is_news = before.is_some_and(|before| before.status_digest != status_digest);
         // With no status subresource, a status write raises the generation too.
-        let is_unedited = |it: &&Tracked| it.generation == object.generation || (is_news && !kind.has_subresource);
+        let is_unedited = |it: &&Awaited| it.generation == object.generation || (is_news && !kind.has_subresource);
         let (is_answered, settling, failing_since) = if let Some(before) = before.filter(is_unedited) {
             (before.is_answered || is_news, before.settling, before.failing_since)
         } else if before.is_some() {
-            (is_news && History::of(object).is_answered(), (Instant::now(), settle), None)
+            (is_news && WriteTimes::of(object).is_answered(), (Instant::now(), settle), None)
         } else {
-            let history = History::of(object);
+            let history = WriteTimes::of(object);
             (history.is_answered(), (Instant::now(), history.left_to_settle(self.clock.now(), settle)), None)
         };
-        Tracked {
+        Awaited {
             uid: object.uid.to_string(),
             generation: object.generation,
             status_digest,
@@ -178,12 +178,12 @@ impl<'a> Tracker<'a> {
         }
     }
 
-    fn put(&mut self, key: ObjectKey, mut tracked: Tracked, progress: &mut Progress) {
-        tracked.update_timers();
-        if self.objects.get(&key).is_none_or(|before| before.judgement() != tracked.judgement()) {
-            progress.change(Line { kind: &self.target.kind.id.kind, key: &key, judgement: tracked.judgement() });
+    fn put(&mut self, key: ObjectKey, mut awaited: Awaited, progress: &mut Progress) {
+        awaited.update_timers();
+        if self.objects.get(&key).is_none_or(|before| before.judgement() != awaited.judgement()) {
+            progress.change(Line { kind: &self.scope.kind.id.kind, key: &key, judgement: awaited.judgement() });
         }
-        self.objects.insert(key, tracked);
+        self.objects.insert(key, awaited);
     }
 
     /// Takes up the judgement of each object whose edit has settled since.
@@ -191,17 +191,17 @@ impl<'a> Tracker<'a> {
         for (key, object) in self.objects.iter_mut().filter(|(_, object)| !object.is_settled) {
             object.update_timers();
             if object.judgement() != object.assessment.judgement(false) {
-                progress.change(Line { kind: &self.target.kind.id.kind, key, judgement: object.judgement() });
+                progress.change(Line { kind: &self.scope.kind.id.kind, key, judgement: object.judgement() });
             }
         }
     }
 
-    pub(super) fn objects(&self) -> impl Iterator<Item = (&ObjectKey, &Tracked)> {
+    pub(super) fn objects(&self) -> impl Iterator<Item = (&ObjectKey, &Awaited)> {
         self.objects.iter()
     }
 
     pub(super) fn lines(&self) -> impl Iterator<Item = Line<'_>> {
-        self.objects().map(|(key, object)| Line { kind: &self.target.kind.id.kind, key, judgement: object.judgement() })
+        self.objects().map(|(key, object)| Line { kind: &self.scope.kind.id.kind, key, judgement: object.judgement() })
     }
 
     /// Whether a failure has lasted for the grace period.
