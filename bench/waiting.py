@@ -33,7 +33,8 @@ def main() -> None:
     last_write = time.monotonic()
     _, exit_status, usage = os.wait4(wait.pid, 0)
     lag, mebibytes = time.monotonic() - last_write, usage.ru_maxrss / 1024
-    table(["Objects", "Peak memory", "Exit after the last write"], [[f"{OBJECTS:,}", f"{mebibytes:.0f} MiB", f"{lag:.1f} s"]])
+    row = [f"{OBJECTS:,}", f"{mebibytes:.0f} MiB", f"{lag:.1f} s"]
+    table(["Objects", "Peak memory", "Exit after the last write"], [row])
     if exit_status != 0 or mebibytes >= LIMIT_MIB:
         raise SystemExit(f"the wait must pass in under {LIMIT_MIB} MiB; see {lines}")
 
