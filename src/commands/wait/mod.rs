@@ -25,7 +25,7 @@ use self::server::ServerClock;
 pub(super) use self::server::can_have_status;
 use crate::client::request::TIMEOUT;
 use crate::client::watch::Change;
-use crate::commands::flags::{ClusterArgs, GuardArgs, JudgeArgs};
+use crate::commands::flags::{GuardArgs, JudgeArgs};
 use crate::commands::installed::Cluster;
 use crate::engine::health::WaitVerdict;
 use crate::engine::rules::RuleSet;
@@ -71,9 +71,6 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     guard: GuardArgs,
-
-    #[command(flatten)]
-    cluster: ClusterArgs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -92,7 +89,7 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     let start = Instant::now();
     let connect = async {
         let files = JudgeArgs { policy: args.policy.clone(), ..JudgeArgs::default() };
-        let cluster = Cluster::load(args.cluster.client().await?, rules, &files, args.guard.name()).await?;
+        let cluster = Cluster::load(args.guard.cluster.client().await?, rules, &files, &args.guard).await?;
         let scopes = args.selection.resolve(manifests, &cluster).await?;
         let clock = ServerClock::read(&cluster.client).await?;
         anyhow::Ok((cluster, scopes, clock))
