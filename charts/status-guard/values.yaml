@@ -101,7 +101,7 @@ hostNetwork: false
 dnsPolicy: ""
 service:
   port: 443
-  # Keeps an API server's retry of a write on one replica, so that reports can tell it from a fault.
+  # Keeps an API server's retry of a write on one replica, so that its findings are reported sooner.
   sessionAffinity: ClientIP
   annotations: {}
 

@@ -11,6 +11,7 @@ use crate::client::request::{RequestError, send};
 use crate::model::schema::{Crd, is_built_in};
 use crate::model::status::ObjectRef;
 use crate::model::text::{printable, suggestion};
+use crate::policy::{KIND, OWN_GROUP};
 use crate::report::findings::Problem;
 
 /// A kind, in the version that it is read in.
@@ -54,6 +55,15 @@ impl Kind {
     /// The kind of the CRDs themselves.
     pub(crate) fn crds() -> Self {
         Self::new("apiextensions.k8s.io", "v1", "CustomResourceDefinition", None)
+    }
+
+    pub(crate) fn policies() -> Self {
+        Self::new(OWN_GROUP, "v1alpha1", KIND, Some("statuspolicies"))
+    }
+
+    /// `PLURAL.GROUP`.
+    pub(crate) fn crd_name(&self) -> String {
+        format!("{}.{}", self.resource.plural, self.resource.group)
     }
 
     /// `Kind.group`, for where there is no cluster to look a name up in.

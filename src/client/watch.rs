@@ -104,12 +104,6 @@ impl<K: Watchable> Watch<K> {
         Self { resumes: true, ..self }
     }
 
-    /// Lists again from `api`, which may serve another version of the kind.
-    pub(crate) fn restart(&mut self, api: Api<K>) {
-        self.events = watcher(api.clone(), self.config.clone()).boxed();
-        (self.api, self.deadline) = (api, None);
-    }
-
     pub(crate) fn into_stream(self) -> BoxStream<'static, Change<K>> {
         unfold(self, async |mut watch| Some((watch.next().await, watch))).boxed()
     }
@@ -173,7 +167,7 @@ impl<K: Watchable> Watch<K> {
     fn fail(&mut self, error: RequestError) {
         let was_listing = self.deadline.is_some();
         if was_listing || !self.resumes || error.code() == Some(410) {
-            self.restart(self.api.clone());
+            (self.events, self.deadline) = (watcher(self.api.clone(), self.config.clone()).boxed(), None);
             if error.code() == Some(404) {
                 self.queued.extend(self.known.drain().map(|(key, _)| Change::Removed(key)));
             }

@@ -79,7 +79,7 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     let scope: Value = fields.iter().filter_map(|(field, value)| Some((*field, json!([(*value)?])))).collect();
     let end = Timestamp::now().checked_add(args.duration).context("--for is too long")?;
     let lines = [
-        "# Until it expires, these writes are only audited: nothing is denied, repaired or derived.".to_owned(),
+        "# Until it expires, these writes are only audited: nothing is denied or repaired.".to_owned(),
         format!("apiVersion: {API_VERSION}\nkind: {KIND}\nmetadata:\n  name: {}", policy_name(&fields[1..], &scope)),
         "  labels: {status-guard.dev/exemption: \"true\"}\nspec:".to_owned(),
         format!("  match: {}", printable_json(&scope.to_string())),

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use crate::client::kinds::{self, Kind};
 use crate::client::request::send;
 use crate::commands::flags::{GuardArgs, JudgeArgs};
-use crate::engine::review::Engine;
+use crate::engine::review::{Backfill, Engine};
 use crate::engine::rules::RuleSet;
 use crate::model::document;
 use crate::model::schema::is_built_in;
@@ -45,6 +45,10 @@ pub(crate) struct Cluster {
     pub(crate) engine: Engine,
     /// The mutating configuration of the guard from the chart.
     pub(crate) guard: Option<Configuration>,
+    /// No guard is installed, or each is paused.
+    pub(crate) is_unguarded: bool,
+    /// What the statuses of the policies say that the guard cannot keep current.
+    pub(crate) lapses: Vec<String>,
     /// What could not be read, or is not in force. The engine does without it.
     pub(crate) skipped: Vec<Problem>,
 }
@@ -70,7 +74,7 @@ impl Cluster {
         };
         kinds.retain(|kind| !is_built_in(&kind.id.group));
         kinds.sort_by(|left, right| left.id.cmp(&right.id));
-        Ok(Self { client, kinds, engine, guard: None, skipped })
+        Ok(Self { client, kinds, engine, guard: None, is_unguarded: false, lapses: Vec::new(), skipped })
     }
 
     /// Also reads the chart's values and policies and the `StatusPolicy` objects, and adds `files`. Where there are
@@ -81,6 +85,7 @@ impl Cluster {
         let (mut settings, mut policies) = (Settings::default(), Vec::new());
         let from_chart = match Configuration::all(&cluster.client).await {
             Ok(all) => {
+                cluster.is_unguarded = all.iter().all(Configuration::is_paused);
                 cluster.guard = choose(all, guard)?;
                 cluster.load_chart(&mut settings, &mut policies).await
             }
@@ -97,6 +102,7 @@ impl Cluster {
                 let Ok(object) = serde_json::from_str(json) else { return };
                 let state = policies::PolicyState::new(object, None, cluster.engine.rules.catalog());
                 policies.extend(state.policy().cloned());
+                cluster.lapses.extend(state.lapse());
                 state.problem().into_iter().for_each(&mut skip);
             };
             if let Err(error) = kind.pages(&cluster.client, None, ListParams::default()).for_each(read).await {
@@ -138,7 +144,7 @@ impl Cluster {
             .with_context(|| format!("cannot read the annotation {SETTINGS_ANNOTATION}"))?;
         *settings = Settings { mode, strict, dry_run, on_cluster: true };
         for name in &backfill {
-            self.engine.set_backfilled(name, true);
+            self.engine.set_backfill(name, Backfill::AllRepairs);
         }
         let found = send(Api::<ConfigMap>::namespaced(self.client.clone(), &namespace).get(&config_map)).await?;
         for (file, text) in found.data.unwrap_or_default() {

@@ -8,6 +8,7 @@ mod explain;
 mod flags;
 mod installed;
 mod policy;
+mod publish;
 mod report;
 mod serve;
 mod suggest;
@@ -33,7 +34,7 @@ const ERROR: u8 = 2;
 const JOBS: [(&str, &[&str]); 5] = [
     ("Wait for a deploy, with nothing installed", &["wait"]),
     ("Find faults, with nothing installed", &["audit", "check", "explain"]),
-    ("Write policies", &["suggest", "exempt", "policy", "widen"]),
+    ("Write policies", &["publish", "suggest", "exempt", "policy", "widen"]),
     ("Run the webhook", &["serve", "doctor", "report"]),
     ("Set up a shell", &["completions"]),
 ];
@@ -69,6 +70,7 @@ enum Command {
         shell: clap_complete::Shell,
     },
 
+    Publish(publish::Args),
     Widen(widen::Args),
     Suggest(suggest::Args),
     Exempt(exempt::Args),
@@ -126,7 +128,7 @@ fn execute(command: Command, rules: Arc<RuleSet>) -> anyhow::Result<ExitCode> {
     let result = runtime.block_on(async {
         match command {
             Command::Serve(args) => serve::run(*args, rules).await,
-            Command::Doctor(args) => doctor::run(&args).await,
+            Command::Doctor(args) => doctor::run(&args, rules).await,
             Command::Policy(args) => policy::run(&args, rules).await,
             Command::Audit(args) => audit::run(&args, rules).await,
             Command::Wait(args) => wait::run(&args, rules).await,
@@ -136,6 +138,7 @@ fn execute(command: Command, rules: Arc<RuleSet>) -> anyhow::Result<ExitCode> {
             Command::Completions { shell } => completions(shell),
             Command::Suggest(args) => suggest::run(&args, rules).await,
             Command::Exempt(args) => exempt::run(&args, rules).await,
+            Command::Publish(args) => publish::run(&args, rules).await,
             Command::Widen(args) => widen::run(&args, rules).await,
         }
     });

@@ -61,7 +61,7 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     } else {
         (from_files(&args.crd, &args.name)?, policies.engine(rules, Settings::default())?)
     };
-    let widening = crate::engine::widen::patch(&manifest, &engine.policies().set, &args.namespace);
+    let widening = crate::engine::widen::widen(&manifest, &engine.policies().set, &args.namespace, None);
     let widening = widening.map_err(|error| anyhow!("cannot widen {}: {error}", args.name))?;
     widening.warnings.iter().for_each(|warning| note(&format!("warning: {}", printable(warning))));
     Stdout::json(&widening.patch)

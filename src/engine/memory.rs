@@ -43,11 +43,8 @@ impl Memory {
 
     /// Runs `review` in the light of the earlier writes to its object. A dry run leaves no trace.
     pub(crate) fn review(&self, review: &Review<'_>, purpose: Purpose, is_dry_run: bool) -> Outcome {
-        if review.policy.mode != Mode::Enforce {
-            return review.run(purpose);
-        }
         let (mut history, mut outcome) = (History::default(), review.run(purpose));
-        if outcome.would_deny() && !self.may_deny(review, is_dry_run) {
+        if review.policy.mode == Mode::Enforce && outcome.would_deny() && !self.may_deny(review, is_dry_run) {
             history.was_denied = true;
             outcome = review.run_after(purpose, history);
         }

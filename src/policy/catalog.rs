@@ -22,6 +22,8 @@ pub struct RuleInfo {
     pub(crate) needs_conditions: bool,
     /// It judges conditions against a raised `status.observedGeneration`.
     pub(crate) acts_on_bumps: bool,
+    /// It adds or removes only what the guard itself writes.
+    pub(crate) derives: bool,
     /// It also judges a CRD by itself, with no object.
     pub(crate) judges_schemas: bool,
     /// How its denial behaves while neither a policy nor `--strict` has chosen it.
@@ -71,6 +73,7 @@ impl RuleInfo {
             needs_original_write: false,
             needs_conditions: true,
             acts_on_bumps: false,
+            derives: false,
             judges_schemas: false,
             default_denial: Denial::Firm,
         }
@@ -126,6 +129,10 @@ impl RuleInfo {
 
     pub(crate) const fn denied_when_strict(self) -> Self {
         Self { strict: Action::Deny, ..self }
+    }
+
+    pub(crate) const fn deriving(self) -> Self {
+        Self { derives: true, ..self }
     }
 
     pub(crate) const fn on_bumps(self) -> Self {

@@ -73,7 +73,24 @@ impl StatusPolicy {
     }
 
     pub(super) fn applies_to(&self, target: &Target<'_>) -> bool {
-        !self.has_expired(target.now) && self.scope.mismatch(target).is_none()
+        target.assumed_policy == Some(self.name())
+            || (!self.has_expired(target.now) && self.scope.mismatch(target).is_none())
+    }
+
+    /// Whether it matches some object of the kind.
+    pub(crate) fn covers_kind(&self, group: &str, kind: &str) -> bool {
+        self.scope.covers_kind(group, kind)
+    }
+
+    /// Whether it asks for something that waits read.
+    pub(crate) fn serves_waits(&self) -> bool {
+        self.values["publish"][0].is_string()
+            || self.values["conditions"]["projectTo"].is_string()
+            || self.values["alwaysDerive"] == true
+    }
+
+    pub(crate) fn derives_something(&self) -> bool {
+        self.serves_waits() || self.values["deprecation"].is_object()
     }
 
     pub(super) fn read(object: &Value) -> Result<Self, PolicyError> {

@@ -111,7 +111,7 @@ impl StatusPolicy {
             )
             .chain(run.flat_map(|it| it.embedded_children.iter().chain(&it.child_references)).cloned());
         let added = own.publish.iter().map(|it| match it {
-            super::Published::Ready => Location::conditions(),
+            super::Published::Ready | super::Published::Stalled => Location::conditions(),
             super::Published::ObservedGeneration => Location::status().key(OBSERVED_GENERATION),
         });
         let added = added.chain(own.project_to.clone()).map(|it| it.any_entry());
@@ -121,7 +121,7 @@ impl StatusPolicy {
         let unread = read.filter(|path| !is_default(path));
         let unread = unread.filter_map(|path| Some(format!("the CRD has no {path}{}", missing(&path)?)));
         let no_room = added.filter(|path| missing(path).is_some());
-        unread.chain(no_room.map(|path| format!("the CRD has no room for {path}; run status-guard widen"))).collect()
+        unread.chain(no_room.map(|path| format!("the CRD has no room for {path}; run status-guard publish"))).collect()
     }
 }
 

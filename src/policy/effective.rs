@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use regex_lite::{Regex, RegexBuilder};
 
@@ -35,6 +36,7 @@ pub(crate) struct Settings {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Policy {
+    pub(crate) kind: String,
     pub(crate) mode: Mode,
     pub(crate) settings: Settings,
     /// The mode is Enforce, and no policy has chosen that for this kind or its group.
@@ -48,10 +50,14 @@ pub(crate) struct Policy {
     pub(crate) vocabulary: Vocabulary,
     pub(crate) project_to: Option<Location>,
     pub(crate) optional: Vec<String>,
+    /// Each type, and the field that must be set for it to be required.
+    pub(crate) required: Vec<(String, Option<Location>)>,
     suspended_when: Option<Path>,
     pub(crate) mark_and_sweep: bool,
     pub(crate) health: HealthPolicy,
     pub(crate) publish: Vec<Published>,
+    pub(crate) settle: Option<Duration>,
+    always_derive: bool,
     pub(crate) volatile: Volatile,
     pub(crate) completion: Option<Completion>,
     pub(crate) deprecation: Option<Deprecation>,
@@ -160,6 +166,16 @@ impl Policy {
         self.summary.iter().any(|summary| summary == type_name || summary == "*")
     }
 
+    /// Whether what it publishes, projects or marks is really written.
+    pub(crate) fn derives(&self) -> bool {
+        !self.settings.dry_run && (self.mode == Mode::Enforce || self.always_derive)
+    }
+
+    /// Whether it asks for something that waits read.
+    pub(crate) fn serves_waits(&self) -> bool {
+        !self.publish.is_empty() || self.project_to.is_some()
+    }
+
     /// Whether `publish` adds a `Ready`. A projection into the same list has its own.
     pub(crate) fn publishes_ready(&self) -> bool {
         self.publish.contains(&Published::Ready) && self.project_to != Some(Location::conditions())
@@ -183,6 +199,7 @@ impl Policy {
             each(paths.clone(), &place("health").key(field), |text, place| status_path(&text, place))
         };
         Ok(Self {
+            kind: String::new(),
             mode: spec.mode.unwrap_or_default(),
             settings: Settings::default(),
             is_blanket_enforce: false,
@@ -195,6 +212,9 @@ impl Policy {
             vocabulary: Vocabulary::new(&conditions.statuses.unwrap_or_default(), &health),
             project_to: conditions.project_to.map(|it| exact(&it, place("conditions").key("projectTo"))).transpose()?,
             optional: conditions.optional.unwrap_or_default(),
+            required: each(conditions.required, &place("conditions").key("required"), |it, place| {
+                Ok((it.r#type, it.when.map(|path| exact(&path, place.key("when"))).transpose()?))
+            })?,
             suspended_when: conditions
                 .suspended_when
                 .map(|it| any_path(&it, place("conditions").key("suspendedWhen")))
@@ -206,6 +226,8 @@ impl Policy {
                 spec: health.clone(),
             },
             publish: spec.publish.unwrap_or_default(),
+            settle: spec.settle.map(|text| duration(&text, place("settle"))).transpose()?,
+            always_derive: spec.always_derive.unwrap_or_default(),
             volatile: volatile(spec.volatile.unwrap_or_default(), &place("volatile"))?,
             completion: spec.completion.map(|it| completion(it, &place("completion"))).transpose()?,
             deprecation: deprecation(spec.deprecation.unwrap_or_default(), place("deprecation"))?,
@@ -219,6 +241,12 @@ fn each<T, U>(
     read: impl Fn(T, Location) -> Result<U, PolicyError>,
 ) -> Result<Vec<U>, PolicyError> {
     items.into_iter().flatten().enumerate().map(|(index, item)| read(item, place.clone().index(index))).collect()
+}
+
+fn duration(text: &str, place: Location) -> Result<Duration, PolicyError> {
+    let duration = text.parse::<jiff::SignedDuration>().ok().and_then(|it| Duration::try_from(it).ok());
+    let message = || format!("`{text}` is not a length of at most an hour with a unit, such as 10s or 2m");
+    duration.filter(|it| *it <= Duration::from_hours(1)).ok_or_else(|| PolicyError::new(place, message()))
 }
 
 fn any_path(text: &str, place: Location) -> Result<Path, PolicyError> {

@@ -32,13 +32,15 @@ pub(crate) struct Target<'a> {
     pub(crate) object: Option<&'a Object<'a>>,
     pub(crate) writer: Writer<'a>,
     pub(crate) now: Timestamp,
+    /// The name of a policy that is taken to apply, whichever objects it matches.
+    pub(crate) assumed_policy: Option<&'a str>,
 }
 
 impl<'a> Target<'a> {
     /// A kind as a whole, for good: no policy that expires applies.
     pub(crate) const fn kind(group: &'a str, version: &'a str, kind: &'a str, namespace: &'a str) -> Self {
         let writer = Writer { user: "", field_manager: None };
-        Self { group, version, kind, namespace, object: None, writer, now: Timestamp::MAX }
+        Self { group, version, kind, namespace, object: None, writer, now: Timestamp::MAX, assumed_policy: None }
     }
 
     pub(crate) fn of(object: &'a Object<'a>) -> Self {

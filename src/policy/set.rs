@@ -91,6 +91,11 @@ impl PolicySet {
         is_enforced && is_chosen && !self.settings.dry_run
     }
 
+    /// Whether a profile or a policy derives anything for some object of the kind, in whatever mode.
+    pub(crate) fn derives_for_some(&self, group: &str, kind: &str) -> bool {
+        self.for_kind(group, kind).any(StatusPolicy::derives_something)
+    }
+
     /// What any policy publishes for any object of the kind.
     pub(crate) fn published_for_some(&self, group: &str, kind: &str) -> Vec<Published> {
         self.for_kind(group, kind).flat_map(|it| Vec::deserialize(&it.values["publish"]).unwrap_or_default()).collect()
@@ -120,7 +125,7 @@ impl PolicySet {
         // Layers that are valid stay valid when merged. Were that ever untrue, the empty policy only audits.
         let policy = Spec::deserialize(merged).ok().and_then(|spec| Policy::compile(spec).ok());
         let mut policy = policy.unwrap_or_default();
-        policy.settings = self.settings;
+        (policy.kind, policy.settings) = (target.kind.to_owned(), self.settings);
         let enforces_by_name = |it: &StatusPolicy| {
             it.values["mode"] == Mode::Enforce.as_str() && it.scope.names_kind_or_group(target) && it.applies_to(target)
         };

@@ -97,6 +97,7 @@ words! {
     /// What the guard can add to a status.
     pub(crate) Published {
         Ready = "Ready",
+        Stalled = "Stalled",
         ObservedGeneration = "observedGeneration",
     }
 }
@@ -137,8 +138,12 @@ block! {
         conditions: Conditions,
         /// Corrects how the status is read as ready, working, failed or suspended.
         health: HealthSpec,
-        /// What to add in Enforce so that waits work: Ready (with Stalled for a failure), and observedGeneration.
+        /// What to add so that waits work: Ready, observedGeneration, and Stalled, on which Helm and Flux give up.
         publish: Vec<Published>,
+        /// How long the controller gets to react to an edit, before its status is taken for current; 10s by default.
+        settle: String,
+        /// Publishes, projects and marks deprecation in every mode, not only in Enforce. Other rules keep their mode.
+        always_derive: bool,
         /// Changes that are not worth storing by themselves.
         volatile: VolatileSpec,
         /// Turns on the completion rules, for kinds that run to an end.
@@ -183,6 +188,8 @@ block! {
         project_to: String,
         /// Types that may be Unknown without holding back the derived Ready.
         optional: Vec<String>,
+        /// Types that hold back the derived Ready until the controller has added them.
+        required: Vec<RequiredSpec>,
         /// A path that suspends the object while it is set and not false, as spec.suspend and spec.paused do.
         suspended_when: String,
         /// When observedGeneration rises, sets each untouched True condition to Unknown, with no warning. Only for a
@@ -198,6 +205,15 @@ pub(crate) struct ListSpec {
     /// The fields that identify each owner of a nested list.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) keys: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct RequiredSpec {
+    /// The condition's type.
+    pub(crate) r#type: String,
+    /// A path under status. With it, the type is required only while that field is set and not false.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) when: Option<String>,
 }
 
 block! {

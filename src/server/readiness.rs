@@ -21,8 +21,7 @@ pub(crate) struct Readiness {
 
 impl Readiness {
     pub(crate) fn new(registry: &mut Registry) -> Self {
-        let failing =
-            register(registry, "status_guard_task_failing", "1 while a background task fails; the log says why");
+        let failing = register(registry, "status_guard_task_failing", "How many background tasks of this name fail");
         Self { awaited: watch::Sender::default(), failing }
     }
 
@@ -46,6 +45,11 @@ impl Readiness {
         self.awaited.subscribe().wait_for(|all| !all.contains(awaited)).await.ok();
     }
 
+    pub(crate) fn is_failing(&self, name: &'static str) -> bool {
+        self.failing.get(&[("task", name)]).is_some_and(|count| count.get() > 0)
+    }
+
+    /// Tasks may share a name. The metric counts those of them that fail.
     pub(crate) fn task(&self, name: &'static str) -> Task {
         Task { name, problem: None, failing: self.failing.get_or_create(&[("task", name)]).clone() }
     }
@@ -72,10 +76,16 @@ pub(crate) struct Task {
     failing: Gauge,
 }
 
+impl Drop for Task {
+    fn drop(&mut self) {
+        self.failing.dec_by(self.problem.is_some().into());
+    }
+}
+
 impl Task {
     pub(crate) fn failed(&mut self, problem: impl Display) {
         let problem = one_line(&format!("{problem:#}"), MAX_PROBLEM_CHARS);
-        self.failing.set(1);
+        self.failing.inc_by(self.problem.is_none().into());
         if self.problem.as_ref() != Some(&problem) {
             tracing::warn!(task = self.name, "{problem}");
             self.problem = Some(problem);
@@ -83,8 +93,8 @@ impl Task {
     }
 
     pub(crate) fn succeeded(&mut self) {
-        self.failing.set(0);
         if self.problem.take().is_some() {
+            self.failing.dec();
             tracing::info!(task = self.name, "recovered");
         }
     }

@@ -53,13 +53,22 @@ groups:
           description: Replace the certificate in its Secret. The pods reload it without a restart.
 
       - alert: StatusGuardTaskFailing
-        expr: max by (job, namespace, task) (status_guard_task_failing) == 1
+        expr: max by (job, namespace, task) (status_guard_task_failing) > 0
         for: 10m
         labels:
           severity: warning
         annotations:
           summary: The background task {{ $labels.task }} keeps failing.
           description: Reviews go on with what was last known. The pods' log says why.
+
+      - alert: StatusGuardDerivationLapsed
+        expr: max by (job, namespace, group, kind) (status_guard_derivation_lapsed) == 1
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: Waits on {{ $labels.kind }}.{{ $labels.group }} cannot be trusted.
+          description: The guard cannot keep what it derives for this kind current. `status-guard doctor` names the cure.
 
       - alert: StatusGuardAbsent
         expr: absent(status_guard_requests_total)

@@ -54,6 +54,11 @@ spec:
           spec:
             description: How status-guard treats the status of the matching custom resources.
             properties:
+              alwaysDerive:
+                description: >-
+                  Publishes, projects and marks deprecation in every mode, not only in Enforce.
+                  Other rules keep their mode.
+                type: boolean
               completion:
                 description: Turns on the completion rules, for kinds that run to an end.
                 properties:
@@ -128,6 +133,22 @@ spec:
                     description: Types that may occur more than once in a list.
                     items:
                       type: string
+                    type: array
+                  required:
+                    description: Types that hold back the derived Ready until the controller has added them.
+                    items:
+                      properties:
+                        type:
+                          description: The condition's type.
+                          type: string
+                        when:
+                          description: >-
+                            A path under status. With it, the type is required only while that field is set
+                            and not false.
+                          type: string
+                      required:
+                      - type
+                      type: object
                     type: array
                   statuses:
                     description: What the kind's own status values mean.
@@ -313,10 +334,11 @@ spec:
                 format: int32
                 type: integer
               publish:
-                description: "What to add in Enforce so that waits work: Ready (with Stalled for a failure), and observedGeneration."
+                description: "What to add so that waits work: Ready, observedGeneration, and Stalled, on which Helm and Flux give up."
                 items:
                   enum:
                   - Ready
+                  - Stalled
                   - observedGeneration
                   type: string
                 type: array
@@ -330,6 +352,11 @@ spec:
                   type: string
                 description: An action for each rule, by name.
                 type: object
+              settle:
+                description: >-
+                  How long the controller gets to react to an edit, before its status is taken
+                  for current; 10s by default.
+                type: string
               volatile:
                 description: Changes that are not worth storing by themselves.
                 properties:

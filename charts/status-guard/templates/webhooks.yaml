@@ -11,6 +11,7 @@ the next upgrade would wipe them or fail.
 {{- if eq $route "mutate" }}
 {{- $settings := merge (dict "namespace" $.Release.Namespace "configMap" (print $fullname "-policies")) (pick $.Values "mode" "strict" "dryRun" "backfill") }}
 {{- $_ := set $annotations "status-guard.dev/settings" (toJson $settings) }}
+{{- $_ := set $annotations "status-guard.dev/user" (printf "system:serviceaccount:%s:%s" $.Release.Namespace (include "status-guard.serviceAccountName" $)) }}
 {{- end }}
 {{- if eq $certificates.source "certManager" }}
 {{- $_ := set $annotations "cert-manager.io/inject-ca-from" (printf "%s/%s" $.Release.Namespace $fullname) }}

@@ -25,6 +25,7 @@ use crate::commands::installed::Cluster;
 use crate::commands::wait::can_have_status;
 use crate::engine::rules::RuleSet;
 use crate::model::text::counted;
+use crate::policy::Settings;
 
 /// How many kinds have their first page fetched ahead. For most kinds, that is the only page.
 const KINDS_AT_ONCE: usize = 8;
@@ -82,6 +83,11 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     let ignored = args.ignore.iter().map(|name| rules.find(name).map(|rule| rule.name)).collect::<Result<_, _>>();
     let ignored = ignored.map_err(anyhow::Error::msg)?;
     let cluster = Cluster::load(args.guard.cluster.client().await?, rules, &args.judge, &args.guard).await?;
+    if cluster.is_unguarded {
+        // Nothing keeps derived fields current, whatever the policies ask for.
+        let set = &cluster.engine.policies().set;
+        cluster.engine.set_policies(Settings { dry_run: true, ..set.settings }, set.policies().to_vec());
+    }
     let selection = Selection::new(&args.targets, args.namespace.clone(), args.selector.clone(), &cluster).await?;
     let audit = Audit { cluster, selection, ignored, max_rows: if args.all { usize::MAX } else { 10 } };
     let mut printer = args.output.printer(&audit.cluster.engine.rules);

@@ -1,13 +1,22 @@
 //! Looks at each link between a status write and the guard.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use anyhow::Result;
 use jiff::Timestamp;
 use kube::Client;
 
 use super::diagnosis;
+use crate::commands::flags::{GuardArgs, JudgeArgs};
+use crate::commands::installed::Cluster;
+use crate::engine::review::Backfill;
+use crate::engine::rules::RuleSet;
+use crate::engine::widen::lapse_of_kind;
+use crate::server::controllers::backfill::rights;
 use crate::server::controllers::crds;
 use crate::server::controllers::probe::{self, ProbeFailure};
-use crate::server::controllers::registration::{Configuration, CrdSelection, PAUSED, Side};
+use crate::server::controllers::registration::{Configuration, CrdSelection, PAUSED, Side, USER};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Grade {
@@ -32,7 +41,7 @@ impl Check {
     }
 }
 
-pub(crate) async fn run(client: &Client, name: Option<&str>) -> Result<Vec<Check>> {
+pub(crate) async fn run(client: &Client, name: Option<&str>, rule_set: &Arc<RuleSet>) -> Result<Vec<Check>> {
     const INSTALL: &str = "Install the chart, or restore a deleted configuration with `helm upgrade`.";
     let Some(mutating) = Configuration::find(client, name).await? else {
         let which = name.unwrap_or("of status-guard's");
@@ -42,12 +51,37 @@ pub(crate) async fn run(client: &Client, name: Option<&str>) -> Result<Vec<Check
         return Ok(vec![Check::problem(format!("There is no {} {}.", Side::Validating, mutating.name), INSTALL)]);
     };
     let both = [&mutating, &validating];
-    Ok(vec![
+    let mut checks = vec![
         Check::ok(format!("Both webhook configurations named {} exist.", mutating.name)),
         bundles(both),
         calls(client, &mutating).await,
         rules(client, both).await?,
-    ])
+    ];
+    let lapses = lapses(client, &mutating, rule_set).await?;
+    let problem = |lapse: &str| {
+        let (cause, cure) = lapse.rsplit_once("; ").unwrap_or((lapse, "see the policy's status"));
+        Check::problem(format!("Waits cannot be trusted for {cause}."), format!("To cure it, {cure}"))
+    };
+    checks.extend(lapses.iter().map(|lapse| problem(lapse)));
+    Ok(checks)
+}
+
+/// Why the guard cannot keep what it derives current, for each kind where that is so.
+async fn lapses(client: &Client, mutating: &Configuration, rule_set: &Arc<RuleSet>) -> Result<BTreeSet<String>> {
+    let guard = GuardArgs { configuration: Some(mutating.name.clone()), ..GuardArgs::default() };
+    let cluster = Cluster::load(client.clone(), Arc::clone(rule_set), &JudgeArgs::default(), &guard).await?;
+    let (engine, mut lapses) = (&cluster.engine, BTreeSet::from_iter(cluster.lapses.clone()));
+    // The chart's policies have no status, so they are judged here, if they could all be read.
+    for crd in engine.crds.all().iter().filter(|_| cluster.guard.is_some() && cluster.skipped.is_empty()) {
+        if let Some(user) = mutating.annotations.get(USER)
+            && engine.policies().set.derives_for_some(&crd.group, &crd.kind)
+            && let Ok(false) = rights::are_granted(client, crd, Some(user)).await
+        {
+            engine.set_backfill(&crd.name(), Backfill::Nothing);
+        }
+        lapses.extend(lapse_of_kind(engine, crd, Timestamp::now()));
+    }
+    Ok(lapses)
 }
 
 fn bundles(both: [&Configuration; 2]) -> Check {

@@ -4,6 +4,7 @@ mod checks;
 mod diagnosis;
 
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anstyle::AnsiColor;
@@ -11,6 +12,7 @@ use anyhow::Result;
 
 use self::checks::{Check, Grade};
 use crate::commands::flags::{GuardArgs, parse_duration};
+use crate::engine::rules::RuleSet;
 use crate::model::text::printable;
 use crate::report::output::Stdout;
 
@@ -34,10 +36,10 @@ pub(crate) struct Args {
     wait: Option<Duration>,
 }
 
-pub(super) async fn run(args: &Args) -> Result<ExitCode> {
+pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
     let (client, started) = (args.guard.cluster.client().await?, Instant::now());
     loop {
-        let checks = checks::run(&client, args.guard.configuration.as_deref()).await;
+        let checks = checks::run(&client, args.guard.configuration.as_deref(), &rules).await;
         let is_well = checks.as_ref().is_ok_and(|checks| checks.iter().all(|check| check.grade == Grade::Ok));
         if is_well || args.wait.is_none_or(|wait| started.elapsed() >= wait) {
             return print(&checks?);

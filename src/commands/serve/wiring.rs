@@ -96,11 +96,16 @@ impl<'a> Wiring<'a> {
     }
 
     pub(super) fn start_backfill(&mut self, engine: &Arc<Engine>, children: Option<Arc<ChildReader>>) {
-        if let Some((client, children)) = self.client.clone().zip(children)
-            && !self.args.backfill.is_empty()
-        {
-            let (names, readiness) = (self.args.backfill.clone(), self.readiness.clone());
-            self.tasks.spawn(backfill::run(names, client, Arc::clone(engine), children, readiness, &mut self.registry));
+        if let Some((client, children)) = self.client.clone().zip(children) {
+            let (engine, readiness, configurations) =
+                (Arc::clone(engine), self.readiness.clone(), self.observed.subscribe());
+            let patches = register(
+                &mut self.registry,
+                "status_guard_backfill_patches",
+                "Empty status patches that backfill has sent",
+            );
+            let worker = backfill::Worker { client, engine, children, readiness, configurations, patches };
+            self.tasks.spawn(backfill::run(self.args.backfill.clone(), worker, &mut self.registry));
         }
     }
 

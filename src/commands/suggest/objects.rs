@@ -218,13 +218,13 @@ impl StoredEvidence {
             let unread =
                 self.unknown_health.as_ref().map(|it| format!("; they would hang on {it}")).unwrap_or_default();
             let caution =
-                format!("needs `status-guard widen`; waits then hold out for Ready, and fail on a failure{unread}");
+                format!("`status-guard publish` sets up all that this needs; waits then hold out for Ready{unread}");
             proposal.add("publish[]", Published::Ready.as_str(), evidence, Some(&caution));
         }
         if self.has_stamp && !self.has_generation && !policy.publish.contains(&Published::ObservedGeneration) {
             let evidence =
                 "Conditions have an observedGeneration, and the status has none for Helm and Flux to read.".to_owned();
-            let caution = "needs `status-guard widen`; waits then hold out for the controller";
+            let caution = "`status-guard publish` sets up all that this needs; waits then hold out for the controller";
             proposal.add("publish[]", Published::ObservedGeneration.as_str(), evidence, Some(caution));
         }
     }

@@ -106,6 +106,7 @@ impl Runner<'_> {
         let action = policy.action(&info);
         let applies = match self.job.purpose {
             Purpose::Mutate => matches!(info.scope, Scope::Writes | Scope::Watch),
+            Purpose::Derive => info.derives,
             Purpose::Validate => action == Action::Deny && !info.needs_original_write,
             Purpose::Inspect => info.scope != Scope::Schema,
             Purpose::Lint => info.judges_schemas,

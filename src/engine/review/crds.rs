@@ -10,7 +10,7 @@ use parking_lot::RwLock;
 use crate::model::schema::Crd;
 
 /// How long an API server may go on with a CRD's former schema. Kubernetes gives its own replicas as long.
-const SETTLING_TIME: Duration = Duration::from_secs(5);
+pub(crate) const SETTLING_TIME: Duration = Duration::from_secs(5);
 /// Each costs a review time, so only the latest count.
 const MAX_FORMER: usize = 8;
 

@@ -1,14 +1,15 @@
 //! Builds every review, so that the webhook, the library and the commands cannot disagree.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 use parking_lot::RwLock;
 
 use super::crds::CrdCache;
-use super::{Finding, Purpose, Review};
+use super::{Backfill, Finding, Purpose, Review};
 use crate::engine::rules::RuleSet;
+use crate::model::schema::Crd;
 use crate::model::status::{Object, ObjectRef};
 use crate::policy::{PolicyCache, Settings, StatusPolicy, Target, Writer};
 
@@ -17,14 +18,14 @@ pub(crate) struct Engine {
     pub(crate) rules: Arc<RuleSet>,
     pub(crate) crds: CrdCache,
     policies: RwLock<Arc<PolicyCache>>,
-    /// The names of the CRDs whose idle objects are repaired too.
-    backfilled: RwLock<BTreeSet<String>>,
+    /// By the CRD's name.
+    backfill: RwLock<BTreeMap<String, Backfill>>,
 }
 
 impl Engine {
     pub(crate) fn new(rules: Arc<RuleSet>) -> Self {
         let policies = RwLock::new(PolicyCache::new(0, Settings::default(), Vec::new()).into());
-        Self { rules, crds: CrdCache::default(), policies, backfilled: RwLock::default() }
+        Self { rules, crds: CrdCache::default(), policies, backfill: RwLock::default() }
     }
 
     pub(crate) fn policies(&self) -> Arc<PolicyCache> {
@@ -36,10 +37,14 @@ impl Engine {
         *self.policies.write() = cache.into();
     }
 
-    pub(crate) fn set_backfilled(&self, crd_name: &str, is_backfilled: bool) {
-        let mut names = self.backfilled.write();
-        names.remove(crd_name);
-        names.extend(is_backfilled.then(|| crd_name.to_owned()));
+    pub(crate) fn set_backfill(&self, crd_name: &str, backfill: Backfill) {
+        self.backfill.write().insert(crd_name.to_owned(), backfill);
+    }
+
+    /// A guard on a cluster is taken to have its rights until it has checked, or each start would withdraw fields.
+    pub(crate) fn backfill(&self, crd: &Crd) -> Backfill {
+        let known = self.backfill.read().get(&crd.name()).copied();
+        known.unwrap_or(if self.policies().set.settings.on_cluster { Backfill::Derived } else { Backfill::Nothing })
     }
 
     /// The faults in one version of a CRD that the engine has. Each finding's object is named after the version.
@@ -65,13 +70,15 @@ impl Engine {
         let target = Target { writer, now, ..Target::of(stored) };
         let crd = self.crds.get(target.group, target.kind, now);
         let version = crd.iter().flat_map(|crd| &crd.current.versions).find(|it| it.name == target.version);
-        let backfilled = self.backfilled.read();
+        let policy = self.policies().get(&target);
+        let needs_to_know = policy.serves_waits() || policy.completion.is_some();
+        let known = crd.as_ref().filter(|_| needs_to_know);
         Review {
             rules: &self.rules,
-            policy: self.policies().get(&target),
+            policy,
             has_subresource: version.is_none_or(|version| version.has_status),
-            is_backfilled: !backfilled.is_empty()
-                && crd.as_ref().is_some_and(|crd| backfilled.contains(&crd.current.name())),
+            backfill: known.map_or(Backfill::Nothing, |crd| self.backfill(&crd.current)),
+            is_settled: false,
             crd,
             stored,
             written,

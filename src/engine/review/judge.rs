@@ -11,11 +11,14 @@ use super::safety::{self, RepairFilter, UnsafeScopes};
 use super::{CachedCrd, Finding, History, Outcome, Unjudged, ownership, patch, reinvocation};
 use crate::engine::health::HealthReading;
 use crate::engine::rule::run::{self, ChildReference};
-use crate::engine::rule::{Context, Facts, Purpose, Reversal, derived};
+use crate::engine::rule::{Backfill, Context, Facts, Purpose, Reversal, derived};
 use crate::engine::rules::RuleSet;
 use crate::model::schema::{self, Schema};
 use crate::model::status::{Object, generation_of};
 use crate::policy::{Action, Denial, Mode, Policy, Writer};
+
+/// An annotation whose value is a generation. The API server shows it to the webhook, and never stores it with a status.
+pub(crate) const SETTLED: &str = "status-guard.dev/settled";
 
 /// Everything that an outcome depends on. `Engine::review` builds it, and callers add what they know.
 pub(crate) struct Review<'a> {
@@ -23,7 +26,9 @@ pub(crate) struct Review<'a> {
     pub(crate) policy: Arc<Policy>,
     pub(crate) crd: Option<CachedCrd>,
     pub(crate) has_subresource: bool,
-    pub(super) is_backfilled: bool,
+    pub(super) backfill: Backfill,
+    /// The controller has had its time to react to the last edit. Backfill's patch says so with [`SETTLED`].
+    pub(crate) is_settled: bool,
     pub(crate) stored: &'a Object<'a>,
     pub(crate) written: &'a Object<'a>,
     pub(crate) now: Timestamp,
@@ -53,7 +58,26 @@ impl Review<'_> {
         };
         // Our failure is not the writer's: a rule that panics allows the write.
         let judged = |facts| catch_unwind(AssertUnwindSafe(|| judge(facts))).map_err(|_| Unjudged::Panic);
-        self.facts(purpose).and_then(judged).unwrap_or_else(|reason| Outcome::unjudged(mode, reason))
+        let mut outcome = self.facts(purpose).and_then(judged).unwrap_or_else(|reason| Outcome::unjudged(mode, reason));
+        if purpose == Purpose::Mutate && mode != Mode::Enforce {
+            let derived =
+                if self.has_fields_to_keep() { self.run_after(Purpose::Derive, history) } else { Outcome::default() };
+            (outcome.patch, outcome.stored_repairs) = (derived.patch, derived.stored_repairs);
+        }
+        outcome
+    }
+
+    /// Whether the guard may have something to derive, or something of its own to withdraw.
+    fn has_fields_to_keep(&self) -> bool {
+        let policy = &self.policy;
+        policy.serves_waits()
+            || policy.deprecation.is_some()
+            || derived::may_be_in(self.stored)
+            || self.schema().is_some_and(|schema| schema.request.is_widened())
+    }
+
+    fn says_it_has_settled(&self) -> bool {
+        self.written.annotation(SETTLED).is_some_and(|it| it.parse().ok() == self.stored.generation)
     }
 
     /// The objects to read into `children` first.
@@ -95,7 +119,10 @@ impl Review<'_> {
             stored,
             written,
             children: &self.children,
-            is_backfilled: self.is_backfilled,
+            backfill: self.backfill,
+            // Audit predicts what Enforce would derive, and leaves the writing to a run of its own.
+            is_deriving: purpose != Purpose::Derive || self.policy.derives(),
+            is_settled: self.is_settled || (self.policy.serves_waits() && self.says_it_has_settled()),
             has_subresource: self.has_subresource,
             is_repaired_already: generation_of(written) != generation_of(stored)
                 && reinvocation::is_marked(self.written),
@@ -118,12 +145,13 @@ impl Review<'_> {
         }
         outcome.saves_write = attempt.is_no_op && !ownership::changes_for_the_applier(job.facts);
         outcome.stored_repairs.retain(|_| !attempt.is_no_op);
-        if self.policy.mode == Mode::Enforce && job.purpose == Purpose::Mutate {
+        let is_enforced = self.policy.mode == Mode::Enforce && job.purpose == Purpose::Mutate;
+        if is_enforced || (job.purpose == Purpose::Derive && !self.policy.settings.dry_run) {
             let result = outcome.repaired.as_ref().unwrap_or(job.facts.written);
             let owners = if outcome.saves_write {
                 ownership::as_stored(job.facts)
             } else {
-                ownership::given_back(job.facts, result)
+                ownership::after_repairs(job.facts, result)
             };
             outcome.patch = patch::status(job.facts.written, result);
             outcome.patch.extend(owners.map(patch::managed_fields));

@@ -16,15 +16,15 @@ pub(crate) mod request;
 mod safety;
 
 pub(crate) use children::{KnownChildren, as_child};
-pub(crate) use crds::{CachedCrd, Revision};
+pub(crate) use crds::{CachedCrd, Revision, SETTLING_TIME};
 pub(crate) use engine::Engine;
 pub use finding::Finding;
 pub(crate) use history::{History, RepairId};
-pub(crate) use judge::Review;
+pub(crate) use judge::{Review, SETTLED};
 pub use outcome::Outcome;
 pub(crate) use outcome::Unjudged;
 
-pub(crate) use crate::engine::rule::Purpose;
+pub(crate) use crate::engine::rule::{Backfill, Purpose};
 
 #[cfg(test)]
 mod tests;

@@ -6,11 +6,11 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::engine::rule::derived::is_ours;
+use crate::engine::rule::derived::{NOT_OBSERVED, is_ours};
 use crate::engine::rule::sweep::is_swept;
 use crate::engine::rule::{Condition, Context, Facts};
 use crate::model::json::{bounded, field_set};
-use crate::model::status::Entry;
+use crate::model::status::{Entry, OBSERVED_GENERATION};
 
 /// An entry of `managedFields`.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -55,9 +55,22 @@ pub(super) fn changes_for_the_applier(facts: Facts<'_>) -> bool {
     (is_applier(stored) || is_applier(written)) && ownership(stored).is_none_or(|it| Some(it) != ownership(written))
 }
 
+/// The written `managedFields` as they should be once the status is `result`; `None` if they are so already.
+pub(super) fn after_repairs(facts: Facts<'_>, result: &Value) -> Option<Value> {
+    let mut changed = given_back(facts, result);
+    // A client that drops `observedGeneration` gets the CRD's default, and owns it. The number that we put there is ours.
+    if facts.written[OBSERVED_GENERATION] == NOT_OBSERVED && result[OBSERVED_GENERATION] != NOT_OBSERVED {
+        let mut all = changed.or_else(|| owners(facts.managed_fields?))?;
+        let generation = json!({"f:status": {"f:observedGeneration": {}}});
+        all.retain_mut(|it| !field_set::subtract(&mut it.fields_v1, &generation));
+        changed = Some(all);
+    }
+    changed.map(|owners| json!(owners))
+}
+
 /// The written `managedFields`, with each applier given back the fields that it lost only because of a repair. Its next
 /// apply would otherwise be a conflict, for ever. `None` if no applier lost any.
-pub(super) fn given_back(facts: Facts<'_>, result: &Value) -> Option<Value> {
+fn given_back(facts: Facts<'_>, result: &Value) -> Option<Vec<Owner<Value>>> {
     let (stored, written) = differing(facts).filter(|(stored, _)| appliers(stored).is_some_and(|it| !it.is_empty()))?;
     let (before, mut after) = owners(stored).zip(owners(written))?;
     let stored = Context::new(Facts { written: facts.stored, ..facts }, facts.stored);
@@ -78,7 +91,7 @@ pub(super) fn given_back(facts: Facts<'_>, result: &Value) -> Option<Value> {
         after.retain_mut(|it| it.operation != "Update" || !field_set::subtract(&mut it.fields_v1, &lost));
         is_changed = true;
     }
-    is_changed.then(|| json!(after))
+    is_changed.then_some(after)
 }
 
 /// `status` without the conditions that the guard added, or that it has swept in `stored`.

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use super::derived::controllers_own;
 use super::wording::{UNSPECIFIED, camel_case};
 use super::{Context, Edit, Fault, Treatment, Undoing};
+use crate::engine::health;
 use crate::model::json::{Location, Step};
 use crate::model::schema::{Fit, Schema};
 use crate::model::status::{
@@ -15,7 +16,7 @@ use crate::model::status::{
 use crate::model::text::clip;
 use crate::policy::{Policy, TransitionField};
 
-pub(crate) const WIDEN: &str = "the CRD cannot hold it; run status-guard widen on the CRD";
+pub(crate) const WIDEN: &str = "the CRD cannot hold it; run status-guard publish, or status-guard widen";
 
 /// The entries of one list that a rule derives.
 pub(crate) struct DerivedEntries<'a> {
@@ -160,16 +161,20 @@ fn transitions(policy: &Policy, fields: &Map<String, Value>, stored: Entry<'_>) 
 /// Marks the fault of a missing `Ready`. A typed client drops it with every write, and waits would be misled if the
 /// guard took a busy one for a loop and stopped adding it.
 pub(crate) fn needed_by_waits(fault: Fault, context: &Context<'_>) -> Fault {
-    let [written, stored] = [context.facts.written, context.facts.stored]
-        .map(|status| without_times(&controllers_own(status, context.facts.policy)));
-    Fault { undoing: if written == stored { Undoing::LoopIfImmediate } else { Undoing::Harmless }, ..fault }
+    let undoing = if says_something_new(context) { Undoing::Harmless } else { Undoing::LoopIfImmediate };
+    Fault { undoing, ..fault }
 }
 
-fn without_times(value: &Value) -> Value {
-    match value {
-        Value::Array(entries) => entries.iter().map(without_times).collect(),
-        Value::Object(fields) => fields.iter().map(|(key, it)| (key, without_times(it))).collect(),
-        _ if time::is_time(value) => Value::Null,
-        _ => value.clone(),
-    }
+/// Whether the write changes more than times and what the guard derives.
+pub(crate) fn says_something_new(context: &Context<'_>) -> bool {
+    let [written, stored] =
+        [context.status(), context.facts.stored].map(|status| health::digest(&own_part(status, context.facts.policy)));
+    written != stored
+}
+
+/// `status` without the derived conditions and `observedGeneration`.
+pub(crate) fn own_part(status: &Value, policy: &Policy) -> Value {
+    let mut fields = controllers_own(status, policy).as_object().cloned().unwrap_or_default();
+    fields.remove(OBSERVED_GENERATION);
+    fields.into()
 }

@@ -7,25 +7,99 @@ use serde_json::Value;
 
 use super::wording::quote;
 use crate::engine::health::{self, Health, HealthReading};
-use crate::model::json::Location;
+use crate::model::json::{Location, bounded};
 use crate::model::status::{ConditionStatus, Entry, MESSAGE, Object, Polarity, REASON, SEVERITY};
 use crate::model::text::one_line;
 use crate::policy::{Meaning, Policy};
 
 pub(crate) const READY: &str = "Ready";
 pub(crate) const STALLED: &str = "Stalled";
-/// Starts the message of a published condition.
-pub(crate) const PUBLISHED_PREFIX: &str = "Derived by status-guard: ";
+/// Starts the message of a derived condition.
+pub(crate) const PREFIX: &str = "Derived by status-guard: ";
+/// Ends the message of a projected `Ready` whose list holds only our copies, so that those are known without a policy.
+pub(crate) const WHOLE_LIST: &str = " (this whole list is derived)";
+/// What a `Ready` says until a controller's status has been read.
+pub(crate) const NOTHING_READ: &str = "no status of the controller has been read yet";
 /// The default of a published `status.observedGeneration`.
 pub(crate) const NOT_OBSERVED: i64 = -1;
 pub(crate) const DEPRECATED: &str = "Deprecated";
 pub(crate) const DEPRECATED_REASON: &str = "DeprecatedModel";
 
+pub(crate) const ALL_MET: &str = "AllConditionsMet";
+pub(crate) const SOME_PENDING: &str = "ConditionsPending";
+pub(crate) const SOME_FAILED: &str = "ConditionsFailed";
+
+/// Which part of a policy adds a condition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Derivation {
+    Published,
+    Projected,
+    Deprecated,
+}
+
+impl Derivation {
+    /// What `entry` looks like. Once a controller has changed its status or its reason, it is the controller's.
+    pub(crate) fn resembled_by(entry: Entry<'_>) -> Option<Self> {
+        let (status, reason) = (ConditionStatus::from_standard(entry.raw_status)?, entry.text(REASON));
+        let is_published = || entry.text(MESSAGE).starts_with(PREFIX);
+        match (entry.type_name, status, reason) {
+            (READY, ConditionStatus::True, ALL_MET)
+            | (READY, ConditionStatus::Unknown, SOME_PENDING)
+            | (READY, ConditionStatus::False, SOME_FAILED) => Some(Self::Projected),
+            (READY, ..) if is_published() && Health::ALL.map(published_as).contains(&(status, reason)) => {
+                Some(Self::Published)
+            }
+            (STALLED, ConditionStatus::True, _) if is_published() => Some(Self::Published),
+            (DEPRECATED, _, DEPRECATED_REASON) => Some(Self::Deprecated),
+            _ => None,
+        }
+    }
+
+    /// What added `entry` of the list at `list`, if the guard did.
+    ///
+    /// A controller may use the same reason, or copy the `Ready` of a child into its own status. So the message must
+    /// name this very kind, unless the policy asks for such a condition.
+    pub(crate) fn of(policy: &Policy, list: &Location, entry: Entry<'_>) -> Option<Self> {
+        let after_prefix = || entry.text(MESSAGE).strip_prefix(PREFIX)?.strip_prefix(&policy.kind);
+        Self::resembled_by(entry).filter(|it| {
+            after_prefix().is_some_and(|rest| rest.starts_with(':'))
+                || match it {
+                    Self::Published => !policy.publish.is_empty(),
+                    Self::Projected => policy.project_to.as_ref() == Some(list),
+                    // Its message is the policy's own, so without a policy only the severity tells.
+                    Self::Deprecated => policy.deprecation.is_some() || entry.text(SEVERITY) == "Warning",
+                }
+        })
+    }
+}
+
+/// The message of a derived condition of `kind`.
+pub(crate) fn message(kind: &str, text: &str) -> String {
+    format!("{PREFIX}{kind}: {text}")
+}
+
+/// A quick test, which errs towards yes, of whether the status has a derived condition.
+pub(crate) fn may_be_in(object: &Object<'_>) -> bool {
+    object.status_text().is_some_and(|text| text.contains(PREFIX) || text.contains(DEPRECATED_REASON))
+}
+
 /// Whether `entry` of the list at `list` is derived, and so neither judged nor used as a source.
 pub(crate) fn is_ours(policy: &Policy, list: &Location, entry: Entry<'_>) -> bool {
     (entry.type_name == READY && policy.project_to.as_ref() == Some(list))
-        || is_our_deprecation(policy, entry)
-        || is_published(entry)
+        || Derivation::of(policy, list, entry).is_some()
+}
+
+/// Whether the list at `list` holds only our copies, going by its projected `Ready`.
+pub(crate) fn is_a_list_of_copies(policy: &Policy, list: &Location, ready: Entry<'_>) -> bool {
+    ready.text(MESSAGE).ends_with(WHOLE_LIST)
+        || (policy.project_to.as_ref() == Some(list) && !policy.is_source_list(list))
+}
+
+/// Whether some field manager has set `status.observedGeneration`. What a webhook or a default sets has no manager.
+pub(crate) fn is_generation_owned(managed_fields: Option<&str>) -> bool {
+    let owners =
+        managed_fields.filter(|it| it.contains("f:observedGeneration")).and_then(bounded::parse).unwrap_or_default();
+    owners.as_array().into_iter().flatten().any(|it| !it["fieldsV1"]["f:status"]["f:observedGeneration"].is_null())
 }
 
 /// The status and the reason of a published `Ready`.
@@ -39,18 +113,6 @@ pub(crate) fn published_as(health: Health) -> (ConditionStatus, &'static str) {
     }
 }
 
-/// Whether `publish` added it. Once a controller has changed its status, it is the controller's.
-pub(crate) fn is_published(entry: Entry<'_>) -> bool {
-    let says =
-        |(status, reason): (ConditionStatus, &str)| entry.raw_status == status.as_str() && entry.text(REASON) == reason;
-    entry.text(MESSAGE).starts_with(PUBLISHED_PREFIX)
-        && match entry.type_name {
-            READY => Health::ALL.into_iter().map(published_as).any(says),
-            STALLED => entry.raw_status == ConditionStatus::True.as_str(),
-            _ => false,
-        }
-}
-
 /// The health that the controller reports in `status`. What the guard derived is no evidence.
 pub(crate) fn health_of(status: &Value, object: &Object<'_>, policy: &Policy) -> HealthReading {
     let reading = health::read(&controllers_own(status, policy), object, policy);
@@ -58,17 +120,36 @@ pub(crate) fn health_of(status: &Value, object: &Object<'_>, policy: &Policy) ->
         return reading;
     }
     // A projection says that every condition counts, so the worst one decides.
-    let Some(worst) = sources(status, policy).into_values().max_by_key(|it| it.effect) else { return reading };
+    let sources = sources(status, policy);
+    let Some(worst) = sources.values().max_by_key(|it| (it.effect, it.meaning == Meaning::True)) else {
+        return HealthReading {
+            health: Health::Working,
+            place: Some(Location::status()),
+            quote: "there is no condition yet".to_owned(),
+            ..reading
+        };
+    };
+    let missing = missing(status, policy, &sources).next().filter(|_| worst.effect == Meaning::True);
+    // An optional condition that is Unknown holds nothing back, but neither does it show that all is well.
+    let says_well = worst.effect == Meaning::True && sources.values().any(|it| it.meaning != Meaning::Unknown);
+    let said = || format!("{} is {}", one_line(worst.entry.type_name, 64), quote(worst.entry.raw_status));
     HealthReading {
-        health: match worst.effect {
-            Meaning::True => Health::Ready,
-            Meaning::Unknown => Health::Working,
-            Meaning::Warning | Meaning::False => Health::Failed,
-        },
-        quote: format!("{} is {}", one_line(worst.entry.type_name, 64), quote(worst.entry.raw_status)),
-        place: Some(worst.place),
+        health: if says_well && missing.is_none() { Health::Ready } else { Health::Working },
+        quote: missing.map_or_else(said, |name| format!("there is no {} yet", one_line(name, 64))),
+        place: Some(worst.place.clone()),
         ..HealthReading::default()
     }
+}
+
+/// The required types that the controller has not added yet.
+pub(crate) fn missing<'a>(
+    status: &Value,
+    policy: &'a Policy,
+    sources: &BTreeMap<&str, ProjectionSource<'_>>,
+) -> impl Iterator<Item = &'a str> {
+    let is_set = |place: &Location| place.get(status).is_some_and(|it| !it.is_null() && it != false && it != "");
+    let due = policy.required.iter().filter(move |(_, when)| when.as_ref().is_none_or(is_set));
+    due.map(|(name, _)| name.as_str()).filter(|name| !sources.contains_key(name))
 }
 
 /// A condition that a projection copies and sums up.
@@ -126,8 +207,4 @@ pub(crate) fn controllers_own<'a>(status: &'a Value, policy: &Policy) -> Cow<'a,
         }
     }
     status
-}
-
-pub(crate) fn is_our_deprecation(policy: &Policy, entry: Entry<'_>) -> bool {
-    policy.deprecation.is_some() && entry.type_name == DEPRECATED && entry.text(REASON) == DEPRECATED_REASON
 }

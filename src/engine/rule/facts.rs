@@ -9,6 +9,7 @@ use crate::policy::{Policy, Writer};
 
 /// What stays the same while a write's status is repaired.
 #[derive(Clone, Copy, Debug)]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts about one write")]
 pub(crate) struct Facts<'a> {
     pub(crate) policy: &'a Policy,
     pub(crate) schema: Schema<'a>,
@@ -22,8 +23,11 @@ pub(crate) struct Facts<'a> {
     /// The status before any repair.
     pub(crate) written: &'a Value,
     pub(crate) children: &'a [Value],
-    /// Whether the guard sends this kind's idle objects a patch when they need a repair.
-    pub(crate) is_backfilled: bool,
+    pub(crate) backfill: Backfill,
+    /// False if what the policy derives must be withdrawn, since the mode would not keep it current.
+    pub(crate) is_deriving: bool,
+    /// The controller has had its time to react to the last edit.
+    pub(crate) is_settled: bool,
     /// Whether the CRD has a status subresource; true if that is not known.
     pub(crate) has_subresource: bool,
     /// This is a second call, and the first has repaired the write.
@@ -34,11 +38,23 @@ pub(crate) struct Facts<'a> {
     pub(crate) now: Timestamp,
 }
 
+/// What the guard does for a kind's objects while nobody writes to them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Backfill {
+    /// There is no cluster, or the guard lacks the rights.
+    Nothing,
+    /// It keeps what it derives current.
+    Derived,
+    AllRepairs,
+}
+
 /// What is asked of the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
     /// Judge and repair a write.
     Mutate,
+    /// Only add, update and withdraw what the guard derives.
+    Derive,
     /// Deny what a later mutator has broken.
     Validate,
     /// List the faults of the object that is both `stored` and `written`, however long it has had them.
@@ -49,7 +65,7 @@ pub(crate) enum Purpose {
 
 impl Purpose {
     pub(crate) fn is_about_a_write(self) -> bool {
-        matches!(self, Self::Mutate | Self::Validate)
+        matches!(self, Self::Mutate | Self::Derive | Self::Validate)
     }
 }
 

@@ -18,7 +18,7 @@ pub use condition::Condition;
 pub use context::Context;
 pub use edit::Edit;
 pub(crate) use edit::Operation;
-pub(crate) use facts::{Facts, Purpose, Reversal};
+pub(crate) use facts::{Backfill, Facts, Purpose, Reversal};
 pub use fault::Fault;
 pub(crate) use fault::{ConditionKey, StatusChange, Treatment, Undoing};
 pub(crate) use pairing::List;

@@ -1,20 +1,22 @@
 //! An object of an old model is marked, so that its owner sees it and it can drain.
 
 use crate::engine::rule::derive::{DerivedEntries, Draft};
-use crate::engine::rule::derived::{self, DEPRECATED, DEPRECATED_REASON};
+use crate::engine::rule::derived::{DEPRECATED, DEPRECATED_REASON, Derivation};
 use crate::engine::rule::{BuiltIn, Context, Fault, Phase, Purpose, Treatment};
 use crate::model::status::{ConditionStatus, Entry};
 use crate::model::text::one_line;
 
 pub(super) const RULE: BuiltIn = BuiltIn {
-    info: info!("deprecated-model", Repair).without_denial().without_conditions(),
+    info: info!("deprecated-model", Repair).without_denial().without_conditions().deriving(),
     phase: Phase::Derive,
     check,
 };
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
     let policy = context.facts.policy;
-    let Some(deprecation) = &policy.deprecation else { return Vec::new() };
+    let Some(deprecation) = policy.deprecation.as_ref().filter(|_| context.facts.is_deriving) else {
+        return Vec::new();
+    };
     let (when, is_old) = (&deprecation.when, context.facts.object.has(&deprecation.when));
     let needs_mark = is_old && context.conditions().all(|condition| condition.type_name() != DEPRECATED);
     let mark = Draft::new(DEPRECATED, ConditionStatus::True, DEPRECATED_REASON, &deprecation.message);
@@ -23,7 +25,7 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
     let list = policy.project_to.clone().or_else(|| policy.lists.iter().find_map(|list| list.path.exact()));
     let mut faults = Vec::new();
     if let Some(list) = list.as_ref().filter(|_| context.status().is_object()) {
-        let is_ours = |entry: Entry<'_>| derived::is_our_deprecation(policy, entry);
+        let is_ours = |entry: Entry<'_>| Derivation::of(policy, list, entry) == Some(Derivation::Deprecated);
         let is_marked = Entry::all(list.get(context.status())).any(is_ours);
         faults = DerivedEntries { list, is_ours: &is_ours }.keep(context, mark.as_slice(), || {
             let message = format!("{when} belongs to a deprecated model: {}", one_line(&deprecation.message, 160));

@@ -3,47 +3,37 @@
 use super::legacy_status::{self, is_legacy, is_projecting};
 use crate::engine::health::Health;
 use crate::engine::rule::derive::{DerivedEntries, Draft, WIDEN, needed_by_waits};
-use crate::engine::rule::derived::{self, DEPRECATED, ProjectionSource, READY};
+use crate::engine::rule::derived::{
+    self, ALL_MET, DEPRECATED, Derivation, NOTHING_READ, ProjectionSource, READY, SOME_FAILED, SOME_PENDING, WHOLE_LIST,
+};
 use crate::engine::rule::wording::{quote, word_as_reason};
 use crate::engine::rule::{BuiltIn, Context, Fault, Phase};
 use crate::model::json::Location;
 use crate::model::status::{ConditionStatus, Entry, LAST_TRANSITION_TIME, MESSAGE, REASON};
 use crate::model::text::clip;
-use crate::policy::{Action, Meaning, RuleInfo};
+use crate::policy::Meaning;
 
-pub(super) const RULE: BuiltIn = BuiltIn { info: legacy_status::RULE.info, phase: Phase::Derive, check };
-
-/// Removes our conditions once the policy stops projecting them, or they would go stale.
-pub(super) const WITHDRAW: BuiltIn =
-    BuiltIn { info: RuleInfo::new("projection-leftovers", Action::Repair), phase: Phase::Derive, check: withdraw };
-
-const ALL_MET: &str = "AllConditionsMet";
-const SOME_PENDING: &str = "ConditionsPending";
-const SOME_FAILED: &str = "ConditionsFailed";
-
-fn withdraw(context: &Context<'_>) -> Vec<Fault> {
-    let is_derived =
-        |it: Entry<'_>| it.type_name == READY && [ALL_MET, SOME_PENDING, SOME_FAILED].contains(&it.text(REASON));
-    let target = context.facts.policy.project_to.as_ref().filter(|_| !is_projecting(context));
-    let target = target.filter(|target| Entry::all(target.get(context.status())).any(is_derived));
-    target.map(|target| keep(context, target, &[])).unwrap_or_default()
-}
+pub(super) const RULE: BuiltIn = BuiltIn { info: legacy_status::RULE.info.deriving(), phase: Phase::Derive, check };
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
-    let policy = context.facts.policy;
-    let Some(target) = policy.project_to.as_ref().filter(|_| is_projecting(context)) else { return Vec::new() };
-    let sources = derived::sources(context.status(), policy);
-    let Some(worst) = sources.values().map(|it| it.effect).max() else { return keep(context, target, &[]) };
-
-    let blamed = sources.values().filter(|it| it.effect.status() == worst.status()).map(|it| it.entry.type_name);
-    let (reading, blamed) = (context.health(), clip(&blamed.collect::<Vec<_>>().join(", "), 512));
-    let (meaning, reason, message) = match reading.health {
-        Health::Ready => (Meaning::True, ALL_MET, String::new()),
-        Health::Failed if worst >= Meaning::Warning => (worst, SOME_FAILED, format!("Failing: {blamed}")),
+    let (policy, status) = (context.facts.policy, context.status());
+    let is_active = is_projecting(context) && context.facts.is_deriving && status.is_object();
+    let Some(target) = policy.project_to.as_ref().filter(|_| is_active) else { return Vec::new() };
+    let (sources, reading) = (derived::sources(status, policy), context.health());
+    let worst = sources.values().map(|it| it.effect).max().unwrap_or(Meaning::True);
+    let blamed = sources.values().filter(|it| worst != Meaning::True && it.effect.status() == worst.status());
+    let missing = derived::missing(status, policy, &sources).filter(|_| worst < Meaning::Warning);
+    let blamed = clip(&blamed.map(|it| it.entry.type_name).chain(missing).collect::<Vec<_>>().join(", "), 512);
+    let (meaning, reason, text) = match reading.health {
+        Health::Ready => (Meaning::True, ALL_MET, "every condition is met".to_owned()),
+        _ if worst >= Meaning::Warning => (worst, SOME_FAILED, format!("Failing: {blamed}")),
         // The failure is in another field, such as `phase`.
         Health::Failed => (Meaning::False, SOME_FAILED, format!("Failing: {}", reading.quote)),
+        _ if sources.is_empty() => (Meaning::Unknown, SOME_PENDING, NOTHING_READ.to_owned()),
+        _ if blamed.is_empty() => (Meaning::Unknown, SOME_PENDING, reading.quote),
         _ => (Meaning::Unknown, SOME_PENDING, format!("Waiting for {blamed}")),
     };
+    let message = derived::message(&policy.kind, &text) + if policy.is_source_list(target) { "" } else { WHOLE_LIST };
     // Ready is as old as its oldest source.
     let observed_generation = sources.values().filter_map(|it| it.entry.observed_generation()).min();
     let ready = Draft { observed_generation, ..draft(READY, meaning, reason, &message) };
@@ -57,7 +47,11 @@ fn keep(context: &Context<'_>, list: &Location, drafts: &[Draft<'_>]) -> Vec<Fau
     let (is_shared, copies_deprecated) =
         (policy.is_source_list(list), drafts.iter().any(|it| it.type_name == DEPRECATED));
     let is_ours = |it: Entry<'_>| {
-        if is_shared { it.type_name == READY } else { copies_deprecated || !derived::is_our_deprecation(policy, it) }
+        if is_shared {
+            it.type_name == READY
+        } else {
+            copies_deprecated || Derivation::of(policy, list, it) != Some(Derivation::Deprecated)
+        }
     };
     DerivedEntries { list, is_ours: &is_ours }.keep(context, drafts, || {
         let message = match context.conditions().find(|condition| is_legacy(condition)) {

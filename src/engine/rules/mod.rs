@@ -24,8 +24,7 @@ macro_rules! built_in {
 }
 
 /// These tidy what the guard itself wrote. They report nothing, and no policy can name them.
-const HOUSEKEEPING: [BuiltIn; 3] =
-    [sweep::CLEAR_LEFTOVERS, legacy_status_projection::WITHDRAW, status_not_published::WITHDRAW];
+const HOUSEKEEPING: [BuiltIn; 2] = [sweep::CLEAR_LEFTOVERS, stale_derived_field::WITHDRAW];
 
 // Within a phase, rules run in this order.
 built_in! {
@@ -53,6 +52,7 @@ built_in! {
     volatile_field_churn,
     hidden_failure,
     not_reassessed,
+    stale_derived_field,
     generation_behind,
     generation_not_integer,
     status_not_subresource,

@@ -2,7 +2,7 @@
 
 use super::completion_time_missing;
 use crate::engine::rule::run::Run;
-use crate::engine::rule::{BuiltIn, Context, Edit, Fault, Phase, Treatment};
+use crate::engine::rule::{Backfill, BuiltIn, Context, Edit, Fault, Phase, Treatment};
 use crate::model::status::ConditionStatus;
 use crate::policy::{Action, Denial};
 
@@ -35,7 +35,7 @@ fn fault(context: &Context<'_>, run: &Run<'_, '_>) -> Option<Fault> {
                 Fault::about(succeeded, format!("is False, but {}; set {time} when all have finished", running()?))
                     .treated(Treatment::NeverDenied);
             // The controller is done with the run, so only backfill could set a withheld time.
-            let would_be_set = context.facts.is_backfilled
+            let would_be_set = context.facts.backfill == Backfill::AllRepairs
                 && context.facts.policy.action(&completion_time_missing::RULE.info) == Action::Repair;
             if !waits_on(succeeded.reason()) && !would_be_set {
                 return Some(fault.if_blocked("without backfill, the time would never be set"));

@@ -2,65 +2,78 @@
 
 use serde_json::Value;
 
-use crate::engine::health::{Health, HealthReading};
-use crate::engine::rule::derive::{DerivedEntries, Draft, WIDEN, needed_by_waits};
-use crate::engine::rule::derived::{self, NOT_OBSERVED, PUBLISHED_PREFIX, READY, STALLED, is_published};
-use crate::engine::rule::{BuiltIn, Condition, Context, Edit, Fault, Phase, Treatment};
-use crate::model::json::{Location, bounded};
+use crate::engine::health::{self, Health, HealthReading, SinceEdit, WaitVerdict};
+use crate::engine::rule::derive::{DerivedEntries, Draft, WIDEN, needed_by_waits, own_part, says_something_new};
+use crate::engine::rule::derived::{self, Derivation, NOT_OBSERVED, NOTHING_READ, READY, STALLED};
+use crate::engine::rule::{Backfill, BuiltIn, Condition, Context, Edit, Fault, Phase, Treatment};
+use crate::model::json::Location;
 use crate::model::status::{ConditionStatus, Entry, OBSERVED_GENERATION, generation_of};
-use crate::policy::{Action, Published, RuleInfo};
+use crate::policy::{Action, Published};
 
 pub(super) const RULE: BuiltIn = BuiltIn {
-    info: info!("status-not-published", Repair).without_denial().without_conditions(),
+    info: info!("status-not-published", Repair).without_denial().without_conditions().deriving(),
     phase: Phase::Derive,
     check,
 };
 
-/// Removes our conditions once the policy stops publishing them, or they would go stale.
-pub(super) const WITHDRAW: BuiltIn =
-    BuiltIn { info: RuleInfo::new("publish-leftovers", Action::Repair), phase: Phase::Derive, check: withdraw };
-
-fn withdraw(context: &Context<'_>) -> Vec<Fault> {
-    let policy = context.facts.policy;
-    let has_ours = Entry::all(context.status().get("conditions")).any(is_published);
-    let is_left_over = has_ours && !(policy.publishes_ready() && policy.action(&RULE.info) == Action::Repair);
-    if is_left_over {
-        DerivedEntries { list: &Location::conditions(), is_ours: &is_published }.withdraw(context)
-    } else {
-        Vec::new()
-    }
-}
-
 fn check(context: &Context<'_>) -> Vec<Fault> {
     let policy = context.facts.policy;
-    if policy.publish.is_empty() || !context.status().is_object() {
+    if !policy.serves_waits() || !context.facts.is_deriving || !context.status().is_object() {
         return Vec::new();
     }
     let reading = context.health();
-    let mut faults = if policy.publishes_ready() { conditions(context, &reading) } else { Vec::new() };
-    faults.extend(
-        policy.publish.contains(&Published::ObservedGeneration).then(|| generation(context, &reading)).flatten(),
-    );
+    let wanted = wanted_generation(context, &reading);
+    let observed = wanted.as_ref().map_or(context.observed_generation(), Value::as_i64);
+    let mut faults = conditions(context, &reading, observed);
+    faults.extend(wanted.and_then(|wanted| set_generation(context, wanted)));
     faults
 }
 
-/// A `Ready` and a `Stalled`, each unless the controller has its own.
-fn conditions(context: &Context<'_>, reading: &HealthReading) -> Vec<Fault> {
-    let list = &Location::conditions();
+/// Whether the status holds nothing but the CRD's default and what the guard added.
+fn is_blank(context: &Context<'_>) -> bool {
+    let (own, policy) = (own_part(context.status(), context.facts.policy), context.facts.policy);
+    health::is_blank(&own)
+        || context.facts.schema.request.default_value().is_some_and(|it| own_part(&it, policy) == own)
+}
+
+/// A `Ready` and a `Stalled`, each unless the controller has its own. `observed` is the status's final generation.
+fn conditions(context: &Context<'_>, reading: &HealthReading, observed: Option<i64>) -> Vec<Fault> {
+    let (list, policy) = (&Location::conditions(), context.facts.policy);
+    let is_ours = |it: Entry<'_>| Derivation::of(policy, list, it) == Some(Derivation::Published);
     let written = || Entry::all(list.get(context.status()));
-    let (status, reason) = derived::published_as(reading.health);
-    let said = if reading.place.is_some() { &reading.quote } else { "nothing in the status says how the object is" };
-    let message = format!("{PUBLISHED_PREFIX}{said}");
-    // A controller that says Reconciling has not given up, and Stalled would end a wait on it.
+
+    // A status with no sign of health is believed once it has settled, and from then on.
+    let has_left_unknown =
+        Entry::all(list.get(context.stored_status())).any(|it| is_ours(it) && it.raw_status != "Unknown");
+    let since = SinceEdit { is_answered: true, is_settled: context.facts.is_settled || has_left_unknown };
+    let mut own = own_part(context.status(), policy);
+    own[OBSERVED_GENERATION] = observed.into();
+    let verdict = health::judge(reading, &own, context.generation(), since).verdict;
+    let (health, said) = match &reading.place {
+        _ if is_blank(context) => (Health::Unknown, NOTHING_READ),
+        Some(_) => (reading.health, reading.quote.as_str()),
+        None if since.is_settled => (Health::Ready, "the status has no sign of a failure"),
+        None => (Health::Unknown, "nothing in the status says how the object is"),
+    };
+    let ((status, reason), message) = (derived::published_as(health), derived::message(&policy.kind, said));
+
+    // Helm and Flux roll back on Stalled. So it needs a generation that shows them when it is old, and a controller
+    // that does not say that it is still Reconciling.
     let is_retrying = written().any(|it| it.type_name == "Reconciling" && it.raw_status == "True");
-    let stalled = (reading.health == Health::Failed && !is_retrying).then_some((STALLED, ConditionStatus::True));
-    let drafts = [(READY, status)].into_iter().chain(stalled);
-    let drafts = drafts.filter(|(name, _)| written().all(|it| it.type_name != *name || is_published(it)));
-    let observed_generation = reading.observed_generation;
+    let is_stalled = verdict == WaitVerdict::Failed && observed == context.generation() && !is_retrying;
+    let ready = policy.publishes_ready().then_some((READY, status));
+    let stalled =
+        (is_stalled && policy.publish.contains(&Published::Stalled)).then_some((STALLED, ConditionStatus::True));
+    // kubectl prefers a condition's own generation, so another condition's must not hide a newer one in the status.
+    let is_a_condition = reading.place.as_ref().and_then(|place| place.get(&own)).is_some_and(Value::is_object);
+    let observed_generation = reading.observed_generation.filter(|_| is_a_condition || observed.is_none());
+    let drafts = ready.into_iter().chain(stalled);
+    let drafts = drafts.filter(|(name, _)| written().all(|it| it.type_name != *name || is_ours(it)));
     let drafts =
         drafts.map(|(name, status)| Draft { observed_generation, ..Draft::new(name, status, reason, &message) });
-    DerivedEntries { list, is_ours: &is_published }.keep(context, &drafts.collect::<Vec<_>>(), || {
-        let as_sent = derived::health_of(context.facts.written, context.facts.object, context.facts.policy);
+
+    DerivedEntries { list, is_ours: &is_ours }.keep(context, &drafts.collect::<Vec<_>>(), || {
+        let as_sent = derived::health_of(context.facts.written, context.facts.object, policy);
         let fault =
             Fault::new("status.conditions lacks the Ready or Stalled that the policy publishes").at(list.clone());
         routine(Fault { follows_a_repair: as_sent.health != reading.health, ..fault.if_blocked(WIDEN) }, context)
@@ -75,42 +88,54 @@ fn routine(fault: Fault, context: &Context<'_>) -> Fault {
     if is_routine { fault.treated(Treatment::Housekeeping) } else { fault }
 }
 
-fn generation(context: &Context<'_>, reading: &HealthReading) -> Option<Fault> {
-    let place = Location::status().key(OBSERVED_GENERATION);
+/// What `status.observedGeneration` should be, with `Null` for absent. `None` leaves it as it is written.
+fn wanted_generation(context: &Context<'_>, reading: &HealthReading) -> Option<Value> {
+    let (facts, sent) = (context.facts, &context.status()[OBSERVED_GENERATION]);
+    let (written, stored) = (context.observed_generation(), generation_of(facts.stored));
+    // A controller that has such a field may skip a generation that it finds there, so we count only in our own field.
+    let is_our_field = facts.schema.request.field(OBSERVED_GENERATION).is_widened();
+    let is_asked_for = is_our_field || facts.policy.publish.contains(&Published::ObservedGeneration);
+    let is_the_controllers = written > stored
+        || (written.is_some() && derived::is_generation_owned(facts.managed_fields))
+        || !(sent.is_null() || sent.is_number());
+    if !is_asked_for || is_the_controllers {
+        return None;
+    }
+    if let Some(copied) = of_the_conditions(context).or(reading.observed_generation) {
+        let is_real = context.generation().is_none_or(|real| copied <= real);
+        return (is_real && written < Some(copied)).then(|| copied.into());
+    }
+    // Without backfill, an edit that changes no status would never be observed. A field's own default cannot be removed.
+    let is_kept_current =
+        facts.backfill >= Backfill::Derived || facts.schema.request.default_of(OBSERVED_GENERATION).is_some();
+    match context.generation() {
+        _ if is_blank(context) => None,
+        Some(real) if is_our_field && is_kept_current => {
+            let is_observed = real == 1 || facts.is_settled || says_something_new(context);
+            Some(if is_observed { real } else { stored.unwrap_or(NOT_OBSERVED) }.into())
+        }
+        _ if is_our_field || (sent == NOT_OBSERVED && reading.place.is_some()) => Some(Value::Null),
+        _ => None,
+    }
+}
+
+/// The generation that `Ready` describes, or else the oldest that a summary does.
+fn of_the_conditions(context: &Context<'_>) -> Option<i64> {
     let top = context.lists.iter().filter(|list| list.head.location == Location::conditions());
     let summaries = top.flat_map(|list| &list.conditions).filter(|it| it.is_summary() && it.is_last);
     let ready = summaries.clone().find(|it| it.type_name() == READY).and_then(Condition::observed_generation);
-    let Some(stamp) =
-        ready.or(summaries.filter_map(Condition::observed_generation).min()).or(reading.observed_generation)
-    else {
-        // With no number to copy, the CRD's default would hold every wait up for good.
-        let is_default =
-            place.get(context.status()).is_some_and(|it| it == NOT_OBSERVED) && !is_generation_owned(context);
-        return (is_default && reading.place.is_some()).then(|| Fault::housekeeping(Edit::remove_at(place)));
-    };
+    ready.or(summaries.filter_map(Condition::observed_generation).min())
+}
 
-    let written = context.observed_generation();
-    let is_real = context.generation().is_none_or(|real| stamp <= real);
-    let is_numeric = matches!(place.get(context.status()), None | Some(Value::Null | Value::Number(_)));
-    if !is_real || !is_numeric || written >= Some(stamp) || is_the_controllers(context, written) {
-        return None;
-    }
+fn set_generation(context: &Context<'_>, wanted: Value) -> Option<Fault> {
+    let place = Location::status().key(OBSERVED_GENERATION);
     let fault = Fault::new("status lacks the observedGeneration that the policy publishes").at(place.clone());
-    Some(if context.facts.schema.at(&place).may_hold(&stamp.into()) {
-        routine(fault, context).repair(Edit::set_at(place, stamp.into()))
-    } else {
-        fault.if_blocked(WIDEN)
-    })
-}
-
-/// Whether the controller keeps `status.observedGeneration` itself.
-fn is_the_controllers(context: &Context<'_>, written: Option<i64>) -> bool {
-    let stored = generation_of(context.stored_status());
-    written > stored || (written == stored && written.is_some() && is_generation_owned(context))
-}
-
-/// A field that a webhook or a default set has no owner.
-fn is_generation_owned(context: &Context<'_>) -> bool {
-    let owners = context.facts.managed_fields.and_then(bounded::parse).unwrap_or_default();
-    owners.as_array().into_iter().flatten().any(|it| !it["fieldsV1"]["f:status"]["f:observedGeneration"].is_null())
+    match wanted {
+        _ if wanted == context.status()[OBSERVED_GENERATION] => None,
+        Value::Null => Some(Fault::housekeeping(Edit::remove_at(place))),
+        _ if context.facts.schema.at(&place).may_hold(&wanted) => {
+            Some(routine(fault, context).repair(Edit::set_at(place, wanted)))
+        }
+        _ => Some(fault.if_blocked(WIDEN)),
+    }
 }

@@ -52,7 +52,7 @@ impl Conclusion {
             // Health is read from the controller's conditions, so one that disagrees with it must be the guard's own.
             Some(place) if reading.health == Health::Ready && self.waits_on_a_condition() => {
                 let message = format!(
-                    "{}, but the Ready that status-guard derived is old; is the object in Enforce?",
+                    "{}, but the Ready that status-guard derived is old; run status-guard doctor.",
                     reading.quote
                 );
                 Self::new(self.result, Some(WaitProblem::Endless), place, message)

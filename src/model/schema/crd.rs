@@ -48,6 +48,11 @@ impl Crd {
         format!("{}.{}", self.plural, self.group)
     }
 
+    /// Whether the guard has given a status a default.
+    pub(crate) fn is_widened(&self) -> bool {
+        self.versions.iter().any(|version| version.shape().is_widened())
+    }
+
     pub(crate) fn schema(&self, version: &str) -> Option<Schema<'_>> {
         let request = self.versions.iter().find(|it| it.name == version)?;
         let storage = self.versions.iter().find(|it| it.storage && it.name != version && !self.converts);

@@ -8,6 +8,7 @@ mod shape;
 mod versions;
 
 pub(crate) use crd::Crd;
+pub(crate) use node::WIDENED_TITLE;
 pub(crate) use shape::{Fit, Shape};
 pub(crate) use versions::Schema;
 

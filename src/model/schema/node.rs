@@ -9,6 +9,9 @@ use super::cel;
 use super::pattern::Pattern;
 use crate::model::text::one_line;
 
+/// Starts the `title` of each part of a schema that the guard has added or changed.
+pub(crate) const WIDENED_TITLE: &str = "status-guard ";
+
 /// A type's name, and whether a value has it.
 pub(super) type Type = (&'static str, fn(&Value) -> bool);
 
@@ -27,6 +30,8 @@ pub(super) struct Node {
     pub(super) value_type: Option<&'static Type>,
     pub(super) nullable: bool,
     pub(super) keeps_unknown_fields: bool,
+    /// The guard has added or changed it.
+    pub(super) is_widened: bool,
     /// Names a keyword or a CEL rule that applies to the whole value, and that we do not evaluate.
     pub(super) opaque: Option<Arc<str>>,
     /// Names a CEL rule that reads only some of the value's fields.
@@ -64,7 +69,8 @@ impl Node {
         let Some(keywords) = schema.as_object() else {
             return Self { opaque: Some("a schema that is no object".into()), ..Self::free() };
         };
-        let mut node = Self::default();
+        let is_widened = schema["title"].as_str().is_some_and(|title| title.starts_with(WIDENED_TITLE));
+        let mut node = Self { is_widened, ..Self::default() };
         for (keyword, value) in keywords.iter().filter(|(keyword, _)| *keyword != cel::KEYWORD) {
             if node.read_keyword(keyword, value).is_none() && !has_no_effect(keyword, value, keywords) {
                 node.opaque = Some(format!("the CRD's keyword `{}`", one_line(keyword, 40)).into());

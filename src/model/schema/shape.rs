@@ -130,6 +130,11 @@ impl<'a> Shape<'a> {
         self.keys().is_some_and(|keys| keys.iter().any(|key| **key == *field))
     }
 
+    /// Whether the guard has added or changed this part of the schema.
+    pub(crate) fn is_widened(self) -> bool {
+        self.node().is_some_and(|node| node.is_widened)
+    }
+
     pub(crate) fn is_pruned(self) -> bool {
         matches!(self.place, Place::Pruned)
     }

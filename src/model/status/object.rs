@@ -103,8 +103,16 @@ impl<'a> Object<'a> {
     }
 
     pub(crate) fn label(&self, key: &str) -> Option<Cow<'_, str>> {
-        let labels = Fields::of(self.metadata.get("labels")?);
-        labels.get(key).is_some().then(|| labels.text(key))
+        self.text_in("labels", key)
+    }
+
+    pub(crate) fn annotation(&self, key: &str) -> Option<Cow<'_, str>> {
+        self.text_in("annotations", key)
+    }
+
+    fn text_in(&self, map: &str, key: &str) -> Option<Cow<'_, str>> {
+        let map = Fields::of(self.metadata.get(map)?);
+        map.get(key).is_some().then(|| map.text(key))
     }
 
     /// When the object was last changed, as far as `managedFields` tells. In a review, that is the write itself.

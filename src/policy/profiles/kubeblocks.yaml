@@ -4,6 +4,6 @@ metadata: {name: kubeblocks}
 spec:
   match: {groups: [workloads.kubeblocks.io], kinds: [InstanceSet]}
   rules:
-    # The controller stores the new generation first, and reassesses only once that is stored. The three default
-    # denials could only delay every edit.
+    # The controller stores the new generation first, and reassesses only once that is stored. A default denial
+    # could only delay every edit.
     stale-condition: Warn

@@ -23,7 +23,7 @@ spec:
   conditions:
     # Where Liqo 0.10 keeps its conditions.
     lists: [{path: status.peeringConditions}]
-    # Where kubectl wait looks. The CRD needs `status-guard widen` to hold it.
+    # Where kubectl wait looks. The CRD needs `status-guard publish` to hold it.
     projectTo: status.conditions
     statuses:
       # Liqo counts a network that is managed elsewhere as working.
@@ -34,6 +34,8 @@ spec:
       unknownWhen: [Disconnecting]
     # A one-way peering leaves this at None for good.
     optional: [IncomingPeering]
+    # Liqo adds its conditions one at a time, and these come last.
+    required: [{type: AuthenticationStatus}, {type: NetworkStatus}]
 ---
 apiVersion: status-guard.dev/v1alpha1
 kind: StatusPolicy
@@ -50,10 +52,15 @@ spec:
       - path: status.modules.networking.conditions
       - path: status.modules.authentication.conditions
       - path: status.modules.offloading.conditions
-    # Liqo's own list is where kubectl wait looks, so only Ready is added. The CRD needs `status-guard widen` for it.
+    # Liqo's own list is where kubectl wait looks, so only Ready is added. The CRD needs `status-guard publish` for it.
     projectTo: status.conditions
     # None means that the API server is not checked, which Liqo accepts.
     optional: [APIServerStatus]
+    # A peering may use any of the modules. The API server's check reports last, from a task of its own.
+    required:
+      - {type: APIServerStatus, when: status.apiServerUrl}
+      - {type: NetworkConnectionStatus, when: status.modules.networking.enabled}
+      - {type: OffloadingNodeStatus, when: status.modules.offloading.enabled}
 ---
 apiVersion: status-guard.dev/v1alpha1
 kind: StatusPolicy

@@ -41,7 +41,7 @@ impl Stdout {
         }
     }
 
-    pub(super) fn flush(&mut self) {
+    pub(crate) fn flush(&mut self) {
         if self.outcome.is_ok() {
             self.outcome = self.writer.flush();
         }

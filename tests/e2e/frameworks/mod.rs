@@ -7,3 +7,5 @@ mod early_return;
 mod gate;
 mod healthy;
 mod operator;
+
+pub use operator::GO_PROGRAMS;

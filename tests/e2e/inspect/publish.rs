@@ -1,4 +1,4 @@
-//! What `docs/waits.md` promises for a kind that has only `status.phase`, with the real kubectl and Helm 4.
+//! A policy and `widen` by hand, for a kind that has only `status.phase`, with the real kubectl and Helm 4.
 
 use std::fs;
 
@@ -42,7 +42,7 @@ async fn a_kind_with_only_a_phase_is_waited_for_after_one_policy_and_widen() {
     assert_eq!(audit["kinds"][0]["kstatus"]["trust"], "no", "{audit}");
 
     install_policy_crd(&plane).await;
-    plane.apply(&documented("waits.md", "yaml", "publish")).await;
+    plane.apply(&documented("publish.md", "yaml", "publish: [Ready]")).await;
     let patch = command(&plane, "widen databases.example.test").await;
     plane.kubectl(&["patch", "crd", "databases.example.test", "--type=json", "-p", patch.success()]).await.success();
     until("a new object gets the default", async || {
@@ -59,7 +59,7 @@ async fn a_kind_with_only_a_phase_is_waited_for_after_one_policy_and_widen() {
     let _guard = Guard::registered(&plane, &[]).await;
     until("the API server has the new schema", async || {
         enter("before", "Failed").await;
-        databases.status("before").await["conditions"][1]["type"] == "Stalled"
+        databases.status("before").await["conditions"][0]["status"] == "False"
     })
     .await;
 

@@ -10,6 +10,7 @@ mod faults;
 mod lifecycle;
 mod local;
 mod policies;
+mod publish;
 mod registration;
 mod rendering;
 mod runbook;

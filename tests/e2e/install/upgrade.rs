@@ -25,13 +25,12 @@ async fn with_helm_3() {
 }
 
 async fn keeps_policies_reports_and_the_ca(helm: &'static str) {
-    let previous = run(Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/previous-release")), "").await;
     let plane = ControlPlane::start().await;
     // A StatusPolicy enforces widgets, and a policy in the values enforces gadgets. Gizmos are only reported.
     let widget = Widget::create(&plane).await;
     let gadget = Widget::of(&plane, &open_crd("example.test", "Gadget")).await;
     let gizmo = Widget::of(&plane, &open_crd("example.test", "Gizmo")).await;
-    let mut release = start_previous_release(plane, helm, previous.success().trim()).await;
+    let mut release = start_previous_release(plane, helm).await;
     widget.becomes_guarded(true).await;
     gadget.becomes_guarded(true).await;
     gizmo.write(legacy("Up")).await.unwrap();
@@ -72,7 +71,14 @@ async fn keeps_policies_reports_and_the_ca(helm: &'static str) {
     assert_eq!(read["kinds"][0]["verdict"], "would change meaning", "{read}");
 }
 
-async fn start_previous_release(plane: ControlPlane, helm: &'static str, folder: &str) -> Release {
+/// The folder with the previous release's chart and binary.
+pub(super) async fn previous_release() -> String {
+    let script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/previous-release"));
+    run(script, "").await.success().trim().to_owned()
+}
+
+async fn start_previous_release(plane: ControlPlane, helm: &'static str) -> Release {
+    let folder = previous_release().await;
     let gadgets = json!({"match": {"kinds": ["Gadget"]}, "mode": "Enforce", "rules": {"duplicate-condition": "Deny"}});
     let values = json!({
         "mode": "Audit", "failurePolicy": "Fail", "reports": {"interval": "1s"}, "policies": {"gadgets": gadgets},

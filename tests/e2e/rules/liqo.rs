@@ -162,17 +162,7 @@ async fn a_derived_ready_does_not_wedge_liqo_when_an_upgrade_narrows_the_crd() {
         cluster.write(Method::Put, &changed(stored.clone())).await.code == 422
     })
     .await;
-    let docs = include_str!("../../../docs/waits.md");
-    let script = docs
-        .split("```sh\n")
-        .map(|block| block.split("```").next().unwrap())
-        .find(|it| it.contains("\"op\":\"remove\""));
-    let mut shell = plane.aim(std::process::Command::new("bash"));
-    let tools = std::path::Path::new(crate::support::tool("kubectl").get_program()).parent().unwrap().to_owned();
-    shell
-        .args(["-e", "-c", script.unwrap()])
-        .env("PATH", format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()));
-    crate::support::run(shell, "").await.success();
+    plane.status_guard(&["publish", "--undo", name]).await.success();
     for (cluster, _) in &clusters[1..] {
         let cleared = cluster.get().await["status"].take();
         assert_eq!(cleared, peering_1_2("Established"));

@@ -12,5 +12,5 @@ mod liqo;
 mod projects;
 mod reinvocation;
 mod tekton;
-mod upstream;
+pub mod upstream;
 pub mod writer;

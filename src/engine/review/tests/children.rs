@@ -104,5 +104,5 @@ fn a_kind_that_dates_only_success_may_fail_undated() {
 fn any_other_failure_waits_for_its_children_only_with_backfill() {
     let write = pipeline(running(), run("False", "CouldntGetTask", Some(LATER)), ("u1", "Unknown"));
     assert_eq!((write.findings(), write.mutate().repaired), (vec![("premature-completion", Warn)], None));
-    assert_eq!(Write { is_backfilled: true, ..write }.result(), run("False", "CouldntGetTask", None));
+    assert_eq!(Write { backfill: super::Backfill::AllRepairs, ..write }.result(), run("False", "CouldntGetTask", None));
 }

@@ -194,7 +194,7 @@ pub fn policy_spec(dice: &mut Dice) -> Value {
 }
 
 pub fn with_publish(dice: &mut Dice, mut spec: Value) -> Value {
-    spec["publish"] = dice.pick(json!([null, null, null, null, ["Ready"], ["Ready", "observedGeneration"]]));
+    spec["publish"] = dice.pick(json!([null, null, null, null, ["Ready"], ["Ready", "Stalled", "observedGeneration"]]));
     without_nulls(spec)
 }
 

@@ -19,7 +19,7 @@ use std::sync::{Arc, LazyLock};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::{Engine, History, Outcome, Purpose, Review};
+use super::{Backfill, Engine, History, Outcome, Purpose, Review};
 use crate::engine::rules::RuleSet;
 use crate::model::schema::Crd;
 use crate::model::status::Object;
@@ -44,7 +44,7 @@ struct Write {
     user: String,
     field_manager: Option<&'static str>,
     children: Vec<Value>,
-    is_backfilled: bool,
+    backfill: Backfill,
     now: Timestamp,
     was_denied: bool,
 }
@@ -70,7 +70,7 @@ impl Write {
             children: Vec::new(),
             now: NOW.parse().unwrap(),
             was_denied: false,
-            is_backfilled: false,
+            backfill: Backfill::Nothing,
         }
     }
 
@@ -107,7 +107,7 @@ impl Write {
         }
         ask(&Review {
             children: self.children.clone(),
-            is_backfilled: self.is_backfilled,
+            backfill: self.backfill,
             ..engine.review_by(
                 Writer { user: &self.user, field_manager: self.field_manager },
                 &stored,

@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{LATER, NOW, Write, condition, plain};
+use crate::engine::review::Purpose;
 use crate::policy::Action::{Repair, Warn};
+use crate::policy::Mode;
 
 fn projecting(stored: Value, written: Value) -> Write {
     let lists = json!([{"path": "status.own"}, {"path": "status.more"}]);
@@ -28,7 +30,8 @@ fn sources_keep_their_words_and_get_standard_copies() {
         plain("Odd", "Unknown"),
         {
             "type": "Ready", "status": "False", "severity": "Error", "reason": "ConditionsFailed",
-            "message": "Failing: Auth, Net", "lastTransitionTime": NOW,
+            "message": "Derived by status-guard: Widget: Failing: Auth, Net (this whole list is derived)",
+            "lastTransitionTime": NOW,
         },
     ]);
     assert_eq!(projecting(Value::Null, written).result(), expected);
@@ -52,7 +55,8 @@ fn our_entries_are_never_inputs() {
     assert_eq!((&ready(&result)["status"], result["conditions"].as_array().unwrap().len()), (&json!("False"), 2));
 
     let cleared = projecting(result.clone(), json!({"own": [], "conditions": result["conditions"]}));
-    assert_eq!((cleared.result(), cleared.findings()), (json!({"own": []}), vec![]));
+    let cleared = cleared.result();
+    assert_eq!((&ready(&cleared)["status"], cleared["conditions"].as_array().unwrap().len()), (&json!("Unknown"), 1));
 }
 
 #[test]
@@ -69,7 +73,8 @@ fn a_client_that_drops_the_projection_stores_nothing_new() {
 fn a_source_list_as_the_target_gets_only_ready() {
     let policy = json!({"conditions": {"projectTo": "status.conditions"}});
     let result = Write::new(Value::Null, json!({"conditions": [plain("Net", "Established")]})).policy(&policy).result();
-    let ready = json!({"type": "Ready", "status": "True", "reason": "AllConditionsMet", "lastTransitionTime": NOW});
+    let message = "Derived by status-guard: Widget: every condition is met";
+    let ready = json!({"type": "Ready", "status": "True", "reason": "AllConditionsMet", "message": message, "lastTransitionTime": NOW});
     assert_eq!(result["conditions"], json!([plain("Net", "Established"), ready]));
 }
 
@@ -137,7 +142,10 @@ fn the_deprecation_mark_follows_the_policy_and_the_spec() {
     let mut reworded = deprecated(marked.clone(), marked.clone(), "Move now.");
     reworded.now = "2025-03-02T00:00:00Z".parse().unwrap();
     let mark = &reworded.result()["conditions"][1];
-    assert_eq!((&mark["message"], &mark["lastTransitionTime"]), (&json!("Move now."), &json!(NOW)));
+    assert_eq!(
+        (&mark["message"], &mark["lastTransitionTime"]),
+        (&json!("Derived by status-guard: Widget: Move now."), &json!(NOW))
+    );
 
     let mut migrated = deprecated(marked.clone(), marked, "Move.");
     migrated.stored["spec"] = json!({});
@@ -178,4 +186,46 @@ fn our_mark_makes_way_for_the_controllers_own_conditions() {
     written["conditions"].as_array_mut().unwrap().push(plain("Synced", "True"));
     let result = deprecated(stored, written, "Move.").schema(&schema).result();
     assert_eq!(result["conditions"], json!([plain("Ready", "True"), plain("Synced", "True")]));
+}
+
+#[test]
+fn ready_is_not_true_until_liqo_has_added_its_conditions() {
+    let ready_of = |status: Value| {
+        ready(&Write::new(Value::Null, status).of_kind("core.liqo.io/v1beta1", "ForeignCluster").result())["status"]
+            .clone()
+    };
+    let mut status = json!({"conditions": [plain("APIServerStatus", "None")]});
+    assert_eq!([ready_of(json!({"role": "Unknown"})), ready_of(status.clone())], ["Unknown"; 2]);
+    status["modules"] =
+        json!({"networking": {"enabled": true, "conditions": [plain("NetworkConfigurationStatus", "Ready")]}});
+    assert_eq!(ready_of(status.clone()), "Unknown");
+    status["modules"]["networking"]["conditions"]
+        .as_array_mut()
+        .unwrap()
+        .push(plain("NetworkConnectionStatus", "Established"));
+    assert_eq!(ready_of(status.clone()), "True");
+    json_patch::merge(&mut status, &json!({"conditions": null, "apiServerUrl": "https://east.test"}));
+    assert_eq!(ready_of(status), "Unknown");
+}
+
+#[test]
+fn what_was_derived_is_withdrawn_in_any_mode_once_its_policy_is_deleted() {
+    let own = json!({"own": [plain("Net", "true")]});
+    let published = Write::new(Value::Null, own.clone()).policy(&json!({"publish": ["Ready"]}));
+    for write in [projecting(Value::Null, own.clone()), deprecated(Value::Null, own.clone(), "Move."), published] {
+        let derived = write.result();
+        assert_ne!(derived, own);
+        let mut later = Write::new(derived.clone(), derived.clone());
+        later.settings.mode = Mode::Audit;
+        assert_eq!(later.result(), own);
+        assert_eq!(
+            later.run(Purpose::Inspect).findings().iter().filter(|it| it.rule == "stale-derived-field").count(),
+            1
+        );
+
+        // A parent that copies its child's conditions owns them, and a dry run changes nothing.
+        assert_eq!(later.clone().of_kind("example.test/v1", "Parent").result(), derived);
+        later.settings.dry_run = true;
+        assert_eq!(later.result(), derived);
+    }
 }

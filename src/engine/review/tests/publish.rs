@@ -2,14 +2,30 @@
 
 use serde_json::{Value, json};
 
-use super::{Write, condition, plain};
+use super::{Backfill, LATER, Write, condition, plain};
 use crate::model::status::Entry;
+use crate::policy::Mode;
+
+fn publishing(stored: Value, written: Value) -> Write {
+    Write::new(stored, written).policy(&json!({"publish": ["Ready", "observedGeneration"]}))
+}
 
 /// The stored `observedGeneration` and conditions.
-fn published(stored: Value, written: Value) -> String {
-    let status = Write::new(stored, written).policy(&json!({"publish": ["Ready", "observedGeneration"]})).result();
+fn summary(write: &Write) -> String {
+    let status = write.result();
     let conditions = Entry::all(status.get("conditions")).map(|it| format!(" {}={}", it.type_name, it.text("status")));
     status["observedGeneration"].to_string() + &conditions.collect::<String>()
+}
+
+fn published(stored: Value, written: Value) -> String {
+    summary(&publishing(stored, written))
+}
+
+/// A write at generation 2, under a CRD to which the guard added `observedGeneration`.
+fn counted(stored: Value, written: Value) -> Write {
+    let ours = json!({"type": "integer", "title": "status-guard added this"});
+    let schema = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true, "properties": {"observedGeneration": ours}});
+    Write { backfill: Backfill::Derived, ..publishing(stored, written).schema(&schema) }
 }
 
 #[test]
@@ -23,8 +39,53 @@ fn a_generation_is_copied_and_never_invented_and_the_default_does_not_stay() {
 }
 
 #[test]
-fn a_failure_is_stalled_unless_the_controller_is_retrying() {
-    assert_eq!(published(json!({}), json!({"phase": "Failed"})), "null Ready=False Stalled=True");
-    let retrying = json!({"phase": "Failed", "conditions": [plain("Reconciling", "True")]});
-    assert_eq!(published(json!({}), retrying), "null Reconciling=True Ready=False");
+fn an_edit_is_observed_at_the_first_news_or_once_it_has_settled() {
+    let old = || json!({"observedGeneration": 1, "phase": "Running"});
+    assert_eq!(summary(&counted(old(), json!({"phase": "Running"}))), "1 Ready=True");
+    assert_eq!(summary(&counted(old(), json!({"phase": "Failed"}))), "2 Ready=False");
+    let heartbeat = |time| json!({"observedGeneration": 1, "phase": "Running", "seen": time});
+    assert_eq!(summary(&counted(heartbeat(super::EARLY), heartbeat(LATER))), "1 Ready=True");
+    assert_eq!(summary(&counted(json!({"phase": "Running"}), json!({"phase": "Running"}))), "-1 Ready=True");
+    for (settled, expected) in [("2", "2 Ready=True"), ("1", "1 Ready=True")] {
+        let mut write = counted(old(), old());
+        write.written["metadata"]["annotations"] = json!({"status-guard.dev/settled": settled});
+        assert_eq!(summary(&write), expected);
+    }
+}
+
+#[test]
+fn no_generation_is_published_without_the_rights_or_over_a_controllers_own() {
+    let at = |phase| json!({"observedGeneration": 1, "phase": phase});
+    let mut write = counted(at("Running"), at("Pending"));
+    assert_eq!(summary(&Write { backfill: Backfill::Nothing, ..write.clone() }), "null Ready=False");
+    assert_eq!(summary(&Write { crd: None, ..write.clone() }), "1 Ready=False");
+    write.written["metadata"]["managedFields"] = json!([{"fieldsV1": {"f:status": {"f:observedGeneration": {}}}}]);
+    assert_eq!(summary(&write), "1 Ready=False");
+}
+
+#[test]
+fn stalled_is_only_on_request_for_an_outright_failure_of_the_present_generation() {
+    let at = |generation: i64| json!({"observedGeneration": generation, "phase": "Failed"});
+    let asking = |status| summary(&Write::new(json!({}), status).policy(&json!({"publish": ["Ready", "Stalled"]})));
+    assert_eq!(published(json!({}), at(2)), "2 Ready=False");
+    assert_eq!(
+        [at(2), at(1), json!({"phase": "Failed"})].map(asking),
+        ["2 Ready=False Stalled=True", "1 Ready=False", "null Ready=False"]
+    );
+    let starting = condition("Available", "False", &json!({"reason": "NoPodReady"}));
+    assert_eq!(asking(json!({"observedGeneration": 2, "conditions": [starting]})), "2 Available=False Ready=False");
+    let mut retrying = at(2);
+    retrying["conditions"] = json!([plain("Reconciling", "True")]);
+    assert_eq!(asking(retrying), "2 Reconciling=True Ready=False");
+}
+
+#[test]
+fn always_derive_publishes_in_audit_and_makes_no_other_repair() {
+    let written = json!({"phase": "Running", "conditions": [plain("Synced", "true")]});
+    for (always, expected) in [(true, "null Synced=true Ready=True"), (false, "null Synced=true")] {
+        let mut write =
+            Write::new(json!({}), written.clone()).policy(&json!({"publish": ["Ready"], "alwaysDerive": always}));
+        write.settings.mode = Mode::Audit;
+        assert_eq!((summary(&write).as_str(), write.mutate().warnings()), (expected, vec![]));
+    }
 }

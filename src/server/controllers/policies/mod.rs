@@ -85,7 +85,8 @@ async fn write_statuses(
     loop {
         let (current, now) = (policies.borrow_and_update().clone(), Timestamp::now());
         // A burst of CRDs costs one pass over all policies a second, and not one for each CRD.
-        if last_round.elapsed() >= ROUND {
+        let is_new_round = last_round.elapsed() >= ROUND;
+        if is_new_round {
             (crd_serial, last_round) = (engine.crds.serial(), Instant::now());
             assessed.retain(|name, _| current.contains_key(name));
             said.retain(|name, _| current.contains_key(name));
@@ -94,10 +95,12 @@ async fn write_statuses(
         for (name, state) in current {
             let has_expired = state.policy().is_some_and(|policy| policy.has_expired(now));
             let inputs = (state.metadata.resource_version.clone(), crd_serial, has_expired);
-            if assessed.get(&name) == Some(&inputs) {
+            // Whether a policy has lapsed also depends on the other policies, and on the guard's rights.
+            let may_lapse = is_new_round && state.policy().is_some_and(StatusPolicy::serves_waits);
+            if assessed.get(&name) == Some(&inputs) && !may_lapse {
                 continue;
             }
-            let status = state.status(&crds, now);
+            let status = state.status(engine, &crds, now);
             let edition = (state.metadata.uid.clone(), status.edition());
             let is_said = said.get(&name) == Some(&edition) && state.is_assessed();
             let written = if is_said || state.has_status(&status) {

@@ -8,9 +8,13 @@ use kube::api::{ApiResource, DynamicObject, GroupVersionKind, ObjectMeta};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::engine::review::Engine;
+use crate::engine::widen::lapse_of_policy;
 use crate::model::schema::Crd;
 use crate::model::text::counted;
 use crate::policy::{Coverage, OWN_GROUP, PolicyError, RuleInfo, StatusPolicy};
+
+const LAPSED: &str = "Lapsed";
 
 pub(crate) fn resource() -> ApiResource {
     ApiResource::from_gvk_with_plural(&GroupVersionKind::gvk(OWN_GROUP, "v1alpha1", "StatusPolicy"), "statuspolicies")
@@ -90,6 +94,11 @@ impl PolicyState {
         self.stored_status.observed_generation == self.metadata.generation
     }
 
+    /// Why the guard says that it cannot keep what this policy derives.
+    pub(crate) fn lapse(&self) -> Option<String> {
+        self.stored_status.conditions.iter().find(|it| it.reason == LAPSED).map(|it| it.message.clone())
+    }
+
     pub(crate) fn problem(&self) -> Option<String> {
         self.error.as_ref().map(|_| format!("{} is invalid. {}", json!(self.metadata.name), self.message()))
     }
@@ -108,7 +117,7 @@ impl PolicyState {
         self.stored_status == *status
     }
 
-    pub(super) fn status(&self, crds: &[Arc<Crd>], now: Timestamp) -> PolicyStatus {
+    pub(super) fn status(&self, engine: &Engine, crds: &[Arc<Crd>], now: Timestamp) -> PolicyStatus {
         let condition = |type_name: &str, is_true: bool, reason: &str, message: String| {
             let status = if is_true { "True" } else { "False" };
             let unchanged =
@@ -126,10 +135,12 @@ impl PolicyState {
         let coverage = self.policy().map(|policy| policy.coverage(crds));
         let Coverage { kinds, warnings } = coverage.clone().unwrap_or_default();
         let (count, doubts) = (format!("It matches {}.", counted(kinds, "kind")), warnings.join("; "));
+        let lapse = self.policy().and_then(|policy| crds.iter().find_map(|crd| lapse_of_policy(engine, policy, crd)));
         // Ready stays True, since a policy is often applied, and waited for, before the CRD that it is for.
         let mut conditions = vec![match self.policy().and_then(|policy| policy.expires_at) {
             _ if self.error.is_some() => condition("Ready", false, "Invalid", self.message()),
             Some(end) if end <= now => condition("Ready", false, "Expired", format!("The policy expired at {end}.")),
+            _ if let Some(lapse) = lapse => condition("Ready", false, LAPSED, lapse),
             _ if warnings.is_empty() => condition("Ready", true, "InForce", self.message()),
             _ => condition("Ready", true, "InForce", format!("The policy is in force, but {doubts}")),
         }];

@@ -19,6 +19,8 @@ use crate::server::tls::{Anchor, Bundle};
 
 /// On the mutating configuration, the off switch.
 pub(crate) const PAUSED: &str = "status-guard.dev/paused";
+/// On the mutating configuration, the user that the guard runs as.
+pub(crate) const USER: &str = "status-guard.dev/user";
 /// Only replicas of this revision write `rules`.
 pub(super) const REVISION: &str = "status-guard.dev/revision";
 pub(super) const OWNER_LABEL: &str = "app.kubernetes.io/part-of";
@@ -128,6 +130,11 @@ impl Configuration {
         self.main_entry().and_then(|(_, entry)| entry.rules.as_deref()).map(rules::read).unwrap_or_default()
     }
 
+    /// Whether the status writes of the CRD with this name are sent to the guard.
+    pub(crate) fn intercepts(&self, crd_name: &str) -> bool {
+        self.resources().iter().any(|it| crd_name.split_once('.') == Some((&it.plural, &it.group)))
+    }
+
     /// Whether any status write is sent to the guard.
     pub(crate) fn has_rules(&self) -> bool {
         self.main_entry().and_then(|(_, entry)| entry.rules.as_ref()).is_some_and(|rules| !rules.is_empty())
@@ -178,6 +185,10 @@ impl ObservedConfig {
 
     pub(super) fn get(&self, side: Side) -> Option<&Configuration> {
         self.sides[side as usize].as_ref()
+    }
+
+    pub(crate) fn mutating(&self) -> Option<&Configuration> {
+        self.get(Side::Mutating)
     }
 
     /// The CAs that every entry trusts.

@@ -5,11 +5,12 @@ use std::str::FromStr;
 use anyhow::{Context, Result, ensure};
 use hyper::Uri;
 use k8s_openapi::ByteString;
-use kube::Client;
+use k8s_openapi::api::authentication::v1::SelfSubjectReview;
 use kube::api::{DeleteParams, DynamicObject, PostParams, Preconditions};
+use kube::{Api, Client, ResourceExt};
 use serde_json::json;
 
-use super::configuration::{OWNER_LABEL, REVISION};
+use super::configuration::{OWNER_LABEL, REVISION, USER};
 use super::{Configuration, Side};
 use crate::client::request::{ignore_conflict, send};
 use crate::policy::OWN_GROUP;
@@ -86,6 +87,10 @@ impl Registration {
 
     async fn create_side(&self, side: Side, bundle: &Bundle) -> Result<()> {
         let (api, mut object) = (side.api(&self.client), self.render(side, bundle));
+        let review =
+            send(Api::all(self.client.clone()).create(&PostParams::default(), &SelfSubjectReview::default())).await;
+        let user = review.ok().and_then(|review| review.status?.user_info?.username);
+        object.annotations_mut().extend(user.map(|user| (USER.to_owned(), user)));
         if let Some(old) = Configuration::get(&self.client, side, &self.name).await? {
             let is_local = old.main_entry().is_some_and(|(_, entry)| entry.client_config.url.is_some());
             ensure!(is_local, "it exists, and --register did not make it; pass another --configuration");

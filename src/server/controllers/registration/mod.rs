@@ -8,7 +8,7 @@ mod reconciler;
 mod rules;
 mod selection;
 
-pub(crate) use configuration::{Configuration, ObservedConfig, PAUSED, Side};
+pub(crate) use configuration::{Configuration, ObservedConfig, PAUSED, Side, USER};
 pub(crate) use desired::DesiredConfig;
 pub(crate) use reconciler::Reconciler;
 pub(crate) use rules::{Resources, StatusResource};

@@ -47,6 +47,8 @@ tests:
       - {series: 'status_guard_probe_success{job="blip", pod="a"}', values: 1x16 0x2 1x15}
       - {series: 'status_guard_task_failing{job="stuck", task="registration"}', values: 1x35}
       - {series: 'status_guard_task_failing{job="blip", task="registration"}', values: 0x15 1x5 0x15}
+      - {series: 'status_guard_derivation_lapsed{job="narrowed", kind="Widget"}', values: 1x35}
+      - {series: 'status_guard_derivation_lapsed{job="blip", kind="Widget"}', values: _x16 1x2 stale}
       - {series: 'status_guard_requests_total{job="blip"}', values: 0x20 stale}
     promql_expr_test:
       - expr: count by (alertname, job) (ALERTS{alertstate="firing"})
@@ -54,6 +56,7 @@ tests:
         exp_samples:
           - {labels: '{alertname="StatusGuardProbeFailing", job="blocked"}', value: 1}
           - {labels: '{alertname="StatusGuardTaskFailing", job="stuck"}', value: 1}
+          - {labels: '{alertname="StatusGuardDerivationLapsed", job="narrowed"}', value: 1}
       - expr: count(ALERTS{alertname="StatusGuardAbsent", alertstate="firing"})
         eval_time: 33m
         exp_samples: [{labels: "{}", value: 1}]

@@ -1,0 +1,73 @@
+//! Tells when the guard cannot keep what a policy asks for, and names the cure.
+
+use super::room::Room;
+use crate::engine::review::{Backfill, Engine};
+use crate::engine::waits;
+use crate::model::json::Location;
+use crate::model::schema::{Crd, Fit};
+use crate::model::status::Object;
+use crate::policy::{Action, OWN_GROUP, Policy, StatusPolicy, Target};
+
+/// Why the waits on `crd`'s objects are not as `policy` asks.
+pub(crate) fn lapse_of_policy(engine: &Engine, policy: &StatusPolicy, crd: &Crd) -> Option<String> {
+    if !policy.serves_waits() || !policy.covers_kind(&crd.group, &crd.kind) || crd.group == OWN_GROUP {
+        return None;
+    }
+    let (set, name) = (&engine.policies().set, crd.name());
+    let cause = crd.versions.iter().filter(|it| it.served && it.has_status).find_map(|version| {
+        let target = Target::kind(&crd.group, &version.name, &crd.kind, "");
+        let in_force = set.resolve(&Target { assumed_policy: Some(policy.name()), ..target });
+        let rooms = Room::needed_by(&in_force);
+        let lacking = rooms.iter().find(|room| room.fit(crd, &version.name) != Fit::Stored);
+        // A default would hang the waits on objects that the policy leaves out.
+        let needs_default = Room::needed_by(&set.resolve(&target))
+            .iter()
+            .any(|it| *it == Room::Generation || it.place() == Location::conditions());
+        if rooms.is_empty() {
+            None
+        } else if set.settings.dry_run {
+            Some("the guard derives nothing in a dry run; turn dryRun off".to_owned())
+        } else if !in_force.derives() {
+            Some(format!(
+                "{} derives nothing; set alwaysDerive: true, or run status-guard publish {name}",
+                in_force.mode
+            ))
+        } else if let Some(rule) = rule_that_is_off(engine, &in_force) {
+            Some(format!("a policy keeps {rule} from repairing; give it the action Repair"))
+        } else if let Some(room) = lacking {
+            Some(format!("the CRD has no room for {}; run status-guard publish {name}", room.place()))
+        } else if needs_default && is_ready_when_new(crd, &version.name, &in_force) {
+            Some(format!("the CRD has no default, so a new object reads as ready; run status-guard publish {name}"))
+        } else {
+            let lacks_rights = engine.backfill(crd) == Backfill::Nothing;
+            lacks_rights
+                .then(|| format!("the guard may not watch and patch the objects; run status-guard publish {name}"))
+        }
+    });
+    cause.map(|cause| format!("{}.{}: {cause}", crd.kind, crd.group))
+}
+
+/// The first lapse of any policy for `crd`, or that of a CRD whose defaults have outlived their policy.
+pub(crate) fn lapse_of_kind(engine: &Engine, crd: &Crd, now: jiff::Timestamp) -> Option<String> {
+    let set = &engine.policies().set;
+    if crd.is_widened() && !set.derives_for_some(&crd.group, &crd.kind) {
+        let cure = format!("run status-guard publish {}, with --undo to restore the CRD", crd.name());
+        return Some(format!(
+            "{}.{}: no policy publishes, so the CRD's default holds every wait; {cure}",
+            crd.kind, crd.group
+        ));
+    }
+    set.policies().iter().filter(|it| !it.has_expired(now)).find_map(|policy| lapse_of_policy(engine, policy, crd))
+}
+
+fn rule_that_is_off(engine: &Engine, policy: &Policy) -> Option<&'static str> {
+    let needed = [("legacy-status", policy.project_to.is_some()), ("status-not-published", !policy.publish.is_empty())];
+    let is_off = |name| engine.rules.find(name).is_ok_and(|rule| policy.action(rule) != Action::Repair);
+    needed.into_iter().find(|(name, is_needed)| *is_needed && is_off(name)).map(|(name, _)| name)
+}
+
+fn is_ready_when_new(crd: &Crd, version: &str, policy: &Policy) -> bool {
+    let mut new = Object::default();
+    new.generation = Some(1);
+    waits::is_current(&new, &crd.schema(version).and_then(|it| it.request.default_value()).unwrap_or_default(), policy)
+}

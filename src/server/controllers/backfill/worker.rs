@@ -1,0 +1,174 @@
+//! Backfills the objects of one kind.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use kube::api::{ListParams, Patch};
+use kube::{Client, ResourceExt};
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use serde_json::json;
+use tokio::sync::watch;
+use tokio::time::{MissedTickBehavior, interval, sleep};
+
+use super::queue::{Preview, Queue};
+use crate::client::kinds::Kind;
+use crate::client::request::{RequestError, as_manager, send};
+use crate::client::watch::{Change, ObjectKey, Watch};
+use crate::engine::health::{self, SETTLE, WriteTimes};
+use crate::engine::quota_map::digest;
+use crate::engine::review::{Engine, Purpose, SETTLED};
+use crate::engine::rule::derive::own_part;
+use crate::model::status::Object;
+use crate::policy::Mode;
+use crate::server::children::ChildReader;
+use crate::server::controllers::registration::ObservedConfig;
+use crate::server::readiness::Readiness;
+
+/// For each kind and replica: at most 20 objects a second are read and patched.
+const PAUSE_BETWEEN_OBJECTS: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
+const LOOKUP_TIME: Duration = Duration::from_secs(5);
+const PAGE_SIZE: u32 = 100;
+
+#[derive(Clone)]
+pub(crate) struct Worker {
+    pub(crate) client: Client,
+    pub(crate) engine: Arc<Engine>,
+    pub(crate) children: Arc<ChildReader>,
+    pub(crate) readiness: Readiness,
+    pub(crate) configurations: watch::Receiver<ObservedConfig>,
+    pub(crate) patches: Family<[(&'static str, &'static str); 1], Counter>,
+}
+
+/// The kind that a worker is busy with.
+struct Job<'a> {
+    worker: &'a Worker,
+    kind: &'a Kind,
+    repairs_all: bool,
+}
+
+impl Worker {
+    /// Never returns.
+    pub(super) async fn run(self, crd_name: String, repairs_all: bool) {
+        let (mut watching, mut patching) = (self.readiness.task("backfill-watch"), self.readiness.task("backfill"));
+        let failure = |cause: &dyn std::fmt::Display| format!("cannot backfill {crd_name}: {cause}");
+        loop {
+            let circumstances = self.circumstances(&crd_name);
+            let mut changed = std::pin::pin!(async {
+                while self.circumstances(&crd_name) == circumstances {
+                    sleep(POLL_INTERVAL).await;
+                }
+            });
+            let kind = self.engine.crds.named(&crd_name).and_then(|crd| Kind::of(&crd)).filter(|it| it.has_subresource);
+            let Some(kind) = kind.as_ref().filter(|_| self.is_called_for(&crd_name)) else {
+                let is_missing = kind.is_none() && repairs_all;
+                watching.report(if is_missing {
+                    Err(failure(&"there is no such CRD with a status subresource"))
+                } else {
+                    Ok(())
+                });
+                changed.await;
+                continue;
+            };
+            let (job, mut queue) = (Job { worker: &self, kind, repairs_all }, Queue::default());
+            let mut watch = Watch::new(kind.api(&self.client, None), &ListParams::default().limit(PAGE_SIZE));
+            let mut turns = interval(PAUSE_BETWEEN_OBJECTS);
+            turns.set_missed_tick_behavior(MissedTickBehavior::Delay);
+            loop {
+                tokio::select! {
+                    () = &mut changed => break,
+                    change = watching.next(&mut watch) => match change {
+                        Change::Listed(object) => queue.see(&ObjectKey::of(&object), &job.preview(&object.json, Look::Listed).await, Instant::now()),
+                        Change::Applied(object) => queue.see(&ObjectKey::of(&object), &job.preview(&object.json, Look::Changed).await, Instant::now()),
+                        Change::Removed(key) => queue.forget(&key),
+                        Change::Synced | Change::Interrupted(_) => {}
+                    },
+                    _ = turns.tick() => if let Some(key) = queue.next(Instant::now()) {
+                        patching.report(job.patch(&key, &mut queue).await.map_err(|error| failure(&error)));
+                    },
+                }
+            }
+        }
+    }
+
+    /// Changes whenever writes may have gone unjudged, or would now be judged differently. All objects are then read again.
+    fn circumstances(&self, crd_name: &str) -> impl PartialEq + use<> {
+        let (policies, now) = (self.engine.policies(), Timestamp::now());
+        let crd = self.engine.crds.named(crd_name).and_then(|crd| self.engine.crds.get(&crd.group, &crd.kind, now));
+        let expired = policies.set.policies().iter().filter(|policy| policy.has_expired(now)).count();
+        let schema = crd.map(|crd| (crd.revision, crd.former.is_empty()));
+        (policies.serial, expired, schema, self.is_called_for(crd_name), self.readiness.is_failing("probe"))
+    }
+
+    /// A patch does nothing while the guard is paused, or leaves the kind out.
+    fn is_called_for(&self, crd_name: &str) -> bool {
+        self.configurations.borrow().mutating().is_none_or(|it| it.intercepts(crd_name))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Look {
+    Listed,
+    Changed,
+    /// Only now are a run's children read. Until then they are taken to have finished.
+    BeforePatch,
+}
+
+impl Job<'_> {
+    /// What an empty patch would do to the object.
+    async fn preview(&self, json: &str, look: Look) -> Preview {
+        let Ok(object) = serde_json::from_str::<Object<'_>>(json) else { return Preview::default() };
+        let (written, engine) = (object.with_a_status(), &self.worker.engine);
+        let mut review = engine.review(&object, &written, Timestamp::now());
+        let purpose =
+            if self.repairs_all && review.policy.mode == Mode::Enforce { Purpose::Mutate } else { Purpose::Derive };
+        let needs_children = purpose == Purpose::Mutate && !review.children_needed(purpose).is_empty();
+        let mut preview = Preview { generation: object.generation, needs_children, ..Preview::default() };
+        if look == Look::BeforePatch && needs_children {
+            let failures = self.worker.children.read(engine, &mut review, LOOKUP_TIME).await;
+            // A child that is slow to read may still be running.
+            if failures.iter().any(|it| ["timeout", "error"].contains(&it.reason)) {
+                return preview;
+            }
+        }
+        let outcome = review.run(purpose);
+        preview.repairs = (!outcome.patch.is_empty()).then(|| digest((&outcome.stored_repairs, &object.uid)));
+        preview.own_status = written.status().map_or(0, |status| health::digest(&own_part(status, &review.policy)));
+        if review.policy.serves_waits() {
+            review.is_settled = true;
+            let settle = review.policy.settle.unwrap_or(SETTLE);
+            // `managedFields` miss an edit that only removes a field, so they count only for an edit that we did not see.
+            let left =
+                if look == Look::Listed { WriteTimes::of(&object).left_to_settle(review.now, settle) } else { settle };
+            preview.settles_in = (review.run(purpose).repaired != outcome.repaired).then_some(left);
+        }
+        preview
+    }
+
+    async fn patch(&self, key: &ObjectKey, queue: &mut Queue) -> Result<(), RequestError> {
+        let api = self.kind.api(&self.worker.client, key.namespace());
+        let Some(object) = send(api.get_opt(key.name())).await? else { return Ok(()) };
+        let preview = self.preview(&object.json, Look::BeforePatch).await;
+        let mut patch = json!({"status": {}});
+        if queue.has_settled(key, &preview, Instant::now()) {
+            patch["metadata"] = json!({"annotations": {SETTLED: preview.generation.unwrap_or_default().to_string()}});
+        } else if preview.repairs.is_none() {
+            queue.wait(key, &preview, Instant::now());
+            return Ok(());
+        }
+        let patched = send(api.patch_status(key.name(), &as_manager(), &Patch::Merge(patch))).await;
+        let result = match &patched {
+            Ok(patched) if patched.resource_version() != object.resource_version() => {
+                queue.done(key, &preview, Instant::now());
+                "stored"
+            }
+            // A peer was first, or the webhook is not called for it, as in an excluded namespace.
+            Ok(_) => "unchanged",
+            Err(_) => "failed",
+        };
+        self.worker.patches.get_or_create(&[("result", result)]).inc();
+        patched.map(drop)
+    }
+}
