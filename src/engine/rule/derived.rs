@@ -66,8 +66,8 @@ impl Derivation {
                 || match it {
                     Self::Published => !policy.publish.is_empty(),
                     Self::Projected => policy.project_to.as_ref() == Some(list),
-                    // Its message is the policy's own, so without a policy only the severity tells.
-                    Self::Deprecated => policy.deprecation.is_some() || entry.text(SEVERITY) == "Warning",
+                    // Its message is the policy's own, so without a policy it might be a controller's.
+                    Self::Deprecated => policy.deprecation.is_some(),
                 }
         })
     }
@@ -80,7 +80,7 @@ pub(crate) fn message(kind: &str, text: &str) -> String {
 
 /// A quick test, which errs towards yes, of whether the status has a derived condition.
 pub(crate) fn may_be_in(object: &Object<'_>) -> bool {
-    object.status_text().is_some_and(|text| text.contains(PREFIX) || text.contains(DEPRECATED_REASON))
+    object.status_text().is_some_and(|text| text.contains(PREFIX))
 }
 
 /// Whether `entry` of the list at `list` is derived, and so neither judged nor used as a source.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::engine::health::{self, Health, HealthReading, SinceEdit, WaitVerdict};
+use crate::engine::health::{self, Freshness, Health, HealthReading, SETTLE, SinceEdit, WaitVerdict, WriteTimes};
 use crate::engine::rule::derive::{DerivedEntries, Draft, WIDEN, needed_by_waits, own_part, says_something_new};
 use crate::engine::rule::derived::{self, Derivation, NOT_OBSERVED, NOTHING_READ, READY, STALLED};
 use crate::engine::rule::{Backfill, BuiltIn, Condition, Context, Edit, Fault, Phase, Treatment};
@@ -43,16 +43,25 @@ fn conditions(context: &Context<'_>, reading: &HealthReading, observed: Option<i
     let written = || Entry::all(list.get(context.status()));
 
     // A status with no sign of health is believed once it has settled, and from then on.
-    let has_left_unknown =
-        Entry::all(list.get(context.stored_status())).any(|it| is_ours(it) && it.raw_status != "Unknown");
-    let since = SinceEdit { is_answered: true, is_settled: context.facts.is_settled || has_left_unknown };
+    let (facts, stored) = (context.facts, Entry::all(list.get(context.stored_status())).find(|it| is_ours(*it)));
+    let is_old = || {
+        let left = WriteTimes::of(facts.object).left_to_settle(facts.now, policy.settle.unwrap_or(SETTLE));
+        left.is_zero() || facts.object.managed_fields().is_none()
+    };
+    let has_left_unknown = stored.is_some_and(|it| it.raw_status != "Unknown");
+    let is_settled = reading.place.is_none() && (facts.is_settled || has_left_unknown || is_old());
+    let since = SinceEdit { is_answered: true, is_settled };
     let mut own = own_part(context.status(), policy);
     own[OBSERVED_GENERATION] = observed.into();
-    let verdict = health::judge(reading, &own, context.generation(), since).verdict;
+    let judgement = health::judge(reading, &own, context.generation(), since);
+    // An edit alone changes nothing: waits see that the generation is old, and a patch would race the controller.
+    let stays_true = || stored.is_some_and(|it| it.raw_status == "True") && !says_something_new(context);
+    let is_behind = matches!(judgement.freshness, Freshness::Behind(_)) && !stays_true();
     let (health, said) = match &reading.place {
         _ if is_blank(context) => (Health::Unknown, NOTHING_READ),
+        _ if is_behind && (reading.health == Health::Ready || is_settled) => (Health::Working, &*judgement.message),
         Some(_) => (reading.health, reading.quote.as_str()),
-        None if since.is_settled => (Health::Ready, "the status has no sign of a failure"),
+        None if is_settled => (Health::Ready, "the status has no sign of a failure"),
         None => (Health::Unknown, "nothing in the status says how the object is"),
     };
     let ((status, reason), message) = (derived::published_as(health), derived::message(&policy.kind, said));
@@ -60,7 +69,7 @@ fn conditions(context: &Context<'_>, reading: &HealthReading, observed: Option<i
     // Helm and Flux roll back on Stalled. So it needs a generation that shows them when it is old, and a controller
     // that does not say that it is still Reconciling.
     let is_retrying = written().any(|it| it.type_name == "Reconciling" && it.raw_status == "True");
-    let is_stalled = verdict == WaitVerdict::Failed && observed == context.generation() && !is_retrying;
+    let is_stalled = judgement.verdict == WaitVerdict::Failed && observed == context.generation() && !is_retrying;
     let ready = policy.publishes_ready().then_some((READY, status));
     let stalled =
         (is_stalled && policy.publish.contains(&Published::Stalled)).then_some((STALLED, ConditionStatus::True));

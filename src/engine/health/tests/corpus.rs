@@ -1,12 +1,14 @@
 //! The whole verdict on real objects that other projects have labelled. CONTRIBUTING.md says how to get them.
 
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use serde_json::{Value, json};
 
 use super::fixtures::policy;
+use crate::Guard;
 use crate::engine::health::{Health, SinceEdit, WaitVerdict, judge, read};
-use crate::model::status::Object;
+use crate::model::status::{Entry, Object};
 
 struct Sample {
     /// Healthy, Degraded or Progressing.
@@ -14,6 +16,17 @@ struct Sample {
     health: Health,
     /// Long after the last edit.
     verdict: WaitVerdict,
+}
+
+/// The status of the `Ready` that `publish` adds, with no profile. `None` if it adds none.
+fn published_ready(object: &Value) -> Option<String> {
+    let policy = "{apiVersion: status-guard.dev/v1alpha1, kind: StatusPolicy, metadata: {name: all}, \
+        spec: {publish: [Ready], rules: {stale-condition: Ignore, legacy-status: Ignore}}}";
+    let mut object = object.clone();
+    object["apiVersion"] = "example.test/v1".into();
+    let outcome = Guard::new().policy(policy).unwrap().review(&object, &object, SystemTime::now()).unwrap();
+    let mut conditions = Entry::all(outcome.repaired_status()?.get("conditions"));
+    Some(conditions.find(|it| it.text("message").starts_with("Derived by"))?.text("status").to_owned())
 }
 
 /// The objects that kstatus passes, judged with no profile. Prints each that is judged otherwise than labelled.
@@ -37,6 +50,8 @@ fn samples() -> Vec<Sample> {
         if judgement.verdict != expected {
             println!("{label} {}: {:?}, {}", object.kind, judgement.verdict, judgement.message);
         }
+        let is_ready = published_ready(&line["object"]).map(|it| it == "True");
+        assert!(is_ready.is_none_or(|it| it == (judgement.verdict == WaitVerdict::Ready)), "{}", line["object"]);
         Some(Sample { label: label.to_owned(), health: reading.health, verdict: judgement.verdict })
     };
     lines.filter(|line| line["kstatus"] == "Current").filter_map(sample).collect()

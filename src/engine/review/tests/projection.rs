@@ -142,10 +142,7 @@ fn the_deprecation_mark_follows_the_policy_and_the_spec() {
     let mut reworded = deprecated(marked.clone(), marked.clone(), "Move now.");
     reworded.now = "2025-03-02T00:00:00Z".parse().unwrap();
     let mark = &reworded.result()["conditions"][1];
-    assert_eq!(
-        (&mark["message"], &mark["lastTransitionTime"]),
-        (&json!("Derived by status-guard: Widget: Move now."), &json!(NOW))
-    );
+    assert_eq!((&mark["message"], &mark["lastTransitionTime"]), (&json!("Move now."), &json!(NOW)));
 
     let mut migrated = deprecated(marked.clone(), marked, "Move.");
     migrated.stored["spec"] = json!({});
@@ -212,7 +209,7 @@ fn ready_is_not_true_until_liqo_has_added_its_conditions() {
 fn what_was_derived_is_withdrawn_in_any_mode_once_its_policy_is_deleted() {
     let own = json!({"own": [plain("Net", "true")]});
     let published = Write::new(Value::Null, own.clone()).policy(&json!({"publish": ["Ready"]}));
-    for write in [projecting(Value::Null, own.clone()), deprecated(Value::Null, own.clone(), "Move."), published] {
+    for write in [projecting(Value::Null, own.clone()), published] {
         let derived = write.result();
         assert_ne!(derived, own);
         let mut later = Write::new(derived.clone(), derived.clone());

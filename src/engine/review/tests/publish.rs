@@ -35,15 +35,27 @@ fn a_generation_is_copied_and_never_invented_and_the_default_does_not_stay() {
     let stamped = condition("Ready", "True", &json!({"observedGeneration": 1}));
     assert_eq!(published(new(), with(stamped)), "1 Ready=True");
     assert_eq!(published(new(), with(plain("Ready", "True"))), "null Ready=True");
-    assert_eq!(published(new(), json!({"observedGeneration": -1, "size": 1})), "-1 Ready=Unknown");
+}
+
+#[test]
+fn a_status_with_no_sign_of_health_is_ready_once_the_edit_has_settled() {
+    for (edited, expected) in [(super::NOW, "null Ready=Unknown"), (super::EARLY, "null Ready=True")] {
+        let mut write = publishing(Value::Null, json!({"size": 1}));
+        write.stored["metadata"]["managedFields"] = json!([{"time": edited, "fieldsV1": {"f:spec": {}}}]);
+        assert_eq!(summary(&write), expected);
+    }
 }
 
 #[test]
 fn an_edit_is_observed_at_the_first_news_or_once_it_has_settled() {
-    let old = || json!({"observedGeneration": 1, "phase": "Running"});
+    let with_ready = |mut status: Value| {
+        status["conditions"] = publishing(Value::Null, json!({"phase": "Running"})).result()["conditions"].take();
+        status
+    };
+    let old = || with_ready(json!({"observedGeneration": 1, "phase": "Running"}));
     assert_eq!(summary(&counted(old(), json!({"phase": "Running"}))), "1 Ready=True");
     assert_eq!(summary(&counted(old(), json!({"phase": "Failed"}))), "2 Ready=False");
-    let heartbeat = |time| json!({"observedGeneration": 1, "phase": "Running", "seen": time});
+    let heartbeat = |time| with_ready(json!({"observedGeneration": 1, "phase": "Running", "seen": time}));
     assert_eq!(summary(&counted(heartbeat(super::EARLY), heartbeat(LATER))), "1 Ready=True");
     assert_eq!(summary(&counted(json!({"phase": "Running"}), json!({"phase": "Running"}))), "-1 Ready=True");
     for (settled, expected) in [("2", "2 Ready=True"), ("1", "1 Ready=True")] {
@@ -51,6 +63,15 @@ fn an_edit_is_observed_at_the_first_news_or_once_it_has_settled() {
         write.written["metadata"]["annotations"] = json!({"status-guard.dev/settled": settled});
         assert_eq!(summary(&write), expected);
     }
+}
+
+#[test]
+fn ready_is_not_true_for_a_write_that_names_an_older_generation_but_an_edit_alone_changes_nothing() {
+    let at = |generation, phase| json!({"observedGeneration": generation, "phase": phase});
+    assert_eq!(published(at(1, "Pending"), at(1, "Running")), "1 Ready=False");
+    let mut before_the_edit = publishing(at(1, "Pending"), at(2, "Running")).result();
+    before_the_edit["observedGeneration"] = 1.into();
+    assert_eq!(published(before_the_edit.clone(), before_the_edit), "1 Ready=True");
 }
 
 #[test]
