@@ -87,7 +87,7 @@ impl Kind {
     }
 
     /// As kubectl takes it: any of its names, alone or followed by a dot and the start of `GROUP` or `VERSION.GROUP`.
-    fn is_called(&self, text: &str) -> bool {
+    pub(crate) fn is_called(&self, text: &str) -> bool {
         let (text, ApiResource { group, version, kind, plural, .. }) = (text.to_lowercase(), &self.resource);
         let (name, wanted) = text.split_once('.').unwrap_or((&text, ""));
         let starts_with =

@@ -33,7 +33,10 @@ impl<'a> Inspector<'a> {
         let Ok(run) = serde_json::from_str::<Object<'_>>(json) else { return };
         for reference in self.cluster.engine.review(&run, &run, Timestamp::now()).children_needed(Purpose::Inspect) {
             let id = ObjectRef::kind(&reference.group, &reference.kind);
-            let kind = self.cluster.kind(&id);
+            // A CRD that was created during a watch has a revision, and one from --crd has none.
+            let crd = self.cluster.engine.crds.get(&id.group, &id.kind, Timestamp::now());
+            let from_crd = || Kind::of(&crd.filter(|crd| crd.revision.is_some())?.current);
+            let kind = self.cluster.kind(&id).cloned().or_else(from_crd);
             let Some(kind) = kind.filter(|_| self.listed.insert(id.clone())) else { continue };
             let add = |json: &str| {
                 if let Ok(child) = serde_json::from_str(json) {

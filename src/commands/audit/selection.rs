@@ -8,6 +8,7 @@ use kube::api::ListParams;
 use crate::client::kinds::{self, Kind};
 use crate::client::request::send;
 use crate::commands::installed::Cluster;
+use crate::model::schema::is_built_in;
 use crate::policy::OWN_GROUP;
 
 /// What every part of an audit works from.
@@ -23,6 +24,7 @@ pub(crate) struct Selection {
     pub(crate) kinds: Vec<Kind>,
     /// Whether the user named the kinds, so that one which cannot be read is an error.
     pub(crate) is_named: bool,
+    words: Vec<String>,
     pub(super) name: Option<String>,
     pub(crate) namespace: Option<String>,
     labels: Option<String>,
@@ -50,17 +52,17 @@ impl Selection {
         {
             bail!("the cluster has no namespace `{namespace}`");
         }
-        let kinds = if words.is_empty() {
-            cluster
-                .kinds
-                .iter()
-                .filter(|kind| kind.id.group != OWN_GROUP && (kind.namespaced || namespace.is_none()))
-                .collect()
-        } else {
-            cluster.refuse_built_in(&words).await?;
-            kinds::resolve(&words, &cluster.kinds).map_err(|error| anyhow!("{error} (one object is KIND/NAME)"))?
-        };
-        Ok(Self { kinds: kinds.into_iter().cloned().collect(), is_named: !words.is_empty(), name, namespace, labels })
+        cluster.refuse_built_in(&words).await?;
+        kinds::resolve(&words, &cluster.kinds).map_err(|error| anyhow!("{error} (one object is KIND/NAME)"))?;
+        let (is_named, words) = (!words.is_empty(), words.into_iter().map(str::to_owned).collect());
+        let selection = Self { kinds: Vec::new(), is_named, words, name, namespace, labels };
+        Ok(Self { kinds: cluster.kinds.iter().filter(|kind| selection.includes(kind)).cloned().collect(), ..selection })
+    }
+
+    pub(super) fn includes(&self, kind: &Kind) -> bool {
+        let is_default = kind.id.group != OWN_GROUP && (kind.namespaced || self.namespace.is_none());
+        let is_wanted = if self.is_named { self.words.iter().any(|word| kind.is_called(word)) } else { is_default };
+        is_wanted && !is_built_in(&kind.id.group)
     }
 
     pub(crate) fn list_params(&self) -> ListParams {

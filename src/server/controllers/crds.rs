@@ -64,7 +64,11 @@ pub(crate) async fn follow(
         desired.set_resources(is_synced.then(|| known.values().filter_map(|(_, resource)| resource.clone()).collect()));
         listed.take_if(|_| is_synced);
     };
-    task.follow(Watch::new(Api::all(client), &ListParams::default().limit(PAGE_SIZE)), changes).await;
+    task.follow(watch(client), changes).await;
+}
+
+pub(crate) fn watch(client: Client) -> Watch<CrdObject> {
+    Watch::new(Api::all(client), &ListParams::default().limit(PAGE_SIZE))
 }
 
 pub(crate) async fn list(client: &Client) -> Result<Vec<Crd>, RequestError> {
@@ -78,9 +82,9 @@ pub(crate) async fn list(client: &Client) -> Result<Vec<Crd>, RequestError> {
 #[derive(Clone, Debug, Deserialize, Resource)]
 #[resource(inherit = CustomResourceDefinition)]
 #[serde(from = "CrdJson")]
-struct CrdObject {
+pub(crate) struct CrdObject {
     metadata: ObjectMeta,
-    crd: Option<Crd>,
+    pub(crate) crd: Option<Crd>,
 }
 
 #[derive(Deserialize)]

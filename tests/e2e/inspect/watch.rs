@@ -118,3 +118,31 @@ async fn a_watch_raises_the_soft_limit_of_open_files_and_fails_at_the_hard_one()
     assert!(raised.json()["skipped"].is_null() && raised.json()["errors"].is_null(), "{raised:?}");
     super::fixtures::assert_error(&watch_with("-n").await, "open files");
 }
+
+#[tokio::test]
+async fn a_watch_picks_up_a_crd_that_is_created_later_and_one_that_is_created_again() {
+    let plane = ControlPlane::start().await;
+    let watch = Watch::start(&plane, "json").await;
+    let mut events = 0;
+    for round in 0..2 {
+        let widgets = Objects::of_new_kind(&plane, "Widget").await;
+        watches(&plane, 1, events).await;
+        widgets.create("stale", ready("True", 2, Some(1))).await;
+        events += 3;
+        watches(&plane, 1, events).await;
+        if round == 0 {
+            plane.kubectl(&["delete", "crd", "widgets.example.test"]).await.success();
+            events += 1;
+            until("the watch has found the kind gone", async || {
+                plane.metrics().await.sum("apiserver_longrunning_requests", &[("group", "example.test")]) == 0
+            })
+            .await;
+        }
+    }
+
+    let audit = parsed(&watch.interrupt().await);
+    assert_eq!(columns(&audit["watch"]["kinds"], &["kind", "writes"]), ["Widget 4"]);
+    let expected = ["stale-condition - stale 1", "stale-condition operator - 2"];
+    assert_eq!(columns(&audit["findings"], &["rule", "writer", "name", "count"]), expected);
+    assert!(audit["objects"] == 1 && audit["skipped"].is_null() && audit["errors"].is_null(), "{audit}");
+}

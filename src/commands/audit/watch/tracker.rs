@@ -39,7 +39,9 @@ pub(super) struct Rankings {
 
 pub(super) struct Tracker<'a> {
     audit: &'a Audit,
-    pub(super) kind: &'a Kind,
+    pub(super) kind: Kind,
+    /// Its CRD was created during the watch, and may not be served yet.
+    pub(super) is_new: bool,
     pub(super) objects: BTreeMap<ObjectKey, Tracked>,
     pub(super) tally: Tally,
     pub(super) is_listed: bool,
@@ -47,7 +49,7 @@ pub(super) struct Tracker<'a> {
     pub(super) failure: Option<RequestError>,
     /// The latest error that the watch tried to recover from.
     pub(super) interruption: Option<RequestError>,
-    stop: AbortHandle,
+    stop: Option<AbortHandle>,
 }
 
 pub(super) struct Tracked {
@@ -59,12 +61,22 @@ pub(super) struct Tracked {
 }
 
 impl<'a> Tracker<'a> {
-    /// Also gives the changes to hand to [`Self::take`].
-    pub(super) fn start(audit: &'a Audit, kind: &'a Kind) -> (Self, BoxStream<'static, Change<RawObject>>) {
-        let api = kind.api(&audit.cluster.client, audit.selection.namespace.as_deref());
-        let (changes, stop) = abortable(Watch::new(api, &audit.selection.list_params()).resuming().into_stream());
-        let (objects, tally, is_listed, failure, interruption) = Default::default();
-        (Self { audit, kind, objects, tally, is_listed, failure, interruption, stop }, changes.boxed())
+    pub(super) fn new(audit: &'a Audit, kind: Kind) -> Self {
+        let (is_new, objects, tally, is_listed, failure, interruption, stop) = Default::default();
+        Self { audit, kind, is_new, objects, tally, is_listed, failure, interruption, stop }
+    }
+
+    /// The changes to hand to [`Self::take`].
+    pub(super) fn start(&mut self) -> BoxStream<'static, Change<RawObject>> {
+        let Audit { cluster, selection, .. } = self.audit;
+        let api = self.kind.api(&cluster.client, selection.namespace.as_deref());
+        let (changes, stop) = abortable(Watch::new(api, &selection.list_params()).resuming().into_stream());
+        self.stop = Some(stop);
+        changes.boxed()
+    }
+
+    pub(super) fn is_deleted(&self) -> bool {
+        self.failure.as_ref().and_then(RequestError::code) == Some(404)
     }
 
     pub(super) fn is_listing(&self) -> bool {
@@ -85,8 +97,9 @@ impl<'a> Tracker<'a> {
     fn fail(&mut self, error: RequestError) {
         // An API server that has just restarted refuses everyone for a moment, until it has read the roles.
         let is_refused = matches!(error.code(), Some(403..=405)) && self.interruption.is_none();
-        if error.code() == Some(429) || matches!(error, RequestError::Timeout) {
-            // The API server is busy, or is filling the kind's cache. Trying again loses nothing.
+        let is_early = self.is_new && !self.is_listed && error.code() == Some(404);
+        if is_early || error.code() == Some(429) || matches!(error, RequestError::Timeout) {
+            // The API server is busy, or is still setting the kind up. Trying again loses nothing.
         } else if !self.is_listed || is_refused || error.is_out_of_files() {
             self.give_up(error);
         } else {
@@ -96,7 +109,7 @@ impl<'a> Tracker<'a> {
 
     pub(super) fn give_up(&mut self, why: RequestError) {
         self.failure = Some(why);
-        self.stop.abort();
+        self.stop.iter().for_each(AbortHandle::abort);
     }
 
     /// Takes an object's new state. With `rankings`, it is the result of exactly one write, which is counted there.
