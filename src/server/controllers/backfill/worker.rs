@@ -43,7 +43,7 @@ pub(crate) struct Worker {
 }
 
 /// The kind that a worker is busy with.
-struct Job<'a> {
+struct KindWorker<'a> {
     worker: &'a Worker,
     kind: &'a Kind,
     repairs_all: bool,
@@ -72,7 +72,7 @@ impl Worker {
                 changed.await;
                 continue;
             };
-            let (job, mut queue) = (Job { worker: &self, kind, repairs_all }, Queue::default());
+            let (job, mut queue) = (KindWorker { worker: &self, kind, repairs_all }, Queue::default());
             let mut watch = Watch::new(kind.api(&self.client, None), &ListParams::default().limit(PAGE_SIZE));
             let mut turns = interval(PAUSE_BETWEEN_OBJECTS);
             turns.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -116,7 +116,7 @@ enum Look {
     BeforePatch,
 }
 
-impl Job<'_> {
+impl KindWorker<'_> {
     /// What an empty patch would do to the object.
     async fn preview(&self, json: &str, look: Look) -> Preview {
         let Ok(object) = serde_json::from_str::<Object<'_>>(json) else { return Preview::default() };
