@@ -13,15 +13,8 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
     if is_projecting(context) {
         return Vec::new();
     }
-    let keeps_words = !context.facts.policy.opts_into(&RULE.info);
-    let mut faults = Vec::new();
-    for condition in context.conditions() {
-        let fault = is_legacy(condition).then(|| fault(context, condition));
-        let is_rewritten = fault.as_ref().is_some_and(|it| !(keeps_words && it.treatment == Treatment::OptIn));
-        faults.extend(fault);
-        faults.extend((!is_rewritten).then(|| leftover(context, condition)).flatten());
-    }
-    faults
+    let fault_of = |it| if is_legacy(it) { Some(fault(context, it)) } else { leftover(context, it) };
+    context.conditions().filter_map(fault_of).collect()
 }
 
 pub(super) fn is_projecting(context: &Context<'_>) -> bool {

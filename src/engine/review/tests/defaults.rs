@@ -17,6 +17,14 @@ fn stored_word(write: &Write) -> Value {
 }
 
 #[test]
+fn a_word_that_stays_keeps_its_reason() {
+    let link = |status| json!({"conditions": [{"type": "Link", "status": status, "reason": "Failed"}]});
+    let mut write = Write::new(link("False"), link("Established"));
+    write.settings.on_cluster = true;
+    assert_eq!(write.result(), link("Established"));
+}
+
+#[test]
 fn a_blanket_enforce_rewrites_only_spellings_and_words_that_the_crd_would_refuse() {
     for (word, stored) in
         [("true", "True"), (" FALSE", "False"), ("unknown", "Unknown"), ("Failed", "Failed"), ("", "")]
