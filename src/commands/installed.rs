@@ -83,13 +83,18 @@ impl Cluster {
         let guard = args.configuration.as_deref();
         let mut cluster = Self::with_kinds(client, rules).await?;
         let (mut settings, mut policies) = (Settings::default(), Vec::new());
-        let from_chart = match Configuration::all(&cluster.client).await {
+        // The pods, which run `doctor` for `helm test`, may read only their own configuration.
+        let found = match guard {
+            Some(_) => Configuration::find(&cluster.client, guard).await.map(Vec::from_iter),
+            None => Configuration::all(&cluster.client).await,
+        };
+        let from_chart = match found {
             Ok(all) => {
                 cluster.is_unguarded = all.iter().all(Configuration::is_paused);
                 cluster.guard = choose(all, guard)?;
                 cluster.load_chart(&mut settings, &mut policies).await
             }
-            Err(error) if guard.is_some() => return Err(error.context("cannot list the webhook configurations")),
+            Err(error) if guard.is_some() => return Err(error.context("cannot read the webhook configuration")),
             Err(error) => Err(error),
         };
         // With no sign of a guard, a user who may not look for one has missed nothing.
@@ -160,7 +165,6 @@ impl Cluster {
 /// The guard called `name`, or the only one. One from `serve --register` records no settings, and so does not count.
 fn choose(mut guards: Vec<Configuration>, name: Option<&str>) -> Result<Option<Configuration>> {
     if let Some(name) = name {
-        guards.retain(|guard| guard.name == name);
         ensure!(!guards.is_empty(), "no guard has webhook configurations called {}", printable(name));
     }
     guards.retain(|guard| guard.annotations.contains_key(SETTINGS_ANNOTATION));
