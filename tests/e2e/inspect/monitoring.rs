@@ -69,7 +69,10 @@ async fn every_dashboard_query_has_data_and_every_metric_is_documented() {
     let widgets = Objects::of_new_kind(&plane, "Widget").await;
     let registered = Guard::registered(&plane, &[]).await;
     // Only a guard with installed configurations probes. This one's are missing, so its gauge is 0.
-    let probing = Guard::spawn(plane.aim(Guard::command(&["--cluster", "--configuration=missing"]))).await;
+    // Audit derives nothing, so its policy has lapsed.
+    let lapsed = crate::rules::writer::policy_flag(&plane, &[json!({"publish": ["Ready"]})]);
+    let probing = Guard::spawn(plane.aim(Guard::command(&["--cluster", "--configuration=missing", &lapsed]))).await;
+    probing.metric_reaches("status_guard_derivation_lapsed", &[("kind", "Widget")], 1).await;
     let prometheus = Prometheus::scrape([&registered, &probing]);
     widgets.create("a", ready("True", 2, Some(2))).await;
     // A counter has no series until it has counted something.

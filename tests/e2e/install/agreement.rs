@@ -63,7 +63,10 @@ async fn widen_makes_room_for_what_a_policy_in_the_chart_projects() {
         json!({"type": "object", "properties": {"status": {"type": "object", "properties": {"own": own}}}});
     let widget = Widget::of(&plane, &crd).await;
     let projects = json!({"conditions": {"lists": [{"path": "status.own"}], "projectTo": "status.conditions"}});
-    let release = Release::start(plane, json!({"mode": "Enforce", "policies": {"projects": projects}})).await;
+    let mut release = Release::start(plane, json!({"mode": "Enforce"})).await;
+    release.upgrade(json!({"policies": {"projects": projects}})).await;
+    release.refresh_volumes().await;
+    assert!(release.doctor(&[]).await.stdout.contains("the CRD has no room for status.conditions"));
 
     let patch = release.plane.status_guard(&["widen", "widget"]).await;
     release.kubectl(&["patch", "crd", "widgets.example.test", "--type=json", "-p", patch.success()]).await.success();

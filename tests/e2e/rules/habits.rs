@@ -140,7 +140,8 @@ async fn the_reason_that_an_applier_never_sent_follows_its_word() {
     let plane = ControlPlane::start().await;
     let schema = keyed(conditions_schema(&json!({"type": "string"})));
     let api = plane.apply_crd(&crd_with_status("example.test", "Widget", &schema)).await;
-    let _guard = Guard::registered(&plane, &["--mode=enforce"]).await;
+    let chosen = policy_flag(&plane, &[json!({"match": {"kinds": ["Widget"]}, "mode": "Enforce"})]);
+    let _guard = Guard::registered(&plane, &[&chosen]).await;
     let widget = Writer::create(&plane, &api, "w", &json!({})).await;
     for (word, expected) in [
         ("NotReady", json!(["False", "NotReady"])),
