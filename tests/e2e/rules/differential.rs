@@ -19,6 +19,20 @@ use crate::support::{ControlPlane, Guard, until};
 const KINDS: usize = 30;
 const WRITES_A_KIND: usize = 20;
 
+const ROLE: &str = r#"
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: guard}
+rules:
+  - {apiGroups: ["", apiextensions.k8s.io, admissionregistration.k8s.io, status-guard.dev], resources: ["*"], verbs: ["*"]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: guard}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: guard}
+subjects: [{kind: ServiceAccount, name: guard, namespace: default}]
+"#;
+
 struct Case {
     writer: Writer,
     method: Method,
@@ -61,7 +75,11 @@ async fn what_is_accepted_without_the_guard_is_accepted_with_it_or_deliberately_
         cases.extend(join_all(prepared).await.into_iter().flatten());
     }
 
-    let guard = Guard::registered(&plane, &["--mode=enforce", &policy_flag(&plane, &policies)]).await;
+    // With no rights to the objects, backfill cannot change what is stored before a case is judged.
+    let account = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: guard, namespace: default}}";
+    plane.apply(&format!("---\n{account}\n---\n{ROLE}")).await;
+    let kubeconfig = format!("--kubeconfig={}", plane.kubeconfig_of("default", "guard").await.display());
+    let guard = Guard::registered(&plane, &["--mode=enforce", &kubeconfig, &policy_flag(&plane, &policies)]).await;
     let mut tally = BTreeMap::<_, usize>::new();
     for batch in cases.chunks(4) {
         for result in join_all(batch.iter().map(judge)).await {

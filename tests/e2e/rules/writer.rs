@@ -168,6 +168,12 @@ impl Writer {
     }
 
     pub async fn write(&self, method: Method, status: &Value) -> Reply {
+        let reply = self.write_once(method, status).await;
+        // Backfill may have patched the object since it was read. A controller then reads it again, too.
+        if method == Method::Put && reply.code == 409 { self.write_once(method, status).await } else { reply }
+    }
+
+    async fn write_once(&self, method: Method, status: &Value) -> Reply {
         let mut body = match method {
             Method::Put => self.get().await,
             Method::Merge => json!({}),
