@@ -4,12 +4,13 @@
 
 use std::collections::BTreeSet;
 use std::hash::Hash;
+use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
 
 use crate::engine::quota_map::{Key, OnFull, QuotaMap, Tenant, digest};
-use crate::engine::review::{History, Outcome, Purpose, RepairId, Review};
+use crate::engine::review::{History, Outcome, Purpose, RepairId, Review, Unjudged};
 use crate::engine::rule::Undoing;
 use crate::model::status::Object;
 use crate::policy::Mode;
@@ -21,6 +22,10 @@ const LOOP_PAUSE: SignedDuration = SignedDuration::from_secs(20);
 const IMMEDIATE: SignedDuration = SignedDuration::from_secs(1);
 /// Longer than any controller's back-off or resync period.
 const DENIAL_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
+/// Writes that move only times are churn once there are this many, and they come this quickly on average. The quickest
+/// heartbeats in Kubernetes come every ten seconds.
+const MIN_CHURN_WRITES: u8 = 8;
+pub(crate) const MAX_CHURN_INTERVAL: SignedDuration = SignedDuration::from_millis(2500);
 const MAX_ENTRIES: usize = 50_000;
 
 pub(crate) struct Memory {
@@ -30,6 +35,16 @@ pub(crate) struct Memory {
     repairs: Mutex<ExpiringMap<(u64, u8)>>,
     /// By object: the stored version and the written status of the last write that was saved.
     saved: Mutex<ExpiringMap<u64>>,
+    /// By object and user: the status of a write that has just had a conflict.
+    conflicts: Mutex<ExpiringMap<Option<u64>>>,
+    /// By object and writer: how many writes have moved only times, and the moving average of the time between them.
+    churn: Mutex<ExpiringMap<(u8, SignedDuration)>>,
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        Self::new(&(Arc::new(|_| ()) as OnFull))
+    }
 }
 
 impl Memory {
@@ -38,14 +53,22 @@ impl Memory {
             denials: ExpiringMap::new("denials", DENIAL_LIFETIME, on_full).into(),
             repairs: ExpiringMap::new("repairs", LOOP_PAUSE, on_full).into(),
             saved: ExpiringMap::new("saved-writes", LOOP_PAUSE, on_full).into(),
+            conflicts: ExpiringMap::new("conflicts", LOOP_PAUSE, on_full).into(),
+            churn: ExpiringMap::new("timestamp-churn", LOOP_PAUSE, on_full).into(),
         }
     }
 
     /// Runs `review` in the light of the earlier writes to its object. A dry run leaves no trace.
     pub(crate) fn review(&self, review: &Review<'_>, purpose: Purpose, is_dry_run: bool) -> Outcome {
         let (mut history, mut outcome) = (History::default(), review.run(purpose));
-        if review.policy.mode == Mode::Enforce && outcome.would_deny() && !self.may_deny(review, is_dry_run) {
-            history.was_denied = true;
+        history.was_denied =
+            review.policy.mode == Mode::Enforce && outcome.would_deny() && !self.may_deny(review, is_dry_run);
+        history.churn_interval = outcome.time_step.and_then(|step| self.churn_interval(review, step, true, is_dry_run));
+        history.follows_a_conflict = review.policy.mark_and_sweep
+            && purpose == Purpose::Mutate
+            && !is_dry_run
+            && self.follows_a_conflict(review, outcome.unjudged == Some(Unjudged::Conflict));
+        if history.was_denied || history.follows_a_conflict || history.churn_interval.is_some() {
             outcome = review.run_after(purpose, history);
         }
         // Leaving one repair out can bring another into play.
@@ -59,6 +82,49 @@ impl Memory {
             undone.extend(more);
             outcome = review.run_after(purpose, History { undone: &undone, ..history });
         }
+    }
+
+    /// Judges a write that is past, and so was neither denied nor repaired by us. Unless it `is_timed`, only the times
+    /// in its status tell when it was made.
+    pub(crate) fn replay(&self, review: &Review<'_>, is_timed: bool) -> Outcome {
+        let outcome = review.run(Purpose::Mutate);
+        match outcome.time_step.and_then(|step| self.churn_interval(review, step, is_timed, false)) {
+            None => outcome,
+            churn_interval => review.run_after(Purpose::Mutate, History { churn_interval, ..History::default() }),
+        }
+    }
+
+    fn follows_a_conflict(&self, review: &Review<'_>, is_conflict: bool) -> bool {
+        let (key, status) = (key(review.stored, review.writer.user), Some(digest(review.written.status_text())));
+        let mut conflicts = self.conflicts.lock();
+        let last = conflicts.get(key, review.now, LOOP_PAUSE).flatten();
+        if is_conflict || last.is_some() {
+            conflicts.insert(key, review.now, status.filter(|_| is_conflict));
+        }
+        !is_conflict && last == status
+    }
+
+    /// Counts a write that only moves a time by `step`.
+    fn churn_interval(
+        &self,
+        review: &Review<'_>,
+        step: SignedDuration,
+        is_timed: bool,
+        is_dry_run: bool,
+    ) -> Option<SignedDuration> {
+        let (key, mut churn) = (key(review.stored, review.writer.name()), self.churn.lock());
+        let (count, average) = match churn.get_with_age(key, review.now, LOOP_PAUSE) {
+            None => (1, SignedDuration::ZERO),
+            Some(((count, average), age)) => {
+                // Other replicas may have got the writes in between, so the step can be the truer of the two.
+                let interval = step.min(if is_timed { age } else { LOOP_PAUSE }).max(SignedDuration::ZERO);
+                ((count + 1).min(MIN_CHURN_WRITES), average + (interval - average) / i32::from(count))
+            }
+        };
+        if !is_dry_run {
+            churn.insert(key, review.now, (count, average));
+        }
+        (count == MIN_CHURN_WRITES && average <= MAX_CHURN_INTERVAL).then_some(average)
     }
 
     /// Whether a write that was repaired to nothing only repeats the last such write. Without the guard, that one would
@@ -116,7 +182,11 @@ impl<T: Copy> ExpiringMap<T> {
     }
 
     fn get(&mut self, key: Key, now: Timestamp, max_age: SignedDuration) -> Option<T> {
-        self.entries.get_mut(key).filter(|(set, _)| now.duration_since(*set) <= max_age).map(|(_, value)| *value)
+        self.get_with_age(key, now, max_age).map(|(value, _)| value)
+    }
+
+    fn get_with_age(&mut self, key: Key, now: Timestamp, max_age: SignedDuration) -> Option<(T, SignedDuration)> {
+        self.entries.get_mut(key).map(|(set, value)| (*value, now.duration_since(*set))).filter(|it| it.1 <= max_age)
     }
 
     /// Whether there was room for it.
@@ -131,17 +201,9 @@ impl<T: Copy> ExpiringMap<T> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use super::*;
     use crate::engine::review::Engine;
     use crate::engine::rules::RuleSet;
-
-    impl Default for Memory {
-        fn default() -> Self {
-            Self::new(&(Arc::new(|_| ()) as OnFull))
-        }
-    }
 
     #[test]
     fn a_full_table_keeps_its_counts_and_makes_room_as_they_expire() {

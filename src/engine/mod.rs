@@ -2,6 +2,7 @@
 
 pub(crate) mod guard;
 pub(crate) mod health;
+pub(crate) mod last_states;
 pub(crate) mod memory;
 pub(crate) mod quota_map;
 pub(crate) mod review;

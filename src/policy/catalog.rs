@@ -26,6 +26,8 @@ pub struct RuleInfo {
     pub(crate) derives: bool,
     /// It also judges a CRD by itself, with no object.
     pub(crate) judges_schemas: bool,
+    /// It finds faults that come only with time, and so may be no single write's.
+    pub(crate) judges_at_rest: bool,
     /// How its denial behaves while neither a policy nor `--strict` has chosen it.
     pub(crate) default_denial: Denial,
 }
@@ -75,6 +77,7 @@ impl RuleInfo {
             acts_on_bumps: false,
             derives: false,
             judges_schemas: false,
+            judges_at_rest: false,
             default_denial: Denial::Firm,
         }
     }
@@ -112,11 +115,16 @@ impl RuleInfo {
     /// With no write, there is nothing to repair or deny.
     pub(crate) const fn only_for(self, scope: Scope) -> Self {
         let judges_schemas = matches!(scope, Scope::Schema);
-        Self { scope, judges_schemas, ..self.without_conditions().warn_only() }
+        let judges_at_rest = matches!(scope, Scope::Stored);
+        Self { scope, judges_schemas, judges_at_rest, ..self.without_conditions().warn_only() }
     }
 
     pub(crate) const fn and_for_schemas(self) -> Self {
         Self { judges_schemas: true, ..self }
+    }
+
+    pub(crate) const fn and_at_rest(self) -> Self {
+        Self { judges_at_rest: true, ..self }
     }
 
     pub(crate) const fn without_conditions(self) -> Self {

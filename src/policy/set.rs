@@ -35,7 +35,7 @@ macro_rules! profiles {
 }
 
 const PROFILE_FILES: &[&str] = profiles! {
-    "argo-rollouts", "cert-manager", "cluster-api", "config-connector", "crossplane", "flux", "gateway-api", "istio",
+    "argo-rollouts", "cert-manager", "cluster-api", "config-connector", "crossplane", "external-secrets", "flux", "gateway-api", "istio", "keda",
     "knative", "kubeblocks", "kuberay", "liqo", "portworx", "prometheus-operator", "rabbitmq", "sealed-secrets",
     "secretgen", "strimzi", "tekton",
 };

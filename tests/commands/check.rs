@@ -171,7 +171,7 @@ fn a_runs_children_are_found_among_the_other_objects_in_any_order() {
     for (files, count) in [("run running", 1), ("running run", 1), ("run done", 0), ("run", 0)] {
         assert_eq!(
             folder.run(&format!("check -o json {files}")).findings(&["rule"]),
-            ["hidden-failure", "premature-completion"][..=count],
+            ["premature-completion"][..count],
             "{files}"
         );
     }

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::process::Command;
 
 use crate::support::Folder;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recordings");
 
 /// Every finding in every recording, with how many writes have it. Each was checked against the operator's writes.
-const EXPECTED: [(&str, usize); 9] = [
+const EXPECTED: [(&str, usize); 10] = [
+    // Its last state is `Valid=False`, with no Ready.
+    ("contour: HTTPProxy hidden-failure Warn", 1),
     ("contour: HTTPProxy transition-time-churn Repair", 4),
     ("contour: HTTPRoute transition-time-churn Repair", 3),
     ("crossplane: CompositeResourceDefinition transition-time-churn Repair", 1),
@@ -50,5 +53,25 @@ fn a_torn_line_is_named_and_every_other_is_judged() {
         output.assert_error("reviews.jsonl:3: ");
         assert_eq!(output.json()["objects"], torn.lines().count() - 1);
         assert_eq!(output.json()["errors"].as_array().unwrap().len(), 1);
+    }
+}
+
+#[test]
+#[ignore = "needs STATUS_GUARD_RECORDINGS"]
+fn whole_recordings_of_correct_controllers_have_no_leftover_dropped_condition_or_timestamp_churn() {
+    let folder = std::env::var("STATUS_GUARD_RECORDINGS").expect("STATUS_GUARD_RECORDINGS is not set");
+    for name in ["capi", "eventing", "serving", "tekton"] {
+        let unpack = |suffix| {
+            let xz = Command::new("xz").arg("-dc").arg(format!("{folder}/{name}.{suffix}.xz")).output().unwrap();
+            assert!(xz.status.success(), "{xz:?}");
+            String::from_utf8(xz.stdout).unwrap()
+        };
+        let files = Folder::new().with("reviews.jsonl", unpack("jsonl")).with("crds.json", unpack("crds.json"));
+        let output = files.run("check reviews.jsonl --crd crds.json -o json");
+        assert!(output.json()["objects"].as_u64() > Some(150), "{name}: {}", output.stderr);
+        // Tekton really has these two faults.
+        let is_known =
+            |rule: &String| name == "tekton" && ["premature-completion", "transition-time-churn"].contains(&&**rule);
+        assert!(output.findings(&["rule"]).iter().all(is_known), "{name}: {}", output.stdout);
     }
 }

@@ -58,6 +58,14 @@ fn each_fault_of_a_schema_is_found_alone() {
 }
 
 #[test]
+fn crds_are_judged_if_there_is_nothing_else() {
+    let folder = Folder::new().with("crd/a.yaml", crd(&json!({"subresources": null}))).with("a.yaml", legacy("a"));
+    let output = folder.run("check crd");
+    assert!(output.code == 1 && output.stdout.ends_with("1 finding in 1 CRD.\n"), "{output:?}");
+    assert_eq!(folder.run("check crd a.yaml -o json").findings(&["rule"]), ["legacy-status"]);
+}
+
+#[test]
 fn patches_and_other_files_in_a_folder_are_listed_as_skipped() {
     let patch =
         "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: widgets.example.test}\n";

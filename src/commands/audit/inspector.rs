@@ -57,7 +57,8 @@ impl<'a> Inspector<'a> {
         // Discovery tells this even to a user who may not read the CRD.
         review.has_subresource = kind.has_subresource;
         let waits = self.waits.add(&review);
-        (self.children.run(&mut review, Purpose::Inspect), waits)
+        self.children.supply(&mut review, Purpose::Inspect);
+        (review.run(Purpose::Inspect), waits)
     }
 
     /// What the objects since the last call show of waits on their kind; `None` if there were none.

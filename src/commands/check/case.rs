@@ -23,6 +23,10 @@ pub(super) struct Case<'a> {
     pub(super) field_manager: Option<&'a str>,
     /// When the write was made, if that is known.
     pub(super) time: Option<Timestamp>,
+    /// It is an `AdmissionReview`, and so known to be a write of the status, even if it changes nothing.
+    pub(super) is_review: bool,
+    /// It is a line of `serve --record`.
+    pub(super) is_recorded: bool,
 }
 
 /// Why an item has nothing to judge.
@@ -32,6 +36,7 @@ pub(super) enum NoCase {
     NotStatus,
     /// An event that is not about a stored write.
     NoWrite,
+    Deleted(Box<Object<'static>>),
     /// An audit event whose level leaves the object out.
     NoObject,
     /// Not a Kubernetes object.
@@ -44,7 +49,8 @@ impl<'a> Case<'a> {
     pub(super) fn new(item: Item<'a>, mut written: Object<'a>, stored: Option<Object<'a>>) -> Self {
         // Two snapshots of an object differ in `resourceVersion`, which would read as a conflict.
         written.resource_version = "".into();
-        Self { item, time: stored.as_ref().and(written.last_change()), written, stored, user: "", field_manager: None }
+        let time = stored.as_ref().and(written.last_change());
+        Self { item, time, written, stored, user: "", field_manager: None, is_review: false, is_recorded: false }
     }
 
     /// Whether it is an object by itself, and not part of a review or an event.
@@ -79,6 +85,8 @@ pub(super) fn from_review<'a>(item: &Item<'a>) -> Result<Case<'a>, NoCase> {
         time: item.value[TIME_KEY].as_str().and_then(time::parse).or_else(|| written.last_change()),
         user: request["userInfo"]["username"].as_str().unwrap_or_default(),
         field_manager: request["options"]["fieldManager"].as_str().filter(|manager| !manager.is_empty()),
+        is_review: true,
+        is_recorded: item.value[TIME_KEY].is_string(),
         written,
         stored,
     })

@@ -2,6 +2,7 @@
 
 mod case;
 mod diff;
+mod recording;
 mod schemas;
 mod series;
 
@@ -17,16 +18,18 @@ use serde_json::json;
 use serde_json::value::{RawValue, to_raw_value};
 
 use self::case::{Case, NoCase, OldObjects};
+use self::recording::Recording;
 use self::series::Series;
 use crate::commands::flags::{JudgeArgs, OutputArgs};
-use crate::engine::review::{Engine, Finding, KnownChildren, Outcome, Purpose, Review, Unjudged};
+use crate::engine::memory::{MAX_CHURN_INTERVAL, Memory};
+use crate::engine::review::{Engine, Finding, History, KnownChildren, Outcome, Purpose, Review, Unjudged};
 use crate::engine::rules::RuleSet;
 use crate::engine::waits::KindWaits;
 use crate::files::{self, FileError};
 use crate::model::document::{self, Document, Item};
 use crate::model::status::{Object, ObjectRef};
 use crate::model::text::{counted, printable};
-use crate::policy::{Scope, Settings, Writer};
+use crate::policy::{Settings, Writer};
 use crate::report::findings::{Problem, Source};
 use crate::report::output::{BOLD, FAINT, Format, Printer, Tone, merged, paint};
 
@@ -67,7 +70,7 @@ pub(super) fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
         bail!("standard input (-) can be read only once");
     }
     let engine = args.judge.engine(rules, Settings::default())?;
-    let (repairs, unjudged, children, series, runs, waits) = Default::default();
+    let (repairs, unjudged, children, series, runs, waits, crds, memory, recording, churning) = Default::default();
     let mut checker = Checker {
         engine: &engine,
         stored: args.old.as_deref().map(OldObjects::read).transpose()?,
@@ -83,6 +86,10 @@ pub(super) fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
         series,
         runs,
         waits,
+        crds,
+        memory,
+        recording,
+        churning,
     };
     for path in &args.files {
         checker.path(path);
@@ -96,6 +103,8 @@ pub(super) fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
             }
         }
     }
+    checker.last_states();
+    checker.crds_if_nothing_else();
     checker.finish()
 }
 
@@ -125,6 +134,12 @@ struct Checker<'a> {
     /// The documents with runs that refer to children, and which of their items those are. They are judged last.
     runs: Vec<(PathBuf, Document, Vec<usize>)>,
     waits: BTreeMap<ObjectRef, KindWaits>,
+    /// The documents with CRDs, until there is something else to judge.
+    crds: Vec<(PathBuf, Document)>,
+    memory: Memory,
+    recording: Recording,
+    /// The objects whose `timestamp-churn` has been shown.
+    churning: HashSet<ObjectRef>,
 }
 
 impl<'a> Checker<'a> {
@@ -148,8 +163,7 @@ impl<'a> Checker<'a> {
         let errors = files::for_each_document(path, is_named, &mut |document| {
             is_empty = false;
             if self.schemas {
-                let documents = [document];
-                document::items(&documents).iter().filter(|it| files::is_crd(it)).for_each(|it| self.crd(it, path));
+                self.crds_in(document, path);
             } else {
                 self.document(path, is_named, document);
             }
@@ -171,8 +185,9 @@ impl<'a> Checker<'a> {
     }
 
     fn document(&mut self, path: &Path, is_named: bool, document: Document) {
-        let mut runs = Vec::new();
+        let (mut runs, mut has_crds) = (Vec::new(), false);
         for (position, item) in document::items(std::slice::from_ref(&document)).into_iter().enumerate() {
+            has_crds |= files::is_crd(&item);
             let case = match item.value {
                 value if value["kind"] == "AdmissionReview" => case::from_review(&item),
                 value if series::is_watch_event(value) => self.series.watch_event(&item),
@@ -194,12 +209,42 @@ impl<'a> Checker<'a> {
                 Err(NoCase::BuiltIn) => self.built_in += 1,
                 Err(NoCase::NotStatus) => self.count_unjudged(Unjudged::NotStatus),
                 Err(NoCase::NoWrite) => {}
+                Err(NoCase::Deleted(object)) => self.recording.last_states.forget(&object),
                 Err(NoCase::NoObject) => self.without_object += 1,
                 Err(NoCase::Foreign(why)) => self.problem(at_item(why).skipped_if(!is_named)),
                 Err(NoCase::Broken(why)) => self.problem(at_item(why)),
             }
         }
-        self.runs.extend((!runs.is_empty()).then(|| (path.to_owned(), document, runs)));
+        if !runs.is_empty() {
+            self.runs.push((path.to_owned(), document, runs));
+        } else if has_crds && self.judged == 0 {
+            self.crds.push((path.to_owned(), document));
+        }
+    }
+
+    /// `check config/crd` would otherwise pass on nothing.
+    fn crds_if_nothing_else(&mut self) {
+        if self.judged == 0 && !self.crds.is_empty() {
+            (self.schemas, self.built_in) = (true, 0);
+            std::mem::take(&mut self.crds).into_iter().for_each(|(path, document)| self.crds_in(document, &path));
+        }
+    }
+
+    fn crds_in(&mut self, document: Document, path: &Path) {
+        document::items(&[document]).iter().filter(|it| files::is_crd(it)).for_each(|it| self.crd(it, path));
+    }
+
+    fn last_states(&mut self) {
+        let recording = std::mem::take(&mut self.recording);
+        let Some(end) = recording.end() else { return };
+        for (finding, object, source) in recording.last_states.findings(self.engine, end) {
+            self.printer.example(&finding, None, object, &Outcome::default());
+            self.printer.gap();
+            self.finding(&finding, source);
+        }
+        if let Some(why) = recording.last_states.overflow() {
+            self.printer.skipped(Problem::new(ObjectRef::default(), why));
+        }
     }
 
     fn crd(&mut self, item: &Item<'_>, path: &Path) {
@@ -236,20 +281,36 @@ impl<'a> Checker<'a> {
         let [before, after] =
             [stored, written].map(|it| self.engine.review(it, it, Timestamp::now()).run(Purpose::Inspect));
         let is_new = |it: &&Finding| {
-            self.engine.rules.find(it.rule()).is_ok_and(|rule| rule.scope == Scope::Stored)
+            self.engine.rules.find(it.rule()).is_ok_and(|rule| rule.judges_at_rest)
                 && before.findings().iter().all(|old| old.rule != it.rule)
         };
         after.findings().iter().filter(is_new).cloned().collect()
     }
 
+    fn judge(&self, case: &Case<'_>, review: &mut Review<'_>, is_snapshot: bool) -> Outcome {
+        // `/validate` never denies what `/mutate` returns, so it has nothing to add.
+        let purpose = if case.stored.is_some() { Purpose::Mutate } else { Purpose::Inspect };
+        self.children.supply(review, purpose);
+        if purpose == Purpose::Mutate && !is_snapshot {
+            return self.memory.replay(review, case.time.is_some());
+        }
+        // Two snapshots are all that there is of a series, so the step of a time stands for its pace.
+        let outcome = review.run(purpose);
+        match outcome.time_step.filter(|step| *step <= MAX_CHURN_INTERVAL) {
+            None => outcome,
+            churn_interval => review.run_after(purpose, History { churn_interval, ..History::default() }),
+        }
+    }
+
     /// A review is judged just as the webhook judges it. One that `is_snapshot` is also judged as an object.
     fn case(&mut self, case: &Case<'_>, path: &Path, is_snapshot: bool) {
         let mut review = self.review(case);
-        // `/validate` never denies what `/mutate` returns, so it has nothing to add.
-        let outcome =
-            self.children.run(&mut review, if case.stored.is_some() { Purpose::Mutate } else { Purpose::Inspect });
+        let outcome = self.judge(case, &mut review, is_snapshot);
         let (file, subject) = (files::name(path), ObjectRef::of(&case.written));
         let position = || Source::in_file(&file, Some(case.item.line()));
+        if !is_snapshot {
+            self.recording.add(case, &review, &outcome, position());
+        }
         if let Some(reason) = outcome.unjudged {
             if !reason.is_failure() {
                 return self.count_unjudged(reason);
@@ -271,7 +332,9 @@ impl<'a> Checker<'a> {
             outcome.findings().iter().filter(|it| !self.printer.is_repeat(it)).cloned().collect();
         if let Some(stored) = &case.stored {
             self.printer.writes(&kind, 1, outcome.saves_write.into());
-            findings.extend(is_snapshot.then(|| self.left_behind(stored, &case.written)).into_iter().flatten());
+            findings.retain(|it| it.rule != "timestamp-churn" || self.churning.insert(subject.clone()));
+            let left_behind = is_snapshot.then(|| self.left_behind(stored, &case.written)).into_iter().flatten();
+            findings.extend(left_behind.filter(|it| outcome.findings().iter().all(|known| known.rule != it.rule)));
         } else if self.printer.format == Format::Html {
             self.waits.entry(kind).or_default().add(&review);
         }

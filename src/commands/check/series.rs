@@ -32,7 +32,11 @@ pub(super) fn is_audit_event(value: &Value) -> bool {
 
 impl Series {
     pub(super) fn watch_event<'a>(&mut self, event: &Item<'a>) -> Result<Case<'a>, NoCase> {
-        if event.value["type"] != "ADDED" && event.value["type"] != "MODIFIED" {
+        if event.value["type"] == "DELETED" {
+            return Err(
+                custom_resource(&event.value["object"]).map_or(NoCase::NoWrite, |it| NoCase::Deleted(it.into()))
+            );
+        } else if event.value["type"] != "ADDED" && event.value["type"] != "MODIFIED" {
             return Err(NoCase::NoWrite);
         }
         self.next(event.field("object"))

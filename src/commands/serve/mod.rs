@@ -52,7 +52,7 @@ pub(crate) async fn run(args: ServeArgs, rules: Arc<RuleSet>) -> Result<ExitCode
     let reporting = Reporting::start(&mut wiring);
     let open = |path| Recorder::open(path, u64::from(args.record_limit) << 20, wiring.readiness.task("record"));
     let recorder = args.record.as_deref().map(open).transpose()?;
-    let engine = Arc::new(Engine::new(Arc::clone(&rules)));
+    let engine = Arc::new(Engine::new(rules));
     wiring.feed_policies_and_schemas(&engine)?;
     let children = wiring.client.clone().map(|client| Arc::new(ChildReader::new(client, args.child_resources.clone())));
     wiring.start_backfill(&engine, children.clone());
@@ -61,12 +61,13 @@ pub(crate) async fn run(args: ServeArgs, rules: Arc<RuleSet>) -> Result<ExitCode
         children,
         Arc::clone(&reporting.retries),
         recorder.as_ref().map(|(it, _)| it.clone()),
+        reporting.last_states.clone(),
         Memory::new(&wiring.on_full),
         &mut wiring.registry,
     );
     let acceptor = wiring.provide_certificates()?;
     let server = Server::new(admission, acceptor, network.max_connections, network.read_timeout, &mut wiring.registry);
-    let registration = wiring.register(address.port(), engine).await?;
+    let registration = wiring.register(address.port(), Arc::clone(&engine)).await?;
     let proof = wiring.prove_the_path();
 
     let Wiring { mut tasks, readiness, registry, .. } = wiring;
@@ -118,7 +119,7 @@ pub(crate) async fn run(args: ServeArgs, rules: Arc<RuleSet>) -> Result<ExitCode
         recorder.close();
         tokio::time::timeout(DRAIN_TIMEOUT, writing).await.ok();
     }
-    outcome.and(reporting.finish(&rules, is_proven).await)
+    outcome.and(reporting.finish(&engine, is_proven).await)
 }
 
 /// A test suite often stops its API server first. That must not change the exit code of `--fail-on`.

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use jiff::Timestamp;
+use parking_lot::Mutex;
 use serde_json::json;
 use tokio::task::JoinHandle;
 use tokio::time::sleep;
@@ -12,10 +14,12 @@ use tokio_util::sync::CancellationToken;
 
 use super::wiring::Wiring;
 use crate::commands::flags::OutputArgs;
-use crate::engine::rules::RuleSet;
+use crate::engine::last_states::LastStates;
+use crate::engine::review::Engine;
+use crate::model::status::ObjectRef;
 use crate::model::text::counted;
-use crate::report::findings::{MAX_KINDS, Source, Tallies, Tally};
-use crate::report::output::{Printer, note};
+use crate::report::findings::{FindingCount, MAX_KINDS, Problem, Source, Tallies, Tally};
+use crate::report::output::Printer;
 use crate::server::controllers::events::Events;
 use crate::server::controllers::reports::Publisher;
 use crate::server::webhook::retries::RetryFilter;
@@ -24,6 +28,7 @@ use crate::server::webhook::totals::Totals;
 pub(crate) struct Reporting {
     gate: Option<OutputArgs>,
     pub(super) retries: Arc<RetryFilter>,
+    pub(super) last_states: Option<Arc<Mutex<LastStates<()>>>>,
     stop: CancellationToken,
     task: JoinHandle<Tallies>,
 }
@@ -46,16 +51,23 @@ impl Reporting {
         }
         let stop = CancellationToken::new();
         let task = collect(Arc::clone(&retries), publisher, gate.is_some(), args.report_interval, stop.clone());
-        Self { task: tokio::spawn(task), gate, retries, stop }
+        let last_states = gate.is_some().then(Arc::default);
+        Self { task: tokio::spawn(task), last_states, gate, retries, stop }
     }
 
     /// Call this once the last review is answered. `is_proven` says that the API server's calls are known to arrive.
-    pub(super) async fn finish(self, rules: &RuleSet, is_proven: bool) -> Result<ExitCode> {
+    pub(super) async fn finish(self, engine: &Engine, is_proven: bool) -> Result<ExitCode> {
         self.stop.cancel();
-        let totals = self.task.await?;
-        let Some(gate) = self.gate else { return Ok(ExitCode::SUCCESS) };
+        let mut totals = self.task.await?;
+        let Some((gate, last_states)) = self.gate.zip(self.last_states) else { return Ok(ExitCode::SUCCESS) };
         ensure!(is_proven || !totals.is_empty(), "no call from the API server arrived, so nothing was judged");
-        print(&totals, gate.printer(rules))
+        let (last_states, mut printer, now) = (last_states.lock(), gate.printer(&engine.rules), Timestamp::now());
+        for (finding, ..) in last_states.findings(engine, now) {
+            let kind = ObjectRef::kind(&finding.object.group, &finding.object.kind);
+            totals.entry(kind).or_default().record(FindingCount::once(&finding, now));
+        }
+        last_states.overflow().into_iter().for_each(|why| printer.skipped(Problem::new(ObjectRef::default(), why)));
+        print(&totals, printer)
     }
 }
 
@@ -97,7 +109,7 @@ fn print(totals: &Tallies, mut printer: Printer) -> Result<ExitCode> {
     let reviews: u64 = totals.values().map(|tally| tally.reviews).sum();
     let findings: u64 = totals.values().map(Tally::finding_count).sum();
     if reviews == 0 {
-        note("warning: no status write reached the guard, so nothing was judged");
+        printer.error(Problem::new(ObjectRef::default(), "no status write reached the guard, so nothing was judged"));
     }
     printer.gap();
     let (findings, kinds) = (counted(findings, "finding"), counted(totals.len(), "kind"));

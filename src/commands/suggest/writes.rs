@@ -6,11 +6,11 @@ use serde_json::Value;
 
 use super::proposal::Proposal;
 use super::{messages, paths};
-use crate::commands::audit::watch::changes::{self, FieldChange};
 use crate::commands::audit::watch::samples::WriteSample;
 use crate::model::json::bounded::parse_outer_levels;
 use crate::model::json::{Location, Path, Step};
 use crate::model::schema::Shape;
+use crate::model::status::changes::{self, FieldChange};
 use crate::model::status::{LAST_TRANSITION_TIME, MESSAGE, condition_lists, time, words};
 use crate::model::text::{counted, one_line};
 use crate::policy::Policy;

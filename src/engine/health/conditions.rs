@@ -17,6 +17,9 @@ use crate::model::status::{ConditionStatus, Entry, MESSAGE, Polarity, REASON, SE
 use crate::model::text::one_line;
 use crate::policy::Policy;
 
+/// Keeps a list of thousands of conditions from taking long.
+const MAX_COMPARED: usize = 64;
+
 /// `value` with a `type` and a `status`, if it is a condition in any of the shapes that controllers use.
 ///
 /// `key` is its name in a map. In a list that `is_called_conditions`, an entry with no status holds by being there.
@@ -60,20 +63,26 @@ pub(super) fn signals(all: &[(Location, Entry<'_>)], owner: &str, is_run: bool, 
         })
         .collect();
 
+    let successes_at_tasks: Vec<_> =
+        read.iter().filter(|(_, (health, _), _)| *health == Ready).take(MAX_COMPARED).collect();
     let is_success = |(health, weight): (Health, Weight)| health == Ready && weight >= Summary;
     let successes = read.iter().enumerate().filter(|(_, (_, meaning, _))| is_success(*meaning));
     let last_success = successes.filter_map(|(index, (.., it))| Some((it.changed()?, index))).max();
     let is_busy = read.iter().any(|(_, meaning, it)| *meaning == (Working, Summary) && it.names_a_task());
-    let signal = |(index, (place, meaning, condition)): (usize, (&Location, (Health, Weight), ConditionReader<'_>))| {
-        let meaning = if is_busy && condition.may_be_under_repair() { (Working, meaning.1) } else { meaning };
-        let meaning = last_success.map_or(Some(meaning), |success| condition.after(success, index, meaning))?;
-        Some(Signal {
-            observed_generation: condition.entry.observed_generation(),
-            unknown_word: (meaning.0 == Unknown).then(|| condition.unknown_word()),
-            ..Signal::new(meaning, place.clone(), quote(condition.entry, owner))
-        })
+    let signal =
+        |(index, (place, meaning, condition)): (usize, &(&Location, (Health, Weight), ConditionReader<'_>))| {
+            let meaning = if is_busy && condition.may_be_under_repair() { (Working, meaning.1) } else { *meaning };
+            let meaning = last_success.map_or(Some(meaning), |success| condition.after(success, index, meaning))?;
+            Some(Signal {
+                observed_generation: condition.entry.observed_generation(),
+                unknown_word: (meaning.0 == Unknown).then(|| condition.unknown_word()),
+                ..Signal::new(meaning, (*place).clone(), quote(condition.entry, owner))
+            })
+        };
+    let is_current = |(_, (_, meaning, condition)): &(usize, &(_, (Health, Weight), ConditionReader<'_>))| {
+        meaning.0 != Failed || !successes_at_tasks.iter().any(|(.., success)| condition.is_overtaken_by(success))
     };
-    read.into_iter().enumerate().filter_map(signal).collect()
+    read.iter().enumerate().filter(is_current).filter_map(signal).collect()
 }
 
 struct ConditionReader<'a> {
@@ -206,6 +215,13 @@ impl<'a> ConditionReader<'a> {
             }
             _ => Some(meaning),
         }
+    }
+
+    /// Whether this is a failed attempt, such as `ReconcileFailed`, that has since been made again with `success`.
+    fn is_overtaken_by(&self, success: &Self) -> bool {
+        words::are_opposite_outcomes(&success.name, &self.name)
+            && self.changed().is_some_and(|failed| Some(failed) < success.changed())
+            && self.entry.observed_generation() <= success.entry.observed_generation()
     }
 
     /// `Issuing` or `ScalingUp`. `Reconciling` stays True through every retry, so it says less.

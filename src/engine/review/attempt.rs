@@ -133,6 +133,7 @@ impl Runner<'_> {
                 self.attempt.outcome.stored_repairs.extend(id);
                 self.report(&info, fault, Action::Repair, None);
             } else if context.conditions().next().is_some()
+                || !fault.conditions.is_empty()
                 || (!info.needs_conditions && (info.is_churn || !self.job.purpose.is_about_a_write()))
             {
                 unrepaired.push(fault);

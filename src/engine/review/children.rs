@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::{Outcome, Purpose, Review};
+use super::{Purpose, Review};
 use crate::engine::rule::run::ChildReference;
 use crate::model::json::bounded;
 use crate::model::status::{Object, ObjectRef};
@@ -24,14 +24,13 @@ impl KnownChildren {
         self.0.extend(as_child(object).map(|child| (ObjectRef::of(object), child.to_string().into())));
     }
 
-    /// Runs the review with those of its children that are known.
-    pub(crate) fn run(&self, review: &mut Review<'_>, purpose: Purpose) -> Outcome {
+    /// Gives the review those of its children that are known.
+    pub(crate) fn supply(&self, review: &mut Review<'_>, purpose: Purpose) {
         let namespace = &review.stored.namespace;
         let known = |it: ChildReference| {
             let key = ObjectRef { namespace: namespace.to_string(), name: it.name, group: it.group, kind: it.kind };
             bounded::parse(self.0.get(&key)?)
         };
         review.children = review.children_needed(purpose).into_iter().filter_map(known).collect();
-        review.run(purpose)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use jiff::SignedDuration;
 use serde_json::Value;
 
 use crate::engine::quota_map::digest;
@@ -15,11 +16,14 @@ pub(crate) struct History<'a> {
     pub(crate) was_denied: bool,
     /// Repairs that the writer keeps undoing. They are left out, or they would keep it writing.
     pub(crate) undone: &'a BTreeSet<RepairId>,
+    // These two become the facts of the same names.
+    pub(crate) follows_a_conflict: bool,
+    pub(crate) churn_interval: Option<SignedDuration>,
 }
 
 impl Default for History<'_> {
     fn default() -> Self {
-        Self { was_denied: false, undone: const { &BTreeSet::new() } }
+        Self { was_denied: false, undone: const { &BTreeSet::new() }, follows_a_conflict: false, churn_interval: None }
     }
 }
 

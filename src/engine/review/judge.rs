@@ -14,7 +14,7 @@ use crate::engine::rule::run::{self, ChildReference};
 use crate::engine::rule::{Backfill, Context, Facts, Purpose, Reversal, derived};
 use crate::engine::rules::RuleSet;
 use crate::model::schema::{self, Schema};
-use crate::model::status::{Object, generation_of};
+use crate::model::status::{Object, generation_of, time};
 use crate::policy::{Action, Denial, Mode, Policy, Writer};
 
 /// An annotation whose value is a generation. The API server shows it to the webhook, and never stores it with a status.
@@ -52,8 +52,9 @@ impl Review<'_> {
         let former = self.crd.iter().flat_map(|crd| &crd.former);
         let former_schemas: Vec<_> = former.filter_map(|crd| crd.schema(self.stored.version())).collect();
         let judge = |facts| {
-            let job =
-                Job { rules: self.rules, facts: Facts { former_schemas: &former_schemas, ..facts }, purpose, history };
+            let History { follows_a_conflict, churn_interval, .. } = history;
+            let facts = Facts { former_schemas: &former_schemas, follows_a_conflict, churn_interval, ..facts };
+            let job = Job { rules: self.rules, facts, purpose, history };
             if purpose == Purpose::Validate { Outcome::new(mode, backstop(job)) } else { self.judge(job) }
         };
         // Our failure is not the writer's: a rule that panics allows the write.
@@ -129,6 +130,8 @@ impl Review<'_> {
             writer: self.writer,
             purpose,
             reversals: &self.reversals,
+            follows_a_conflict: false,
+            churn_interval: None,
             now: self.now,
         })
     }
@@ -139,6 +142,10 @@ impl Review<'_> {
         let mut outcome = attempt.outcome;
         outcome.mode = self.policy.mode;
         outcome.changes_meaning = (outcome.changes_meaning || attempt.awaits_opt_in) && !outcome.would_deny();
+        if job.purpose == Purpose::Mutate && !attempt.is_no_op {
+            let result = outcome.repaired.as_ref().unwrap_or(job.facts.written);
+            outcome.time_step = time::only_change(job.facts.stored, result, self.now);
+        }
         if outcome.would_deny() || (outcome.repaired.is_none() && !attempt.lifts_a_sweep) {
             (outcome.repaired, outcome.stored_repairs, outcome.marks_and_sweeps) = Default::default();
             return outcome;

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use jiff::SignedDuration;
 use json_patch::PatchOperation;
 use serde_json::Value;
 
@@ -63,6 +64,8 @@ pub struct Outcome {
     /// The repairs leave the stored status, so nothing is written.
     pub(crate) saves_write: bool,
     pub(crate) bumps_generation: bool,
+    /// How far the write moves a time, if it is stored for nothing else even in Enforce.
+    pub(crate) time_step: Option<SignedDuration>,
     /// The status has what the rules in force need to act when `status.observedGeneration` rises.
     pub(crate) depends_on_bumps: bool,
     /// The repairs of a write that is stored all the same, and so may wake its writer.

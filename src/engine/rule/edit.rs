@@ -15,7 +15,7 @@ pub(crate) enum Operation {
     /// The index just past a list's end appends.
     Set(Location, Value),
     Remove(Location),
-    /// Takes the entries at these ascending indexes out of a list. A rule gives at most one for each list.
+    /// Takes the entries at these ascending indexes out of a list. A rule gives those of one list from its end to its start.
     Drop(Location, Vec<usize>),
     /// Puts the whole stored status back.
     Restore,

@@ -1,6 +1,6 @@
 //! What a review knows of a write before any rule runs.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
 use crate::model::schema::Schema;
@@ -35,6 +35,10 @@ pub(crate) struct Facts<'a> {
     pub(crate) writer: Writer<'a>,
     pub(crate) purpose: Purpose,
     pub(crate) reversals: &'a [Reversal],
+    /// The writer has just had a conflict with this very status, and sends it again with a newer `resourceVersion`.
+    pub(crate) follows_a_conflict: bool,
+    /// The usual time between this writer's writes that move only times, if it keeps making them too quickly.
+    pub(crate) churn_interval: Option<SignedDuration>,
     pub(crate) now: Timestamp,
 }
 

@@ -1,6 +1,6 @@
 //! The sweep: a condition that was not reassessed becomes Unknown.
 
-use super::{BuiltIn, Condition, Context, Fault, Phase, StatusChange};
+use super::{BuiltIn, Condition, Context, Edit, Fault, Phase, StatusChange};
 use crate::model::status::{ConditionStatus, Entry, MESSAGE, REASON, STATUS};
 use crate::policy::{Action, RuleInfo};
 
@@ -25,6 +25,21 @@ pub(crate) fn offer(
     let message = format!("{SWEPT_PREFIX}{assessed}, and not reassessed for generation {claimed}");
     let changes = [(STATUS, ConditionStatus::Unknown.as_str()), (REASON, SWEPT_REASON), (MESSAGE, &message)];
     fault.repair(condition.set_as_of_now(&changes, context.facts)).changing_status(StatusChange::Sweep)
+}
+
+/// Keeps the sweep of a condition that a write sets to True again, if that write was made without sight of the sweep.
+///
+/// Knative answers a conflict by putting its status on the newest object. So a reconcile that began before its cache
+/// had the sweep would lift it unseen.
+pub(crate) fn keep_against_old_copy(context: &Context<'_>, condition: &Condition<'_>) -> Option<Fault> {
+    let is_true_again = context.facts.follows_a_conflict && condition.status() == Some(ConditionStatus::True);
+    let stored =
+        condition.stored().filter(|it| is_true_again && is_swept(*it) && condition.entry.time() <= it.time())?;
+    // The message must change, so that a controller whose conflict had another cause is woken to say it again.
+    let (sweep, version) = (stored.text(MESSAGE).split(';').next()?, &context.facts.object.resource_version);
+    let mut kept = stored.fields.clone();
+    kept.insert(MESSAGE.to_owned(), format!("{sweep}; an older True was sent over version {version}").into());
+    Some(Fault::housekeeping(Edit::set_at(condition.location(), kept.into())).concerning(condition))
 }
 
 pub(crate) fn is_swept(condition: Entry<'_>) -> bool {

@@ -10,9 +10,12 @@ pub(super) const RULE: BuiltIn = BuiltIn {
 };
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
-    let Some((from, to)) = context.bump() else { return Vec::new() };
     let policy = context.facts.policy;
     let marks_all = policy.mark_and_sweep && policy.action(&RULE.info) == Action::Repair;
+    let Some((from, to)) = context.bump() else {
+        let unstamped = context.conditions().filter(|it| marks_all && it.observed_generation().is_none());
+        return unstamped.filter_map(|it| sweep::keep_against_old_copy(context, it)).collect();
+    };
     let fault = |condition: &Condition<'_>| {
         let advice = format!("reassess it and set its own observedGeneration to {to}");
         let message = format!("is unchanged while status.observedGeneration goes from {from} to {to}; {advice}");

@@ -2,11 +2,13 @@
 //!
 //! Typed Kubernetes conditions refuse exactly the input that needs repair, so nothing here assumes a shape.
 
+pub(crate) mod changes;
 mod entry;
 mod object;
 mod polarity;
 pub(crate) mod time;
 pub(crate) mod words;
+pub(crate) mod writer;
 
 pub use entry::ConditionStatus;
 pub(crate) use entry::{

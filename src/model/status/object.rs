@@ -156,7 +156,7 @@ impl<'a> Object<'a> {
         json::find(rest, &parse(json?)?).iter().find_map(|it| read(it.value?))
     }
 
-    fn into_owned(self) -> Object<'static> {
+    pub(crate) fn into_owned(self) -> Object<'static> {
         let own = |text: Cow<'_, str>| Cow::Owned(text.into_owned());
         Object {
             api_version: own(self.api_version),

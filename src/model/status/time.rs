@@ -1,5 +1,6 @@
 //! Timestamps as Kubernetes clients read and write them.
 
+use jiff::tz::Offset;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
@@ -44,15 +45,46 @@ pub(crate) fn parse_loosely(text: &str) -> Option<Timestamp> {
     parse(&instant.to_string())
 }
 
-/// Whether it looks like a point in time: a date with a time of day, or a count since 1970 that falls in 2017 to 2096.
 pub(crate) fn is_time(value: &Value) -> bool {
-    let is_epoch = |count: f64| [1e0, 1e3, 1e6, 1e9].iter().any(|unit| (1.5e9..4e9).contains(&(count / unit)));
+    guess(value).is_some()
+}
+
+/// The point in time that `value` looks like: a date with a time of day, or a count since 1970 that falls in 2017 to 2096.
+fn guess(value: &Value) -> Option<Timestamp> {
+    let since_1970 = |count: f64| {
+        let seconds = [1e0, 1e3, 1e6, 1e9].into_iter().map(|unit| count / unit).find(|it| (1.5e9..4e9).contains(it))?;
+        Timestamp::from_duration(SignedDuration::try_from_secs_f64(seconds).ok()?).ok()
+    };
     match value {
         Value::String(text) if text.contains(':') => {
-            parse_loosely(text).is_some() || text.parse::<jiff::civil::DateTime>().is_ok()
+            parse_loosely(text).or_else(|| Offset::UTC.to_timestamp(text.parse().ok()?).ok())
         }
-        Value::String(digits) => digits.parse().is_ok_and(is_epoch),
-        _ => value.as_f64().is_some_and(is_epoch),
+        Value::String(digits) => since_1970(digits.parse().ok()?),
+        _ => since_1970(value.as_f64()?),
+    }
+}
+
+/// How far times have moved, if nothing else differs. Of several, the least counts.
+pub(crate) fn only_change(old: &Value, new: &Value, now: Timestamp) -> Option<SignedDuration> {
+    let mut least = None;
+    differs_only_in_times(old, new, now, &mut least).then_some(least)?
+}
+
+fn differs_only_in_times(old: &Value, new: &Value, now: Timestamp, least: &mut Option<SignedDuration>) -> bool {
+    let mut compare = |(old, new)| differs_only_in_times(old, new, now, least);
+    match (old, new) {
+        (Value::Object(old), Value::Object(new)) => {
+            old.keys().eq(new.keys()) && old.values().zip(new.values()).all(&mut compare)
+        }
+        (Value::Array(old), Value::Array(new)) => old.len() == new.len() && old.iter().zip(new).all(&mut compare),
+        _ if old == new => true,
+        _ => {
+            let Some((from, to)) = guess(old).and_then(|from| Some((from, guess(new)?))) else { return false };
+            let step = to.duration_since(from).abs();
+            *least = Some(least.map_or(step, |least| least.min(step)));
+            // A size in bytes can look like a count since 1970, but hardly like today's.
+            new.as_str().is_some_and(|it| it.contains(':')) || to.duration_since(now).abs().as_hours() < 24
+        }
     }
 }
 

@@ -89,6 +89,13 @@ pub(crate) fn of_type(type_name: &str) -> Vec<String> {
     split(type_name.rsplit('/').next().unwrap_or_default())
 }
 
+/// Whether two types name the good and the bad end of one attempt, as `ReconcileSuccess` and `ReconcileFailed` do.
+pub(crate) fn are_opposite_outcomes(success: &[String], failure: &[String]) -> bool {
+    success.split_last().zip(failure.split_last()).is_some_and(|((good, attempt), (bad, same))| {
+        attempt == same && WORDS.failed_attempt.has(Some(bad)) && (good == "success" || WORDS.finished.has(Some(good)))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

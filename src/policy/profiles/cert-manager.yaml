@@ -6,3 +6,5 @@ spec:
   rules:
     # Each condition has a controller of its own, so after an edit Issuing is often set a moment before Ready.
     lagging-condition: Ignore
+    # One of those controllers adds Issuing, and another removes it when it is done.
+    condition-dropped: Ignore

@@ -117,3 +117,13 @@ async fn knative_is_warned_of_by_default_and_caught_by_mark_and_sweep() {
     .await;
     recover(note).await;
 }
+
+/// Its first retry starts from a cache without the sweep, and answers the conflict by writing its old Ready again.
+#[tokio::test]
+async fn knative_does_not_lift_a_sweep_that_its_cache_has_yet_to_see() {
+    let operator = Operator::start(Framework::Knative, &["--return-early", "--watch-lag=100ms"]).await;
+    let _guard = operator.enforce(Some(MARK_AND_SWEEP)).await;
+    let note = operator.note("lagging");
+    assert_swept_throughout(&fail(&note, ATTEMPTS).await);
+    recover(note).await;
+}

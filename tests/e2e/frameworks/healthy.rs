@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::operator::{Framework, MARK_AND_SWEEP, Operator, broken_rules};
+use crate::support::Guard;
 
 /// What the built-in profile says of the times in Flux's own groups.
 const FLUX_TIMES: &str = "
@@ -12,6 +13,16 @@ metadata: {name: flux-times}
 spec:
   match: {groups: [example.test]}
   conditions: {transitionOn: [status, reason, message]}
+";
+
+const KNATIVE_PROFILE: &str = "
+apiVersion: status-guard.dev/v1alpha1
+kind: StatusPolicy
+metadata: {name: knative}
+spec:
+  match: {groups: [example.test]}
+  rules: {unconfirmed-condition: Ignore}
+  conditions: {transitionOn: [status, reason, message, severity]}
 ";
 
 /// The status after creation, an edit, a failure and the recovery, without the times and the Note's name.
@@ -81,4 +92,30 @@ async fn knative_ends_the_same_by_default_and_under_mark_and_sweep() {
     let guard = operator.enforce(Some(MARK_AND_SWEEP)).await;
     assert_eq!(life(&operator, "with-sweep").await, unguarded);
     assert_eq!(broken_rules(guard).await, [""; 0]);
+}
+
+/// The lives above end well. A suite may also end on a failure, with an edit still unanswered.
+#[tokio::test]
+async fn the_gate_passes_each_framework_wherever_its_suite_ends() {
+    for framework in [Framework::ControllerRuntime, Framework::Flux, Framework::JavaOperatorSdk, Framework::Knative] {
+        let operator = Operator::start(framework, &[]).await;
+        let policy = operator.plane.folder().join("policy.yaml");
+        // The test's kind is in neither project's own group, so it needs the lines of their profiles.
+        let lines = match framework {
+            Framework::Flux => FLUX_TIMES,
+            Framework::Knative => KNATIVE_PROFILE,
+            _ => "# The defaults.",
+        };
+        std::fs::write(&policy, lines).unwrap();
+        let guard =
+            Guard::registered(&operator.plane, &["--strict", "--fail-on", "--policy", policy.to_str().unwrap()]).await;
+        let [failing, edited] = ["failing", "edited"].map(|name| operator.note(name));
+        for note in [&failing, &edited] {
+            note.publish("first").await;
+        }
+        failing.break_publishing().await;
+        failing.settled("False").await;
+        edited.ask_for("second", "default").await;
+        guard.terminate().await.success();
+    }
 }

@@ -1,6 +1,9 @@
 //! `serve --register --fail-on` around a test suite.
 
-use super::fixtures::{Objects, assert_error, ready};
+use kube::api::{Patch, PatchParams};
+use serde_json::{Value, json};
+
+use super::fixtures::{Objects, assert_error, columns, command, condition, parsed, ready};
 use crate::support::{ControlPlane, Guard, free_port};
 
 #[tokio::test]
@@ -39,4 +42,69 @@ async fn a_gate_that_nothing_reaches_fails_and_a_guard_is_not_ready() {
 
     let stopped_early = at_a_dead_port(&["--fail-on"]).await.terminate().await;
     assert_eq!(stopped_early.code, Some(2), "{stopped_early:?}");
+}
+
+#[tokio::test]
+async fn the_gate_and_its_recording_are_judged_by_each_objects_last_state() {
+    let plane = ControlPlane::start().await;
+    let widgets = Objects::of_new_kind(&plane, "Widget").await;
+    let correct: fn(i64) -> Value = |size| ready("True", size, Some(size));
+    let never_raises: fn(i64) -> Value = |size| json!({"observedGeneration": 1, "size": size, "phase": "Ready"});
+    let ends_failed: fn(i64) -> Value = |size| {
+        let conditions = ["Ready", "Degraded"].map(|name| condition(name, "True", Some(size)));
+        json!({"observedGeneration": size, "phase": "Failed", "conditions": conditions})
+    };
+    for (name, status, writes, code, rules) in [
+        ("correct", correct, 2, 0, &[][..]),
+        ("never-raises", never_raises, 2, 1, &["generation-behind"]),
+        ("ends-failed", ends_failed, 2, 1, &["hidden-failure"]),
+        ("silent", correct, 0, 2, &[]),
+    ] {
+        let recording = plane.folder().join(name).display().to_string();
+        let guard = Guard::registered(&plane, &["--strict", "--fail-on", "-o=json", "--record", &recording]).await;
+        for size in 1..=writes {
+            widgets.resize(name, size).await;
+            widgets.write(name, "operator", status(size)).await;
+        }
+        // The test ends right after an edit.
+        widgets.resize(name, 9).await;
+        for output in [guard.terminate().await, command(&plane, &format!("check --strict -o json {recording}")).await] {
+            assert_eq!(output.code, Some(code), "{name}: {output:?}");
+            assert_eq!(columns(&parsed(&output)["findings"], &["rule"]), rules, "{name}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn the_gate_names_who_drops_a_condition_and_the_time_that_churns() {
+    let plane = ControlPlane::start().await;
+    let crd: Value = serde_saphyr::from_str(include_str!("../frameworks/crd.yaml")).unwrap();
+    let notes = Objects { api: plane.apply_crd(&crd).await, kind: "Note" };
+    let widgets = Objects::of_new_kind(&plane, "Widget").await;
+    let guard = Guard::registered(&plane, &["--fail-on", "-o=json"]).await;
+
+    notes.apply("a", json!({"spec": {"text": "a", "namespace": "default"}})).await;
+    let [waiting, done, approved] = [("Ready", "False"), ("Ready", "True"), ("Approved", "True")].map(|(name, word)| {
+        json!({"type": name, "status": word, "reason": "Checked", "message": "", "lastTransitionTime": jiff::Timestamp::now()})
+    });
+    notes.write("a", "operator", json!({"conditions": [waiting]})).await;
+    for conditions in [json!([waiting, approved]), json!([waiting]), json!([waiting, approved])] {
+        notes.write("a", "approver", json!({"conditions": conditions})).await;
+    }
+    // As from controller-runtime, with no fieldManager. The API server then names the manager by itself.
+    let clobber = Patch::Merge(json!({"status": {"conditions": [done]}}));
+    notes.api.patch_status("a", &PatchParams::default(), &clobber).await.unwrap();
+
+    widgets.resize("a", 1).await;
+    for second in 10..20 {
+        widgets.write("a", "operator", json!({"lastSeen": format!("2025-03-01T10:00:{second}Z")})).await;
+    }
+    let output = guard.terminate().await;
+    let found = columns(&parsed(&output)["findings"], &["rule", "message"]);
+    assert_eq!(found.len(), 2, "{found:#?}");
+    assert!(
+        found[0].starts_with("condition-dropped Approved belongs to approver, and unknown removes it"),
+        "{found:#?}"
+    );
+    assert!(found[1].starts_with("timestamp-churn") && found[1].contains("status.lastSeen"), "{found:#?}");
 }

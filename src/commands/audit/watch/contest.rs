@@ -2,11 +2,43 @@
 
 use std::collections::BTreeMap;
 
-use super::changes::Turn;
+use serde_json::Value;
+
 use crate::engine::rule::Reversal;
 use crate::model::json::Location;
+use crate::model::status::changes::by_type;
+use crate::model::status::{REASON, STATUS, condition_lists};
 
 const MAX_CONDITIONS: usize = 64;
+
+/// A change of a condition's status or reason.
+#[derive(Clone, Debug)]
+pub(super) struct Turn {
+    /// The condition's list.
+    pub(super) list: Location,
+    pub(super) condition: String,
+    pub(super) from: String,
+    pub(super) to: String,
+}
+
+/// The turns between two statuses.
+pub(super) fn turns(old: &Value, new: &Value) -> Vec<Turn> {
+    let verdict = |condition: &Value| {
+        let word = condition.get(STATUS)?;
+        let word = word.as_str().map_or_else(|| word.to_string(), str::to_owned);
+        Some(condition[REASON].as_str().map_or_else(|| word.clone(), |reason| format!("{word} ({reason})")))
+    };
+    let mut turns = Vec::new();
+    for (list, entries) in condition_lists(new) {
+        let [before, after] = [list.get(old), Some(entries)].map(|it| by_type(it?.as_array()?));
+        let turn = |(name, entry): (&str, &Value)| {
+            let from = verdict(before.as_ref()?.get(name)?)?;
+            Some(Turn { list: list.clone(), condition: name.to_owned(), from, to: verdict(entry)? })
+        };
+        turns.extend(after.into_iter().flatten().filter_map(turn).filter(|it| it.from != it.to).take(MAX_CONDITIONS));
+    }
+    turns
+}
 
 /// The last turn of each of one object's conditions, by the list that it is in and its type.
 #[derive(Default)]
@@ -46,6 +78,8 @@ impl Contests {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     /// The longest run of reversals, when these writers flip a condition in turn, each at a generation.
@@ -69,5 +103,13 @@ mod tests {
         assert_eq!(longest(&[("a", 1); 9]), 8);
         assert_eq!(longest(&[("a", 1), ("a", 1), ("a", 2), ("a", 2), ("a", 3), ("a", 3)]), 1);
         assert_eq!(longest(&[("a", 1), ("a", 1), ("b", 1), ("b", 1), ("a", 1)]), 1);
+    }
+
+    #[test]
+    fn a_new_status_and_reason_are_one_turn() {
+        let ready = |status, reason| json!({"list": [{"type": "Ready", "status": status, "reason": reason}]});
+        let turns = turns(&ready("True", "Up"), &ready("False", "Down"));
+        let turns: Vec<_> = turns.iter().map(|it| (&*it.from, &*it.to)).collect();
+        assert_eq!(turns, [("True (Up)", "False (Down)")]);
     }
 }

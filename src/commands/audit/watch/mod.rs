@@ -1,12 +1,10 @@
 //! `audit --watch`: judges and ranks the writes that a cluster stores.
 
-pub(crate) mod changes;
 mod contest;
 mod noise;
 mod observer;
 pub(crate) mod samples;
 mod tracker;
-mod writer;
 
 use std::time::{Duration, Instant};
 
@@ -19,12 +17,10 @@ use self::samples::Samples;
 use self::tracker::{Rankings, Tracker};
 use super::selection::Audit;
 use super::survey::Survey;
+use crate::engine::last_states::CATCH_UP;
 use crate::model::text::counted;
 use crate::report::findings::Problem;
 use crate::report::output::{Printer, merged};
-
-/// How long a controller may take over a new generation before its object counts as behind.
-const CATCH_UP: Duration = Duration::from_secs(10);
 
 /// Prints the rankings and then the findings, and returns the rankings as JSON.
 pub(super) async fn run(audit: &Audit, duration: Duration, survey: &mut Survey<'_>) -> Value {
@@ -37,7 +33,8 @@ pub(super) async fn run(audit: &Audit, duration: Duration, survey: &mut Survey<'
 
     for tracker in &trackers {
         for tracked in tracker.objects.values() {
-            let is_catching_up = tracked.generations_changed.is_some_and(|since| ended < since + CATCH_UP);
+            let is_catching_up =
+                tracked.generations_changed.is_some_and(|since| ended < since + CATCH_UP.unsigned_abs());
             survey.inspector.read_children(&tracked.json).await;
             survey.object(&tracker.kind, &tracked.json, is_catching_up.then_some("generation-behind"));
         }

@@ -6,25 +6,25 @@ use std::time::Instant;
 use futures::stream::{AbortHandle, BoxStream, StreamExt, abortable};
 use jiff::Timestamp;
 
-use super::changes::{self, FieldChange};
-use super::contest::Contests;
+use super::contest::{Contests, turns};
 use super::noise::{Noise, Ranking};
 use super::samples::Samples;
-use super::writer;
 use crate::client::kinds::Kind;
 use crate::client::raw::RawObject;
 use crate::client::request::RequestError;
 use crate::client::watch::{Change, ObjectKey, Watch};
 use crate::commands::audit::selection::Audit;
-use crate::engine::review::Purpose;
+use crate::engine::memory::Memory;
 use crate::model::json::bounded::parse_outer_levels;
-use crate::model::status::{Object, ObjectRef, generation_of};
+use crate::model::status::changes::{self, FieldChange};
+use crate::model::status::{Object, ObjectRef, generation_of, writer};
 use crate::policy::{Scope, Writer};
 use crate::report::findings::Tally;
 use crate::report::output::Examples;
 
 /// kubectl's copy of the manifest, which only repeats the other changes.
 const LAST_APPLIED: &str = r#"metadata.annotations["kubectl.kubernetes.io/last-applied-configuration"]"#;
+const UNKNOWN_WRITER: &str = "(unknown)";
 
 #[derive(Default)]
 pub(super) struct Rankings {
@@ -33,6 +33,7 @@ pub(super) struct Rankings {
     pub(super) objects: Ranking,
     pub(super) writers: Ranking,
     pub(super) examples: Examples,
+    pub(super) memory: Memory,
     /// Only `suggest` collects them.
     pub(super) samples: Option<Samples>,
 }
@@ -137,14 +138,14 @@ impl<'a> Tracker<'a> {
         let [(old_json, stored), (json, written)] = versions;
         let ([old, new], subject) = ([old_json, json].map(|it| parse_outer_levels(it, 2)), ObjectRef::of(written));
         let changes = changes::between(&old, &new);
-        let writer = writer::of(&old, &new, &changes);
+        let by = Writer { user: UNKNOWN_WRITER, field_manager: writer::of(&old, &new, &changes) };
+        let writer = by.field_manager.unwrap_or(UNKNOWN_WRITER);
         let is_status_write = self.kind.has_subresource && changes.iter().all(FieldChange::is_in_status);
 
-        let by = Writer { user: "", field_manager: Some(writer) };
         let mut review = self.audit.cluster.engine.review_by(by, stored, written, Timestamp::now());
-        let turns = changes::turns(&old["status"], &new["status"]).into_iter();
+        let turns = turns(&old["status"], &new["status"]).into_iter();
         review.reversals = turns.filter_map(|turn| contests.turn(turn, writer, written.generation)).collect();
-        let outcome = review.run(Purpose::Mutate);
+        let outcome = rankings.memory.replay(&review, true);
         let mut tally = Tally { reviews: 1, ..Tally::of(&outcome, review.now) };
         // The webhook is not asked about other writes, but writers can contest a condition in those too.
         if !is_status_write {

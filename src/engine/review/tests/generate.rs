@@ -143,7 +143,7 @@ pub fn status_schema(dice: &mut Dice) -> Value {
 
 /// The rules whose actions are varied, each with those that it takes besides Ignore and Warn. Any other rule runs with
 /// its default action.
-pub const RULES: [(&str, &[&str]); 19] = [
+pub const RULES: [(&str, &[&str]); 20] = [
     ("stale-condition", &["Deny", "Repair"]),
     ("lagging-condition", &["Deny", "Repair"]),
     ("unconfirmed-condition", &["Deny", "Repair"]),
@@ -163,6 +163,7 @@ pub const RULES: [(&str, &[&str]); 19] = [
     ("completion-time-churn", &["Repair"]),
     ("run-reopened", &["Deny"]),
     ("deprecated-model", &["Repair"]),
+    ("leftover-condition", &["Repair"]),
 ];
 
 pub fn policy_spec(dice: &mut Dice) -> Value {
@@ -202,7 +203,7 @@ const FIELDS: [&str; 6] = ["status", "reason", "message", "lastTransitionTime", 
 
 fn field_value(dice: &mut Dice, field: &str) -> Value {
     let (usual, odd) = match field {
-        "type" => (json!(["Ready", "Succeeded", "Synced"]), json!(["Deprecated", "Link"])),
+        "type" => (json!(["Ready", "Succeeded", "Synced"]), json!(["Deprecated", "Link", "Reconciling"])),
         "status" => (
             json!(["True", "False", "Unknown", "True"]),
             json!(["Established", "Pending", "Error", "Degraded", true, " true"]),

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
+use parking_lot::Mutex;
 use prometheus_client::registry::Registry;
 use tracing::Instrument;
 
@@ -16,6 +17,7 @@ use self::log::{Log, span};
 use self::metrics::ReviewMetrics;
 use super::recorder::Recorder;
 use super::retries::RetryFilter;
+use crate::engine::last_states::LastStates;
 use crate::engine::memory::Memory;
 use crate::engine::review::request::{NotAReview, Request};
 use crate::engine::review::{Engine, Outcome, Purpose, Review, Unjudged};
@@ -34,6 +36,8 @@ pub(crate) struct Admission {
     children: Option<Arc<ChildReader>>,
     retries: Arc<RetryFilter>,
     recorder: Option<Recorder>,
+    /// Only a gate keeps them.
+    last_states: Option<Arc<Mutex<LastStates<()>>>>,
     memory: Memory,
     metrics: ReviewMetrics,
     log: Log,
@@ -45,11 +49,12 @@ impl Admission {
         children: Option<Arc<ChildReader>>,
         retries: Arc<RetryFilter>,
         recorder: Option<Recorder>,
+        last_states: Option<Arc<Mutex<LastStates<()>>>>,
         memory: Memory,
         registry: &mut Registry,
     ) -> Self {
         let metrics = ReviewMetrics::register(registry);
-        Self { engine, children, retries, recorder, memory, metrics, log: Log::default() }
+        Self { engine, children, retries, recorder, last_states, memory, metrics, log: Log::default() }
     }
 
     /// The JSON to answer `body` with. `timeout` is how long the API server will wait for it.
@@ -104,6 +109,9 @@ impl Admission {
             self.retries.observe(side == Side::Mutating, &review, &outcome, Instant::now());
             if let Some(recorder) = self.recorder.as_ref().filter(|_| side == Side::Mutating) {
                 recorder.record(body, &review.policy, review.now);
+            }
+            if let Some(last_states) = self.last_states.as_ref().filter(|_| side == Side::Mutating) {
+                last_states.lock().add(&review, &outcome, ());
             }
         }
         outcome

@@ -5,6 +5,7 @@ import (
 	"context"
 	"flag"
 	"log"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -27,6 +28,7 @@ import (
 )
 
 var returnEarly = flag.Bool("return-early", false, "on an error, leave Published as it was")
+var watchLag = flag.Duration("watch-lag", 0, "how long each change takes to reach the cache, as on a busy cluster")
 
 type noteReconciler struct {
 	lister   cache.GenericLister
@@ -118,6 +120,13 @@ func main() {
 	client, core := dynamic.NewForConfigOrDie(config), corev1client.NewForConfigOrDie(config)
 	resource := note.GroupVersion.WithResource("notes")
 	informer := dynamicinformer.NewDynamicSharedInformerFactory(client, 0).ForResource(resource)
+	delay := func(object any) (any, error) {
+		time.Sleep(*watchLag)
+		return object, nil
+	}
+	if err := informer.Informer().SetTransform(delay); err != nil {
+		log.Fatal(err)
+	}
 	events := record.NewBroadcaster(record.WithContext(ctx))
 	events.StartRecordingToSink(&corev1client.EventSinkImpl{Interface: core.Events("")})
 

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value};
 
+use super::entry::TYPE;
 use crate::model::json::{Location, Path, Segment, Step};
-use crate::model::status::{REASON, STATUS, TYPE, condition_lists};
 
 /// Enough to tell what a write was about.
 const MAX_CHANGES: usize = 64;
@@ -20,16 +20,6 @@ pub(crate) struct FieldChange<'a> {
     pub(crate) to: &'a Value,
     /// It is a list, and only its order changed.
     pub(crate) is_reordering: bool,
-}
-
-/// A change of a condition's status or reason.
-#[derive(Clone, Debug)]
-pub(super) struct Turn {
-    /// The condition's list.
-    pub(super) list: Location,
-    pub(super) condition: String,
-    pub(super) from: String,
-    pub(super) to: String,
 }
 
 /// The API server's own bookkeeping is left out.
@@ -94,28 +84,9 @@ fn sorted(list: &[Value]) -> Vec<String> {
 }
 
 /// The entries by their `type`, if each has one of its own.
-fn by_type(list: &[Value]) -> Option<BTreeMap<&str, &Value>> {
+pub(crate) fn by_type(list: &[Value]) -> Option<BTreeMap<&str, &Value>> {
     let entries: BTreeMap<_, _> = list.iter().filter_map(|entry| Some((entry[TYPE].as_str()?, entry))).collect();
     (entries.len() == list.len()).then_some(entries)
-}
-
-/// The turns between two statuses.
-pub(super) fn turns(old: &Value, new: &Value) -> Vec<Turn> {
-    let verdict = |condition: &Value| {
-        let word = condition.get(STATUS)?;
-        let word = word.as_str().map_or_else(|| word.to_string(), str::to_owned);
-        Some(condition[REASON].as_str().map_or_else(|| word.clone(), |reason| format!("{word} ({reason})")))
-    };
-    let mut turns = Vec::new();
-    for (list, entries) in condition_lists(new) {
-        let [before, after] = [list.get(old), Some(entries)].map(|it| by_type(it?.as_array()?));
-        let turn = |(name, entry): (&str, &Value)| {
-            let from = verdict(before.as_ref()?.get(name)?)?;
-            Some(Turn { list: list.clone(), condition: name.to_owned(), from, to: verdict(entry)? })
-        };
-        turns.extend(after.into_iter().flatten().filter_map(turn).filter(|it| it.from != it.to).take(MAX_CHANGES));
-    }
-    turns
 }
 
 impl<'a> FieldChange<'a> {
@@ -158,13 +129,5 @@ mod tests {
         assert_eq!(fields(&json!([1]), &json!([1, 2])), ["status.list"]);
         assert_eq!(fields(&json!([1]), &json!([2])), ["status.list"]);
         assert_eq!(fields(&json!({"a.b": 1}), &json!({"a.b": 2})), [r#"status.list["a.b"]"#]);
-    }
-
-    #[test]
-    fn a_new_status_and_reason_are_one_turn() {
-        let ready = |status, reason| json!({"list": [{"type": "Ready", "status": status, "reason": reason}]});
-        let turns = turns(&ready("True", "Up"), &ready("False", "Down"));
-        let turns: Vec<_> = turns.iter().map(|it| (&*it.from, &*it.to)).collect();
-        assert_eq!(turns, [("True (Up)", "False (Down)")]);
     }
 }
