@@ -1,5 +1,7 @@
 //! Reads the files and folders that are named on the command line.
 
+pub(crate) mod private;
+
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read};

@@ -1,14 +1,17 @@
 //! Rewrites a kubeconfig under the lock that kubectl takes: the file `PATH.lock`, which exists while it is held.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind};
-use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, fchown};
+use std::io::{self, ErrorKind, Write};
+#[cfg(unix)]
+use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use backon::{ConstantBuilder, Retryable};
 use tokio::sync::{RwLock, RwLockReadGuard};
+
+use crate::files::private;
 
 /// Five seconds in all.
 const RETRIES: ConstantBuilder = ConstantBuilder::new().with_delay(Duration::from_millis(50)).with_max_times(100);
@@ -45,19 +48,20 @@ impl LockedFile {
         let file = Self { lock, target, draft, _rewrite: rewrite };
 
         let original = OpenOptions::new().write(true).open(&file.target)?.metadata()?;
-        let draft = OpenOptions::new().write(true).create_new(true).mode(0o600).open(&file.draft)?;
+        let mut draft = private::options().write(true).create_new(true).open(&file.draft)?;
         // Under sudo, the file must stay its user's. Only root may give a file away, so this may fail.
+        #[cfg(unix)]
         fchown(&draft, Some(original.uid()), Some(original.gid())).ok();
         draft.set_permissions(original.permissions())?;
         // This finds a full disk now, and keeps the space.
-        draft.write_all_at(&fs::read(&file.target)?, 0)?;
+        draft.write_all(&fs::read(&file.target)?)?;
         Ok(file)
     }
 
     /// A reader sees the old text or the new, and so does everyone after a crash.
     pub(super) fn replace(self, text: &str) -> io::Result<()> {
-        let draft = OpenOptions::new().write(true).open(&self.draft)?;
-        draft.write_all_at(text.as_bytes(), 0)?;
+        let mut draft = OpenOptions::new().write(true).open(&self.draft)?;
+        draft.write_all(text.as_bytes())?;
         draft.set_len(text.len() as u64)?;
         draft.sync_all()?;
         // A file that is mounted by itself, as into a container, can only be written in place.

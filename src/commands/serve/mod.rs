@@ -12,9 +12,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use futures::stream::{Stream, StreamExt, poll_fn, select};
+use futures::stream::{Stream, StreamExt, poll_fn};
 use tokio::net::TcpListener;
-use tokio::signal::unix::{SignalKind, signal};
 use tokio::task::AbortHandle;
 
 use self::args::Listen;
@@ -139,7 +138,14 @@ async fn bind(flag: &str, listen: &Listen) -> Result<TcpListener> {
 }
 
 /// An item for each SIGTERM or SIGINT. The first starts an orderly shutdown, and the second cuts it short.
+#[cfg(unix)]
 fn signals() -> std::io::Result<impl Stream<Item = ()> + Unpin> {
+    use tokio::signal::unix::{SignalKind, signal};
     let stream = |kind| signal(kind).map(|mut signal| poll_fn(move |context| signal.poll_recv(context)));
-    Ok(select(stream(SignalKind::terminate())?, stream(SignalKind::interrupt())?))
+    Ok(futures::stream::select(stream(SignalKind::terminate())?, stream(SignalKind::interrupt())?))
+}
+
+#[cfg(windows)]
+fn signals() -> std::io::Result<impl Stream<Item = ()> + Unpin> {
+    tokio::signal::windows::ctrl_c().map(|mut signal| poll_fn(move |context| signal.poll_recv(context)))
 }

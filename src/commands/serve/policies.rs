@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use parking_lot::Mutex;
 
+use crate::engine::quota_map::digest;
 use crate::engine::review::Engine;
 use crate::files::{self, PolicyFile};
 use crate::policy::{Settings, StatusPolicy};
@@ -44,7 +44,7 @@ impl Policies {
 }
 
 /// Each file's inode, length and change time. A swap of symlinks changes the first.
-type Snapshot = BTreeMap<PathBuf, Option<(u64, u64, i64, i64)>>;
+type Snapshot = BTreeMap<PathBuf, Option<u64>>;
 
 pub(super) struct PolicyFiles {
     paths: Vec<PathBuf>,
@@ -52,6 +52,18 @@ pub(super) struct PolicyFiles {
     loaded: Snapshot,
     last_good: BTreeMap<PathBuf, PolicyFile>,
     problems: Vec<String>,
+}
+
+/// A copy can keep the size and the time of modification, so Unix has better signs of a change.
+#[cfg(unix)]
+fn version_of(file: &fs::Metadata) -> u64 {
+    use std::os::unix::fs::MetadataExt;
+    digest((file.ino(), file.len(), file.ctime(), file.ctime_nsec()))
+}
+
+#[cfg(not(unix))]
+fn version_of(file: &fs::Metadata) -> u64 {
+    digest((file.len(), file.modified().ok(), file.created().ok()))
 }
 
 impl PolicyFiles {
@@ -104,7 +116,7 @@ impl PolicyFiles {
     fn snapshot(&self) -> Result<Snapshot> {
         let observed = |path: &Path| {
             let metadata = fs::metadata(path).ok().filter(|it| it.is_file() && !files::is_standard_input(path))?;
-            Some((metadata.ino(), metadata.len(), metadata.ctime(), metadata.ctime_nsec()))
+            Some(version_of(&metadata))
         };
         Ok(files::list(&self.paths)?.into_iter().map(|path| (path.clone(), observed(&path))).collect())
     }

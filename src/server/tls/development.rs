@@ -1,8 +1,7 @@
 //! The CA of a guard that was given no certificate, kept in a folder so that clients can go on trusting it.
 
-use std::fs::{self, OpenOptions};
+use std::fs;
 use std::io::{Read, Seek, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -11,6 +10,7 @@ use jiff::Timestamp;
 
 use super::authority::Authority;
 use super::trust::Anchor;
+use crate::files;
 
 const FOLDER: &str = "certs";
 /// The CA's key and certificate. No other program's file is likely to have this name.
@@ -33,8 +33,7 @@ fn load_or_create(folder: &Path, now: Timestamp) -> Result<Authority> {
     if fs::create_dir(folder).is_ok() {
         fs::write(folder.join(".gitignore"), "*\n")?;
     }
-    let mut options = OpenOptions::new();
-    let mut private = options.read(true).write(true).create(true).mode(0o600).open(folder.join(PRIVATE_FILE))?;
+    let mut private = files::private::options().read(true).write(true).create(true).open(folder.join(PRIVATE_FILE))?;
     // Guards that start together must end up with one CA.
     private.lock()?;
     let mut pem = Vec::new();

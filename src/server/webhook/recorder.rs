@@ -1,8 +1,9 @@
 //! `--record`: writes reviews to a file as JSON Lines, which `check` replays.
 
-use std::fs::{File, OpenOptions, Permissions};
-use std::io::{self, Write};
-use std::os::unix::fs::{FileExt, OpenOptionsExt, PermissionsExt};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+#[cfg(unix)]
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::task::JoinHandle;
 
 use crate::engine::review::request::TIME_KEY;
+use crate::files::private;
 use crate::model::json::bounded::parse_outer_levels;
 use crate::model::text::printable_json;
 use crate::policy::Policy;
@@ -79,20 +81,21 @@ impl Recorder {
 
 /// Opens the file to append whole lines that only its owner can read.
 fn open_private(path: &Path) -> Result<File> {
-    let mut file = OpenOptions::new().create(true).append(true).mode(0o600).open(path)?;
+    let mut file = private::options().create(true).append(true).open(path)?;
     let metadata = file.metadata()?;
     // A pipe or a device stores nothing, and its mode is not ours to change.
     if !metadata.is_file() {
         return Ok(file);
     }
+    #[cfg(unix)]
     if metadata.permissions().mode() & 0o077 != 0 {
-        file.set_permissions(Permissions::from_mode(0o600))
+        file.set_permissions(PermissionsExt::from_mode(0o600))
             .context("others can read it, and its mode cannot be changed")?;
     }
     // A full disk may have cut the last line short. The next review must not be lost with it.
-    let mut last = [b'\n'];
-    File::open(path)?.read_at(&mut last, metadata.len().saturating_sub(1))?;
-    if last != [b'\n'] {
+    let (mut reader, mut last) = (File::open(path)?, Vec::new());
+    reader.seek(SeekFrom::Start(metadata.len().saturating_sub(1)))?;
+    if reader.read_to_end(&mut last)? > 0 && !last.ends_with(b"\n") {
         file.write_all(b"\n")?;
     }
     Ok(file)

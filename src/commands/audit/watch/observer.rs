@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use futures::stream::{BoxStream, SelectAll};
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::time::{Instant, interval, sleep, timeout, timeout_at};
 
 use super::tracker::{Rankings, Tracker};
@@ -147,13 +146,20 @@ impl<'a> Observer<'a> {
     }
 
     fn start(&mut self, index: usize) {
-        // Each kind takes a connection, and the usual soft limit of 256 or 1,024 is below what large clusters need.
-        let limit = getrlimit(Resource::Nofile);
-        let wanted = limit.maximum.unwrap_or(u64::MAX).min(2 * self.trackers.len() as u64 + 256);
-        if limit.current.is_some_and(|current| current < wanted) {
-            setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), ..limit }).ok();
-        }
+        #[cfg(unix)]
+        allow_open_files(2 * self.trackers.len() as u64 + 256);
         self.changes.push(self.trackers[index].start().map(move |change| (index, change)).boxed());
+    }
+}
+
+/// Each kind takes a connection, and the usual soft limit of 256 or 1,024 is below what large clusters need.
+#[cfg(unix)]
+fn allow_open_files(count: u64) {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    let limit = getrlimit(Resource::Nofile);
+    let wanted = limit.maximum.unwrap_or(u64::MAX).min(count);
+    if limit.current.is_some_and(|current| current < wanted) {
+        setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), ..limit }).ok();
     }
 }
 
