@@ -8,10 +8,11 @@ use kube::api::{Patch, PatchParams};
 use kube::client::AuthError;
 use serde_json::{Value, json};
 
+pub(crate) use crate::model::status::writer::MANAGER;
+
 /// A little over the API server's own limit, so that its error comes first.
 pub(crate) const TIMEOUT: Duration = Duration::from_secs(65);
 pub(crate) const LONGEST_PAUSE: Duration = Duration::from_secs(4);
-pub(crate) const MANAGER: &str = "status-guard";
 
 /// A failed request, with a message fit for a person.
 #[derive(Debug, thiserror::Error)]

@@ -106,9 +106,14 @@ impl OutputArgs {
     }
 }
 
-/// A positive duration as kubectl writes one, or in days and weeks. A day is 24 hours.
-pub(crate) fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+const EXPECTED_DURATION: &str = "expected a length with a unit, such as 30s, 5m, 2h or 7d";
+
+/// A duration as kubectl writes one, or in days and weeks. A day is 24 hours.
+pub(crate) fn parse_duration_or_zero(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse::<jiff::Span>().and_then(|it| it.to_duration(jiff::SpanRelativeTo::days_are_24_hours()));
-    let duration = duration.ok().filter(jiff::SignedDuration::is_positive);
-    duration.map(jiff::SignedDuration::unsigned_abs).ok_or("expected a length with a unit, such as 30s, 5m, 2h or 7d")
+    duration.ok().and_then(|it| it.try_into().ok()).or((text == "0").then_some(Duration::ZERO)).ok_or(EXPECTED_DURATION)
+}
+
+pub(crate) fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+    parse_duration_or_zero(text).ok().filter(|it| !it.is_zero()).ok_or(EXPECTED_DURATION)
 }

@@ -141,6 +141,13 @@ impl Cluster {
         kinds::resolve_one(name, &self.kinds)
     }
 
+    /// The CRD exactly as it is stored, to make a patch against.
+    pub(crate) async fn read_crd(&self, kind: &Kind) -> Result<serde_json::Value> {
+        let crd =
+            send(Kind::crds().api(&self.client, None).get(&kind.crd_name())).await.context("cannot read the CRD")?;
+        Ok(serde_json::from_str(&crd.json)?)
+    }
+
     async fn load_chart(&self, settings: &mut Settings, policies: &mut Vec<StatusPolicy>) -> Result<()> {
         let Some(values) = self.guard.as_ref().and_then(|it| it.annotations.get(SETTINGS_ANNOTATION)) else {
             return Ok(());

@@ -8,7 +8,6 @@ use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
 
 use crate::client::kinds::{Kind, resolve_one};
-use crate::client::request::send;
 use crate::commands::flags::{GuardArgs, JudgeArgs};
 use crate::commands::installed::Cluster;
 use crate::engine::rules::RuleSet;
@@ -53,11 +52,7 @@ pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {
         let client = args.guard.cluster.client().await.context("pass --crd to read the CRD from a file")?;
         let cluster = Cluster::load(client, rules, &policies, &args.guard).await?;
         cluster.skipped.iter().for_each(|problem| note(&format!("skipped: {}", printable(&problem.message))));
-        let resource = &cluster.resolve_one(&args.name).await?.resource;
-        // Untyped, so that the patch is made against exactly what is stored.
-        let crds = Kind::new("apiextensions.k8s.io", "v1", "CustomResourceDefinition", None).api(&cluster.client, None);
-        let crd = send(crds.get(&format!("{}.{}", resource.plural, resource.group))).await?;
-        (serde_json::from_str(&crd.json)?, cluster.engine)
+        (cluster.read_crd(cluster.resolve_one(&args.name).await?).await?, cluster.engine)
     } else {
         (from_files(&args.crd, &args.name)?, policies.engine(rules, Settings::default())?)
     };

@@ -9,7 +9,6 @@ use kube::core::{Selector, SelectorExt};
 use serde_json::{Value, json};
 
 use crate::client::kinds::Kind;
-use crate::client::request::send;
 use crate::commands::installed::Cluster;
 use crate::engine::health::{self, UnknownWord};
 use crate::engine::review::Backfill;
@@ -23,22 +22,16 @@ use crate::policy::{API_VERSION, KIND, Published, StatusPolicy, Target};
 use crate::server::controllers::backfill::rights;
 use crate::server::controllers::registration::{Configuration, USER};
 
+pub(super) const NAME_PREFIX: &str = "status-guard-publish-";
 const RBAC: &str = "rbac.authorization.k8s.io";
 
 /// The name of the policy, the role and the binding that `publish` makes for `kind`.
 pub(super) fn name_for(kind: &Kind) -> String {
-    format!("status-guard-publish-{:.230}", kind.crd_name())
+    format!("{NAME_PREFIX}{:.230}", kind.crd_name())
 }
 
 pub(super) fn role_kinds() -> [Kind; 2] {
     ["ClusterRole", "ClusterRoleBinding"].map(|kind| Kind::new(RBAC, "v1", kind, None))
-}
-
-/// The CRD exactly as it is stored.
-pub(super) async fn read_crd(cluster: &Cluster, kind: &Kind) -> Result<Value> {
-    let crd =
-        send(Kind::crds().api(&cluster.client, None).get(&kind.crd_name())).await.context("cannot read the CRD")?;
-    Ok(serde_json::from_str(&crd.json)?)
 }
 
 pub(super) struct Plan<'a> {
@@ -87,7 +80,7 @@ impl<'a> Plan<'a> {
         let others = before.set.policies().iter().filter(|it| it.name() != checked.name());
         engine.set_policies(before.set.settings, others.cloned().chain([checked.clone()]).collect());
 
-        let widening = widen::widen(&read_crd(cluster, kind).await?, &engine.policies().set, "", Some(&evidence.usage))
+        let widening = widen::widen(&cluster.read_crd(kind).await?, &engine.policies().set, "", Some(&evidence.usage))
             .map_err(anyhow::Error::msg)?;
         ensure!(widening.warnings.is_empty(), widening.warnings.join("; "));
         let crd = Crd::from_crd(&widening.manifest).map_err(anyhow::Error::msg)?;

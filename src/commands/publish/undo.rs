@@ -9,7 +9,7 @@ use kube::ResourceExt;
 use kube::api::{DeleteParams, ListParams, Patch};
 use serde_json::{Value, json};
 
-use super::plan::{name_for, read_crd, role_kinds};
+use super::plan::{NAME_PREFIX, name_for, role_kinds};
 use crate::client::kinds::Kind;
 use crate::client::raw::RawObject;
 use crate::client::request::{MANAGER, RequestError, as_manager, ignore_conflict, send, set_fields};
@@ -83,7 +83,7 @@ impl Undo<'_> {
             ensure!(is_stored, "the chart's policy {name} still derives; take that out of the chart's values first");
         }
         for name in deriving.iter().map(|policy| policy.name()) {
-            if name.starts_with("status-guard-publish-") {
+            if name.starts_with(NAME_PREFIX) {
                 // Its kind may be gone already.
                 self.delete(name).await?;
             } else if self.step(&format!("Taking publish, projectTo and deprecation out of StatusPolicy {name}")) {
@@ -99,7 +99,7 @@ impl Undo<'_> {
         let [role, binding] = role_kinds();
         for kind in [binding, role, Kind::policies()] {
             let api = kind.api(&self.cluster.client, None);
-            let exists = unless_gone(send(api.get(name)).await)?.is_some();
+            let exists = send(api.get_opt(name)).await?.is_some();
             if exists && self.step(&format!("Deleting {} {name}", kind.id.kind)) {
                 unless_gone(send(api.delete(name, &DeleteParams::default())).await)?;
             }
@@ -109,7 +109,7 @@ impl Undo<'_> {
 
     async fn kind(&mut self, kind: &Kind, is_named: bool) -> Result<()> {
         let (cluster, policies) = (self.cluster, self.cluster.engine.policies());
-        let manifest = read_crd(cluster, kind).await?;
+        let manifest = cluster.read_crd(kind).await?;
         let is_known =
             is_named || widen::has_traces(&manifest) || policies.set.derives_for_some(&kind.id.group, &kind.id.kind);
         if is_known && !self.is_dry_run {

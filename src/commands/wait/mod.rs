@@ -25,7 +25,7 @@ use self::server::ServerClock;
 pub(super) use self::server::can_have_status;
 use crate::client::request::TIMEOUT;
 use crate::client::watch::Change;
-use crate::commands::flags::{GuardArgs, JudgeArgs};
+use crate::commands::flags::{GuardArgs, JudgeArgs, parse_duration_or_zero};
 use crate::commands::installed::Cluster;
 use crate::engine::health::WaitVerdict;
 use crate::engine::rules::RuleSet;
@@ -50,15 +50,15 @@ pub(crate) struct Args {
     selection: ScopeArgs,
 
     /// Give up after this long; 0s looks once
-    #[arg(long, value_name = "DURATION", value_parser = parse_length, default_value = "5m")]
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration_or_zero, default_value = "5m")]
     timeout: Duration,
 
     /// How long after an edit to distrust a status that names no generation
-    #[arg(long, value_name = "DURATION", value_parser = parse_length, default_value = "10s")]
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration_or_zero, default_value = "10s")]
     settle: Duration,
 
     /// How long a failure must last to end the wait
-    #[arg(long, value_name = "DURATION", value_parser = parse_length, default_value = "30s")]
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration_or_zero, default_value = "30s")]
     grace: Duration,
 
     /// A file or folder of policies that correct the reading of health (repeatable)
@@ -77,11 +77,6 @@ pub(crate) struct Args {
 enum ResultFormat {
     Text,
     Json,
-}
-
-fn parse_length(text: &str) -> Result<Duration, &'static str> {
-    let length = text.parse::<jiff::SignedDuration>().ok().and_then(|it| Duration::try_from(it).ok());
-    length.or((text == "0").then_some(Duration::ZERO)).ok_or("expected a length with a unit, such as 0s, 30s or 5m")
 }
 
 pub(super) async fn run(args: &Args, rules: Arc<RuleSet>) -> Result<ExitCode> {

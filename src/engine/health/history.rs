@@ -7,12 +7,11 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use crate::model::json::bounded;
+use crate::model::status::writer::MANAGER;
 use crate::model::status::{Object, time};
 
 /// How long a controller is given by default to react to an edit.
 pub(crate) const SETTLE: Duration = Duration::from_secs(10);
-/// The field manager of the guard's own writes, which are no answer from the controller.
-const GUARD: &str = "status-guard";
 
 /// What has happened since the object's last edit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +35,8 @@ impl WriteTimes {
         let managers = object.managed_fields().and_then(bounded::parse).unwrap_or_default();
         let times = |owns: fn(&str) -> bool| {
             let is_owner = move |it: &&Value| it["fieldsV1"].as_object().is_some_and(|it| it.keys().any(|it| owns(it)));
-            let owners = managers.as_array().into_iter().flatten().filter(is_owner).filter(|it| it["manager"] != GUARD);
+            let owners =
+                managers.as_array().into_iter().flatten().filter(is_owner).filter(|it| it["manager"] != MANAGER);
             owners.map(|it| it["time"].as_str().and_then(time::parse))
         };
         let edits: Option<Vec<_>> = times(|field| !matches!(field, "f:metadata" | "f:status")).collect();

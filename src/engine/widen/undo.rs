@@ -9,6 +9,7 @@ use crate::engine::health::Health;
 use crate::engine::rule::derived::{self, Derivation, NOT_OBSERVED, PREFIX, READY, STALLED};
 use crate::model::json::bounded;
 use crate::model::schema::{Crd, Shape, WIDENED_TITLE};
+use crate::model::status::writer::MANAGER;
 use crate::model::status::{ConditionStatus, Entry, OBSERVED_GENERATION, Object, condition_lists, generation_of};
 use crate::policy::Policy;
 
@@ -162,7 +163,7 @@ pub(crate) fn without_derived(object: &Object<'_>, crd: &Crd, policy: &Policy, i
         return status;
     };
     let default = crd.schema(object.version()).and_then(|it| Shape::default_value(it.request)).unwrap_or_default();
-    let writes_status = |it: &Value| it["manager"] != "status-guard" && !it["fieldsV1"]["f:status"].is_null();
+    let writes_status = |it: &Value| it["manager"] != MANAGER && !it["fieldsV1"]["f:status"].is_null();
     if !managers.as_array().into_iter().flatten().any(writes_status) {
         return default;
     }

@@ -9,6 +9,9 @@ use super::changes::FieldChange;
 use crate::model::json::Location;
 use crate::model::json::field_set::owned_depth;
 
+/// The field manager of the guard's own writes.
+pub(crate) const MANAGER: &str = "status-guard";
+
 /// The field manager that turned the object `old` into `new`. A write that only removes fields leaves no trace of it.
 pub(crate) fn of<'a>(old: &Value, new: &'a Value, changes: &[FieldChange<'_>]) -> Option<&'a str> {
     let earlier = |entry: &Value| {
