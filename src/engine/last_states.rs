@@ -55,7 +55,8 @@ impl<T> LastStates<T> {
         }
         let mut result = json!({"status": if outcome.denial().is_some() { old } else { written }});
         let is_of_status = |it: &&PatchOperation| it.path().as_str().starts_with("/status");
-        json_patch::patch(&mut result, &Vec::from_iter(outcome.patch.iter().filter(is_of_status).cloned())).ok();
+        let repairs: Vec<_> = outcome.patch.iter().filter(is_of_status).cloned().collect();
+        json_patch::patch(&mut result, &repairs).ok();
 
         let (before, after) = (claimed(old), claimed(written));
         // Flux sets the generation in a write of its own, so its first one already shows that it will do so again.

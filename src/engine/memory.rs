@@ -22,10 +22,10 @@ const LOOP_PAUSE: SignedDuration = SignedDuration::from_secs(20);
 const IMMEDIATE: SignedDuration = SignedDuration::from_secs(1);
 /// Longer than any controller's back-off or resync period.
 const DENIAL_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
-/// Writes that move only times are churn once there are this many, and they come this quickly on average. The quickest
-/// heartbeats in Kubernetes come every ten seconds.
+/// Writes that move only times are churn once there are this many, and they come this quickly on average. A node's
+/// heartbeat comes every ten seconds.
 const MIN_CHURN_WRITES: u8 = 8;
-pub(crate) const MAX_CHURN_INTERVAL: SignedDuration = SignedDuration::from_millis(2500);
+const MAX_CHURN_INTERVAL: SignedDuration = SignedDuration::from_millis(2500);
 const MAX_ENTRIES: usize = 50_000;
 
 pub(crate) struct Memory {
@@ -63,12 +63,12 @@ impl Memory {
         let (mut history, mut outcome) = (History::default(), review.run(purpose));
         history.was_denied =
             review.policy.mode == Mode::Enforce && outcome.would_deny() && !self.may_deny(review, is_dry_run);
-        history.churn_interval = outcome.time_step.and_then(|step| self.churn_interval(review, step, true, is_dry_run));
+        history.churn_rate = outcome.time_step.and_then(|step| self.churn_rate(review, step, true, is_dry_run));
         history.follows_a_conflict = review.policy.mark_and_sweep
             && purpose == Purpose::Mutate
             && !is_dry_run
             && self.follows_a_conflict(review, outcome.unjudged == Some(Unjudged::Conflict));
-        if history.was_denied || history.follows_a_conflict || history.churn_interval.is_some() {
+        if history.was_denied || history.follows_a_conflict || history.churn_rate.is_some() {
             outcome = review.run_after(purpose, history);
         }
         // Leaving one repair out can bring another into play.
@@ -88,9 +88,9 @@ impl Memory {
     /// in its status tell when it was made.
     pub(crate) fn replay(&self, review: &Review<'_>, is_timed: bool) -> Outcome {
         let outcome = review.run(Purpose::Mutate);
-        match outcome.time_step.and_then(|step| self.churn_interval(review, step, is_timed, false)) {
+        match outcome.time_step.and_then(|step| self.churn_rate(review, step, is_timed, false)) {
             None => outcome,
-            churn_interval => review.run_after(Purpose::Mutate, History { churn_interval, ..History::default() }),
+            churn_rate => review.run_after(Purpose::Mutate, History { churn_rate, ..History::default() }),
         }
     }
 
@@ -105,13 +105,7 @@ impl Memory {
     }
 
     /// Counts a write that only moves a time by `step`.
-    fn churn_interval(
-        &self,
-        review: &Review<'_>,
-        step: SignedDuration,
-        is_timed: bool,
-        is_dry_run: bool,
-    ) -> Option<SignedDuration> {
+    fn churn_rate(&self, review: &Review<'_>, step: SignedDuration, is_timed: bool, is_dry_run: bool) -> Option<u16> {
         let (key, mut churn) = (key(review.stored, review.writer.name()), self.churn.lock());
         let (count, average) = match churn.get_with_age(key, review.now, LOOP_PAUSE) {
             None => (1, SignedDuration::ZERO),
@@ -124,7 +118,7 @@ impl Memory {
         if !is_dry_run {
             churn.insert(key, review.now, (count, average));
         }
-        (count == MIN_CHURN_WRITES && average <= MAX_CHURN_INTERVAL).then_some(average)
+        rate_if_churn(average).filter(|_| count == MIN_CHURN_WRITES)
     }
 
     /// Whether a write that was repaired to nothing only repeats the last such write. Without the guard, that one would
@@ -161,6 +155,11 @@ impl Memory {
         }
         last == repair.sent && repeats >= MAX_REPEATS
     }
+}
+
+/// The writes a minute, if `interval` is far shorter than a heartbeat's.
+pub(crate) fn rate_if_churn(interval: SignedDuration) -> Option<u16> {
+    u16::try_from(60_000 / interval.as_millis().max(1)).ok().filter(|_| interval <= MAX_CHURN_INTERVAL)
 }
 
 /// Tells `object`, together with `more`, from the others of its tenant.

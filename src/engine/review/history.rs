@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use jiff::SignedDuration;
 use serde_json::Value;
 
 use crate::engine::quota_map::digest;
@@ -18,12 +17,12 @@ pub(crate) struct History<'a> {
     pub(crate) undone: &'a BTreeSet<RepairId>,
     // These two become the facts of the same names.
     pub(crate) follows_a_conflict: bool,
-    pub(crate) churn_interval: Option<SignedDuration>,
+    pub(crate) churn_rate: Option<u16>,
 }
 
 impl Default for History<'_> {
     fn default() -> Self {
-        Self { was_denied: false, undone: const { &BTreeSet::new() }, follows_a_conflict: false, churn_interval: None }
+        Self { was_denied: false, undone: const { &BTreeSet::new() }, follows_a_conflict: false, churn_rate: None }
     }
 }
 

@@ -52,8 +52,8 @@ impl Review<'_> {
         let former = self.crd.iter().flat_map(|crd| &crd.former);
         let former_schemas: Vec<_> = former.filter_map(|crd| crd.schema(self.stored.version())).collect();
         let judge = |facts| {
-            let History { follows_a_conflict, churn_interval, .. } = history;
-            let facts = Facts { former_schemas: &former_schemas, follows_a_conflict, churn_interval, ..facts };
+            let History { follows_a_conflict, churn_rate, .. } = history;
+            let facts = Facts { former_schemas: &former_schemas, follows_a_conflict, churn_rate, ..facts };
             let job = Job { rules: self.rules, facts, purpose, history };
             if purpose == Purpose::Validate { Outcome::new(mode, backstop(job)) } else { self.judge(job) }
         };
@@ -131,7 +131,7 @@ impl Review<'_> {
             purpose,
             reversals: &self.reversals,
             follows_a_conflict: false,
-            churn_interval: None,
+            churn_rate: None,
             now: self.now,
         })
     }

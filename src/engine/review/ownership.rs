@@ -40,7 +40,14 @@ impl<Fields> Owner<Fields> {
 /// The stored `managedFields`, for a write that was repaired to nothing. The API server has moved their times, order
 /// and ownership, and would store that.
 pub(super) fn as_stored(facts: Facts<'_>) -> Option<Value> {
-    bounded::parse(differing(facts)?.0)
+    // It drops a change of the times alone by itself, which costs it less than a patch does.
+    let (stored, _) = differing(facts).filter(|(stored, written)| !without_times(stored).eq(without_times(written)))?;
+    bounded::parse(stored)
+}
+
+fn without_times(managed_fields: &str) -> impl Iterator<Item = &str> {
+    let mut parts = managed_fields.split(r#""time":""#);
+    parts.next().into_iter().chain(parts.map(|part| part.split_once('"').map_or(part, |(_, rest)| rest)))
 }
 
 /// What an applier owns decides what its next apply removes, so a change in that must be stored.

@@ -32,14 +32,14 @@ impl DerivedEntries<'_> {
         drafts: &[Draft<'_>],
         fault: impl FnOnce() -> Fault,
     ) -> Vec<Fault> {
+        if drafts.is_empty() {
+            return self.withdraw(context);
+        }
         let (list, schema) = (self.list, context.facts.schema.at(self.list));
         let stored: HashMap<_, _> =
             Entry::all(list.get(context.stored_status())).map(|it| (it.type_name, it)).collect();
         let fit = |draft: &Draft<'_>| draft.fitted(context, schema.entry(), stored.get(draft.type_name).copied());
         let entries: Vec<_> = drafts.iter().map(fit).collect();
-        if entries.is_empty() {
-            return self.withdraw(context);
-        }
         let (all, written) = (Value::from(entries.as_slice()), list.get(context.status()).and_then(Value::as_array));
         let others = written.into_iter().flatten().filter(|it| !self.picks(it)).count();
         // We recognize our own conditions by their reason or message, so the schema must keep those.
@@ -61,7 +61,8 @@ impl DerivedEntries<'_> {
     }
 
     pub(crate) fn withdraw(&self, context: &Context<'_>) -> Vec<Fault> {
-        self.place(context, Vec::new()).map(Fault::housekeeping).into_iter().collect()
+        let has_ours = Entry::all(self.list.get(context.status())).any(self.is_ours);
+        has_ours.then(|| self.place(context, Vec::new())).flatten().map(Fault::housekeeping).into_iter().collect()
     }
 
     fn picks(&self, value: &Value) -> bool {

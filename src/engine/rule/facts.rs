@@ -1,6 +1,6 @@
 //! What a review knows of a write before any rule runs.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use serde_json::Value;
 
 use crate::model::schema::Schema;
@@ -37,8 +37,8 @@ pub(crate) struct Facts<'a> {
     pub(crate) reversals: &'a [Reversal],
     /// The writer has just had a conflict with this very status, and sends it again with a newer `resourceVersion`.
     pub(crate) follows_a_conflict: bool,
-    /// The usual time between this writer's writes that move only times, if it keeps making them too quickly.
-    pub(crate) churn_interval: Option<SignedDuration>,
+    /// How many writes a minute of this writer move only times, if those are too many.
+    pub(crate) churn_rate: Option<u16>,
     pub(crate) now: Timestamp,
 }
 

@@ -135,7 +135,8 @@ fn pair_entries<'a>(facts: Facts<'a>, list: Identified<'a>, stored_entries: &'a 
     let read = |value: &'a Value| Entry::read(value).filter(|entry| !derived::is_ours(policy, &head.location, *entry));
     let written: Vec<_> = entries.iter().enumerate().filter_map(|(index, it)| Some((index, read(it)?))).collect();
 
-    let mut by_type: HashMap<&str, Occurrences<Entry<'a>>> = HashMap::with_capacity(written.len());
+    let mut by_type: HashMap<&str, Occurrences<Entry<'a>>, _> =
+        HashMap::with_capacity_and_hasher(written.len(), foldhash::fast::RandomState::default());
     for (index, entry) in &written {
         let found = by_type.entry(entry.type_name).or_default();
         found.written += 1;

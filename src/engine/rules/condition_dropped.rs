@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use crate::engine::rule::{BuiltIn, Condition, Context, Facts, Fault, List, Phase};
-use crate::model::json::{Location, Segment, bounded, is_type_name};
+use crate::model::json::{Location, Segment, Step, bounded, is_type_name};
 use crate::model::status::{TYPE, changes, writer};
 use crate::model::text::one_line;
 
@@ -13,24 +13,27 @@ pub(super) const RULE: BuiltIn =
     BuiltIn { info: info!("condition-dropped", Warn).warn_only(), phase: Phase::Judge, check };
 
 const CONTROLLER_NAME: &str = "controllerName";
-/// Keeps a list of thousands of conditions from taking long.
+// These keep a list of thousands of conditions from taking long.
 const MAX_CONDITIONS: usize = 64;
+const MAX_MANAGED_FIELDS_BYTES: usize = 64 << 10;
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
     let facts = context.facts;
     if facts.object.deleting || !may_drop_something(facts) {
         return Vec::new();
     }
-    let object = |managed_fields: Option<&str>, status| json!({"metadata": {"managedFields": managed_fields.and_then(bounded::parse)}, "status": status});
+    let object = |managed_fields: Option<&str>, status| {
+        let managed_fields = managed_fields.filter(|it| it.len() <= MAX_MANAGED_FIELDS_BYTES).and_then(bounded::parse);
+        json!({"metadata": {"managedFields": managed_fields}, "status": status})
+    };
     let (old, new) = (object(facts.object.managed_fields(), facts.stored), object(facts.managed_fields, facts.written));
     let manager = facts.writer.field_manager.or_else(|| writer::of(&old, &new, &changes::between(&old, &new)));
     let write = Write { facts, old: &old, new: &new, manager };
 
     let stored = Context::new(Facts { written: facts.stored, ..facts }, facts.stored);
-    let faults = |list: &List<'_>| match list.head.location.0.len() {
-        // `status.parents[0].conditions`
-        4 => write.dropped_entry(list).into_iter().collect(),
-        _ => write.dropped_conditions(list),
+    let faults = |list: &List<'_>| match list.head.location.0.iter().position(|it| matches!(it, Step::Index(_))) {
+        Some(index) => write.dropped_entry(list, index).into_iter().collect(),
+        None => write.dropped_conditions(list),
     };
     stored.lists.iter().take(MAX_CONDITIONS).flat_map(faults).collect()
 }
@@ -91,9 +94,10 @@ impl Write<'_> {
     }
 
     /// Each entry names its controller. The writer is the one whose entries are new or changed.
-    fn dropped_entry(&self, conditions: &List<'_>) -> Option<Fault> {
-        let (entry, list) =
-            (Location(conditions.head.location.0[..3].to_vec()), Location(conditions.head.location.0[..2].to_vec()));
+    ///
+    /// `index` is the step on the way to `conditions` that picks the entry, as in `status.parents[0].conditions`.
+    fn dropped_entry(&self, conditions: &List<'_>, index: usize) -> Option<Fault> {
+        let [entry, list] = [index + 1, index].map(|end| Location(conditions.head.location.0[..end].to_vec()));
         let owner = entry.get(self.facts.stored)?[CONTROLLER_NAME].as_str()?;
         let (stored, written) = (list.get(self.facts.stored)?.as_array()?, list.get(self.facts.written)?.as_array()?);
         if written.iter().any(|it| it[CONTROLLER_NAME] == owner) {

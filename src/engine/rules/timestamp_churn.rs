@@ -12,7 +12,7 @@ pub(super) const RULE: BuiltIn =
     BuiltIn { info: info!("timestamp-churn", Warn).churn().warn_only(), phase: Phase::Collapse, check };
 
 fn check(context: &Context<'_>) -> Vec<Fault> {
-    let Some(interval) = context.facts.churn_interval else { return Vec::new() };
+    let Some(rate) = context.facts.churn_rate else { return Vec::new() };
     let [old, new] = [context.stored_status(), context.status()].map(|status| json!({"status": status}));
     let mut places: Vec<_> = changes::between(&old, &new).into_iter().map(|change| change.place).collect();
     // Other rules speak for these.
@@ -22,9 +22,8 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
     });
     let fields: BTreeSet<_> = places.iter().map(|place| place.any_entry().to_string()).collect();
     let Some(place) = places.into_iter().next() else { return Vec::new() };
-    let rate = 60.0 / interval.as_secs_f64().max(0.001);
     let message = format!(
-        "{rate:.0} writes a minute move only a time; unless something reads it, a policy ends that with volatile: {{fields: {}}}",
+        "{rate} writes a minute move only a time; unless something reads it, a policy ends that with volatile: {{fields: {}}}",
         json!(fields)
     );
     vec![Fault::new(message).at(place)]

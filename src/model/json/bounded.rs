@@ -18,7 +18,9 @@ const MAX_VALUES: usize = 500_000;
 pub(crate) fn parse(text: &str) -> Option<Value> {
     // The parser has a depth limit of its own, a little above ours.
     let Literal(value) = is_small_enough(text).then(|| serde_json::from_str(text).ok())??;
-    nests_within(&value, MAX_DEPTH).then_some(value)
+    // Counting brackets is much quicker than a walk, and most statuses have few.
+    let brackets = text.bytes().filter(|byte| matches!(byte, b'{' | b'[')).count();
+    (brackets <= MAX_DEPTH || nests_within(&value, MAX_DEPTH)).then_some(value)
 }
 
 /// A whole object or review. A part that nests too deep to parse, as a spec can, becomes a string of its text.

@@ -31,6 +31,12 @@ fn an_updater_gets_the_stored_owners_back() {
 }
 
 #[test]
+fn a_change_of_their_times_alone_is_left_to_the_api_server() {
+    let outcome = churn(json!([owner("a", "Update", "1", "f:x")]), json!([owner("a", "Update", "2", "f:x")])).mutate();
+    assert!(outcome.saves_write && outcome.patch.iter().all(|it| it.path().as_str().starts_with("/status")));
+}
+
+#[test]
 fn an_applier_gets_them_back_only_if_just_times_and_order_differ() {
     let other = owner("b", "Apply", "2", "f:y");
     let stored = json!([owner("a", "Apply", "1", "f:x"), other]);
