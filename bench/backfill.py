@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from harness import guard, save, table, wait_until
+from harness import guard, progress, save, table, wait_until
 from kube import Client, crd, install_guard_crds, policy
 
 OBJECTS = 50_000
@@ -24,7 +24,7 @@ def main() -> None:
     subresources = definition["spec"]["versions"][0].pop("subresources")
     path = client.create_crd(definition)
     wait_until("the CRD is served", lambda: client.call("GET", path))
-    for number in range(OBJECTS):
+    for number in progress("Creating objects", OBJECTS):
         name = {"name": f"widget-with-a-name-of-usual-length-{number}"}
         body = {"apiVersion": "example.test/v1", "kind": "Widget", "metadata": name}
         client.call("POST", path, {**body, "status": {"observedGeneration": 1}})

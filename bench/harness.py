@@ -8,10 +8,11 @@ import socket
 import ssl
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 import urllib.request
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +21,8 @@ from typing import Any
 Json = dict[str, Any]
 
 HERE = Path(__file__).parent
-SECONDS = int(os.environ.get("BENCH_SECONDS", "3"))
+IS_QUICK = "BENCH_QUICK" in os.environ
+SECONDS = 1 if IS_QUICK else 3
 CONNECTIONS = 8
 
 _scratch = tempfile.TemporaryDirectory()
@@ -44,6 +46,18 @@ def save(name: str, value: object) -> Path:
 def load(name: str) -> Json:
     value: Json = json.loads((HERE / name).read_text())
     return value
+
+
+def progress(what: str, count: int) -> Iterator[int]:
+    """Counts like `range`, and says every few seconds how far it is."""
+    print(what, file=sys.stderr)
+    started = shown = time.monotonic()
+    for done in range(count):
+        now = time.monotonic()
+        if now - shown >= 5:
+            shown, left = now, (now - started) / done * (count - done)
+            print(f"  {done / count:.0%}, about {left:.0f} s left", file=sys.stderr)
+        yield done
 
 
 def free_port() -> int:
@@ -87,10 +101,13 @@ class Server:
         """Peak resident memory, or with `VmRSS` the current."""
         return int(Path(f"/proc/{self.pid}/status").read_text().partition(f"{field}:")[2].split()[0]) / 1024
 
-    def patch_for(self, review: Path) -> list[Json]:
-        request = urllib.request.Request(self.url, review.read_bytes(), {"Content-Type": "application/json"})
+    def send(self, method: str, body: bytes) -> bytes:
+        request = urllib.request.Request(self.url, body, {"Content-Type": "application/json"}, method=method)
         with urllib.request.urlopen(request, context=ssl.create_default_context(cafile=CERT)) as reply:
-            response = json.load(reply)["response"]
+            return bytes(reply.read())
+
+    def patch_for(self, review: Path) -> list[Json]:
+        response = json.loads(self.send("POST", review.read_bytes()))["response"]
         patch: list[Json] = json.loads(base64.b64decode(response.get("patch", "W10=")))
         return patch
 
@@ -144,7 +161,8 @@ def opa() -> Iterator[Server]:
 @contextmanager
 def idle_webhook() -> Iterator[Server]:
     port, program = free_port(), SCRATCH / "idle"
-    subprocess.run(["go", "build", "-o", str(program), str(HERE / "idle.go")], check=True)
+    if not program.exists():
+        subprocess.run(["go", "build", "-o", str(program), str(HERE / "idle.go")], check=True)
     with running([str(program), f"127.0.0.1:{port}", str(CERT), str(KEY)]) as pid:
         server = Server(pid, port, "/")
         wait_until("the idle webhook answers", lambda: server.patch_for(HERE / "review-small.json") == [])
@@ -168,9 +186,9 @@ def cpu_microseconds(server: Server, review: Path) -> float:
     return (server.cpu_seconds() - before) / answered * 1e6
 
 
-def in_turn(measures: list[Callable[[], float]], rounds: int = 3) -> list[float]:
+def in_turn(what: str, measures: Sequence[Callable[[], float]], rounds: int = 3) -> list[float]:
     """Each measure's median. They take turns, so that a slow spell of the machine falls on all alike."""
-    results = [[measure() for measure in measures] for _ in range(rounds)]
+    results = [[measure() for measure in measures] for _ in progress(what, rounds)]
     return [statistics.median(column) for column in zip(*results, strict=True)]
 
 

@@ -3,10 +3,10 @@
 from functools import partial
 from pathlib import Path
 
-from harness import HERE, Server, cpu_microseconds, guard, idle_webhook, in_turn, load, opa, save, table
+from harness import HERE, IS_QUICK, Server, cpu_microseconds, guard, idle_webhook, in_turn, load, opa, save, table
 from kube import policy
 
-HEADER = ["", "status-guard", "Idle webhook", "OPA", "Built-in policy", "Guard ÷ idle", "OPA ÷ guard"]
+HEADER = ["", "status-guard", "Idle webhook", "OPA", "OPA ÷ guard"]
 # Turns on the rules that need a policy block.
 EVERY_BLOCK = {
     "volatile": {"fields": ["status.conditions[].lastUpdateTime"], "messagePatterns": ["trace-[0-9a-f]+"]},
@@ -31,10 +31,8 @@ def check_same_answer(servers: list[Server], review: Path) -> None:
 
 
 def row(label: str, unit: str, figures: list[float]) -> list[str]:
-    """`figures` are in the order of HEADER, with or without the built-in policy."""
-    ours, idle, peer = figures[:3]
-    cells = [f"{figure:,.{2 if unit == 'ms' else 0}f} {unit}" for figure in figures]
-    return [label, *cells, *[""] * (4 - len(cells)), f"{ours / idle:.2f}", f"{peer / ours:.1f}"]
+    ours, _, peer = figures
+    return [label, *[f"{figure:,.0f} {unit}" for figure in figures], f"{peer / ours:.1f}"]
 
 
 def rows() -> list[list[str]]:
@@ -48,7 +46,8 @@ def rows() -> list[list[str]]:
         servers, found = [ours, idle, peer], []
         for label, review in reviews.items():
             check_same_answer([ours, peer], review)
-            costs = in_turn([partial(cpu_microseconds, server, review) for server in servers], rounds=5)
+            measures = [partial(cpu_microseconds, server, review) for server in servers]
+            costs = in_turn(f"Own CPU a review: {label}", measures, rounds=3 if IS_QUICK else 5)
             found.append(row(f"Own CPU a review, {label}", "µs", costs))
         return [*found, row("Peak memory", "MiB", [server.mebibytes() for server in servers])]
 

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from harness import HERE, Server, cpu_microseconds, guard, in_turn, load, save, table, wait_until
+from harness import HERE, Server, cpu_microseconds, guard, in_turn, load, progress, save, table, wait_until
 from kube import Client, crd, install_guard_crds, policy
 
 CRDS = 1000
@@ -26,8 +26,8 @@ def review_in(group: str) -> Path:
 
 
 def grow(client: Client, groups: list[str]) -> None:
-    for group in groups:
-        client.create_crd(crd(group, bulky=True))
+    for number in progress("Creating CRDs", len(groups)):
+        client.create_crd(crd(groups[number], bulky=True))
     for number in range(POLICIES - 1):
         # Every tenth applies to the measured kind too.
         scope = {"groups": ["*example.test" if number % 10 == 0 else groups[number]], "namespaces": ["*"]}
@@ -36,7 +36,7 @@ def grow(client: Client, groups: list[str]) -> None:
 
 
 def row(name: str, server: Server) -> list[str]:
-    [cost] = in_turn([partial(cpu_microseconds, server, HERE / "review-small.json")], rounds=5)
+    [cost] = in_turn(name, [partial(cpu_microseconds, server, HERE / "review-small.json")], rounds=5)
     return [name, f"{cost:.0f} µs", f"{server.mebibytes():.0f} MiB"]
 
 
@@ -45,7 +45,7 @@ def cost_of_policies(client: Client, count: int) -> str:
     path = "/apis/status-guard.dev/v1alpha1/statuspolicies"
     with guard(*FLAGS) as server:
         before = server.cpu_seconds()
-        for number in range(count):
+        for number in progress(f"Creating {count:,} policies", count):
             client.call("POST", path, policy(f"team-{number}", {"match": {"namespaces": [f"team-{number}"]}}))
         wait_until("each has a status", lambda: all("status" in it for it in client.call("GET", path)["items"]))
         seconds = server.cpu_seconds() - before
@@ -56,7 +56,7 @@ def cost_of_policies(client: Client, count: int) -> str:
 def main() -> None:
     with guard(f"--crd={HERE / 'widget-crd.json'}") as server:
         counts = [10, 100, 1000, 10_000]
-        costs = in_turn([partial(cpu_microseconds, server, with_conditions(count)) for count in counts])
+        costs = in_turn("Conditions", [partial(cpu_microseconds, server, with_conditions(count)) for count in counts])
     table(
         ["Conditions", *(f"{count:,}" for count in counts)], [["CPU a review", *(f"{cost:,.0f} µs" for cost in costs)]]
     )

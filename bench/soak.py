@@ -1,9 +1,10 @@
 """Resident memory over a million reviews whose kinds, writers and names are never the same twice."""
 
-from harness import HERE, Server, guard, load, save, table, wait_until, wrk
+from harness import HERE, Server, guard, load, progress, save, table, wait_until, wrk
 from kube import Client, install_guard_crds
 
 REVIEWS = 1_000_000
+STEP = 50_000
 MARKS = [100_000, 250_000, 500_000, REVIEWS]
 
 
@@ -16,10 +17,12 @@ def soak(name: str, server: Server, kind: str) -> list[str]:
     template = str(save("ever-new.json", review))
 
     answered, cells = 0, []
-    for mark in MARKS:
-        while answered < mark:
+    for step in progress(name, REVIEWS // STEP):
+        goal = (step + 1) * STEP
+        while answered < goal:
             answered += wrk(server, "ever-new.lua", 1, template, str(answered * 2))
-        cells.append(f"{server.mebibytes('VmRSS'):.0f} MiB")
+        if goal in MARKS:
+            cells.append(f"{server.mebibytes('VmRSS'):.0f} MiB")
     if server.metric("status_guard_findings_total") < REVIEWS:
         raise SystemExit(f"{name}: the reviews were not judged")
     return [name, *cells]
