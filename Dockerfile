@@ -15,9 +15,11 @@ COPY docs/rules docs/rules
 COPY README.md LICENSE ./
 # Copied files keep their times, which may be older than the stand-ins' build.
 RUN touch src/lib.rs src/main.rs \
-    && cargo build --profile dist --locked --bin status-guard
+    && cargo rustc --profile dist --locked --bin status-guard -- \
+        -C target-feature=+crt-static -C link-arg=-Wl,-z,pack-relative-relocs
 
-FROM gcr.io/distroless/cc-debian13:nonroot
+# scripts/image makes an image with the same files and settings, without a container engine.
+FROM scratch
 LABEL org.opencontainers.image.title="status-guard" \
       org.opencontainers.image.description="Keeps the status of Kubernetes custom resources trustworthy" \
       org.opencontainers.image.licenses="Apache-2.0"

@@ -37,7 +37,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      # scripts/tools takes promtool from Ubuntu's packages.
-      - run: sudo apt-get update
+      # The test of the image runs it in a user namespace.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       # Other projects' CRDs and test data are not ours to commit, so the tests that need them are reported as ignored.
       - run: .ci/run --without-data

@@ -1,4 +1,5 @@
-# A tag vX.Y.Z publishes the image and the chart to the repository's own registry, and binaries to its releases.
+# A tag vX.Y.Z publishes the image and the chart to the repository's own registry, and the CLI to its releases.
+# The scripts that make the files are tested. What pushes, signs and attests them is only linted.
 name: release
 
 on:
@@ -12,54 +13,22 @@ defaults:
   run:
     shell: bash
 
+env:
+  RUSTUP_TOOLCHAIN: "1.95"
+
 jobs:
   check:
     runs-on: ubuntu-24.04
-    outputs:
-      version: ${{ steps.names.outputs.version }}
-      image: ${{ steps.names.outputs.image }}
     steps:
       - uses: actions/checkout@v4
-      - id: names
-        run: |
-          echo "version=${GITHUB_REF_NAME#v}" >>"$GITHUB_OUTPUT"
-          echo "image=ghcr.io/${GITHUB_REPOSITORY,,}" >>"$GITHUB_OUTPUT"
-      - name: The tag, the crate and the chart have one version
-        run: |
-          grep -xF "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
-          grep -xF "version: ${GITHUB_REF_NAME#v}" charts/status-guard/Chart.yaml
-          grep -xF "appVersion: ${GITHUB_REF_NAME#v}" charts/status-guard/Chart.yaml
-      - run: rustup toolchain install 1.95 --profile minimal
-      - run: cargo +1.95 test --locked
-
-  binaries:
-    needs: check
-    strategy:
-      matrix:
-        include:
-          # The oldest supported Ubuntu, since the binaries need its glibc or a newer one.
-          - {runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu}
-          - {runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu}
-          - {runner: macos-15, target: aarch64-apple-darwin}
-          - {runner: macos-15, target: x86_64-apple-darwin}
-    runs-on: ${{ matrix.runner }}
-    env:
-      TARGET: ${{ matrix.target }}
-    steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET"
-      - run: cargo +1.95 build --profile dist --locked --bin status-guard --target "$TARGET"
-      - run: tar -czf "status-guard-$GITHUB_REF_NAME-$TARGET.tar.gz" LICENSE README.md -C "target/$TARGET/dist" status-guard
-      - uses: actions/upload-artifact@v4
         with:
-          name: binary-${{ matrix.target }}
-          path: status-guard-*.tar.gz
+          persist-credentials: false
+      - run: scripts/release version "$GITHUB_REF_NAME"
+      - run: rustup toolchain install 1.95 --profile minimal
+      - run: cargo test --locked
 
-  images:
+  image:
     needs: check
-    permissions:
-      contents: read
-      packages: write
     strategy:
       matrix:
         include:
@@ -67,47 +36,103 @@ jobs:
           - {runner: ubuntu-24.04-arm, arch: arm64}
     runs-on: ${{ matrix.runner }}
     env:
-      TAG: ${{ needs.check.outputs.image }}:${{ needs.check.outputs.version }}-${{ matrix.arch }}
+      ARCH: ${{ matrix.arch }}
     steps:
       - uses: actions/checkout@v4
-      - run: docker build --label "org.opencontainers.image.source=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" --tag "$TAG" .
-      - run: docker run --rm --read-only --cap-drop ALL "$TAG" --version
-      - run: docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$TOKEN"
-        env:
-          TOKEN: ${{ github.token }}
-      - run: docker push "$TAG"
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install 1.95 --profile minimal
+      - run: scripts/release image "out/image-$ARCH"
+      - run: target/static/dist/status-guard --version
+      - uses: actions/upload-artifact@v4
+        with:
+          name: image-${{ matrix.arch }}
+          path: out
+
+  cli:
+    needs: check
+    strategy:
+      matrix:
+        include:
+          - {runner: ubuntu-24.04, platform: linux-amd64, package: musl-tools}
+          - {runner: ubuntu-24.04-arm, platform: linux-arm64, package: musl-tools}
+          - {runner: ubuntu-24.04, platform: windows-amd64, package: gcc-mingw-w64-x86-64}
+          - {runner: macos-15, platform: darwin-arm64}
+          - {runner: macos-15, platform: darwin-amd64}
+    runs-on: ${{ matrix.runner }}
+    env:
+      PACKAGE: ${{ matrix.package }}
+      PLATFORM: ${{ matrix.platform }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install 1.95 --profile minimal
+      - if: matrix.package
+        run: sudo apt-get update && sudo apt-get install --yes "$PACKAGE"
+      - run: |
+          binary=$(scripts/release build "$PLATFORM")
+          mkdir -p out/files
+          scripts/release archive out/files "$PLATFORM" "$binary"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: cli-${{ matrix.platform }}
+          path: out
 
   publish:
-    needs: [check, binaries, images]
+    needs: [image, cli]
     permissions:
+      attestations: write
       contents: write
+      id-token: write
       packages: write
     runs-on: ubuntu-24.04
-    env:
-      GH_TOKEN: ${{ github.token }}
-      IMAGE: ${{ needs.check.outputs.image }}
-      VERSION: ${{ needs.check.outputs.version }}
     steps:
       - uses: actions/checkout@v4
-      - uses: azure/setup-helm@v4
+        with:
+          persist-credentials: false
       - uses: actions/download-artifact@v4
         with:
-          pattern: binary-*
           merge-multiple: true
-          path: dist
-      - name: Join the images
+          path: out
+      - uses: azure/setup-helm@v4
+      - uses: imjasonh/setup-crane@v0.4
+      - uses: sigstore/cosign-installer@v3
+      - uses: anchore/sbom-action@v0
+        with:
+          file: Cargo.lock
+          format: spdx-json
+          output-file: out/files/status-guard.spdx.json
+          upload-artifact: false
+          upload-release-assets: false
+      - name: Log in to the registry
+        run: docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$TOKEN"
+        env:
+          TOKEN: ${{ github.token }}
+      - name: Publish the image and the chart
+        id: image
         run: |
-          docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$GH_TOKEN"
-          docker buildx imagetools create --tag "$IMAGE:$VERSION" "$IMAGE:$VERSION-amd64" "$IMAGE:$VERSION-arm64"
-      - name: Publish the chart, naming that image
+          image=ghcr.io/${GITHUB_REPOSITORY,,} version=$(scripts/release version)
+          for arch in amd64 arm64; do crane push "out/image-$arch" "$image:$version-$arch"; done
+          crane index append --tag "$image:$version" --manifest "$image:$version-amd64" --manifest "$image:$version-arm64"
+          digest=$(crane digest "$image:$version")
+          scripts/release chart out/files "$image" "$digest"
+          helm push "out/files/status-guard-$version.tgz" "oci://$image/charts"
+          cosign sign --yes "$image@$digest" "$(crane digest --full-ref "$image/charts/status-guard:$version")"
+          cosign attest --yes --type spdxjson --predicate out/files/status-guard.spdx.json "$image@$digest"
+          printf 'name=%s\ndigest=%s\n' "$image" "$digest" >>"$GITHUB_OUTPUT"
+      - uses: actions/attest-build-provenance@v2
+        with:
+          subject-name: ${{ steps.image.outputs.name }}
+          subject-digest: ${{ steps.image.outputs.digest }}
+          push-to-registry: true
+      - run: scripts/release krew out/files "$GITHUB_REPOSITORY" && scripts/release checksums out/files
+      - uses: actions/attest-build-provenance@v2
+        with:
+          subject-checksums: out/files/SHA256SUMS
+      - name: Publish the files
         run: |
-          sed -i -e '/# No image is published/d' -e "s|^  repository: status-guard$|  repository: $IMAGE|" charts/status-guard/values.yaml
-          helm template charts/status-guard | grep -F "image: \"$IMAGE:$VERSION\""
-          helm package charts/status-guard --destination dist
-          helm registry login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$GH_TOKEN"
-          helm push "dist/status-guard-$VERSION.tgz" "oci://$IMAGE/charts"
-      - name: Publish the binaries
-        working-directory: dist
-        run: |
-          sha256sum status-guard-* >SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes status-guard-* SHA256SUMS
+          cosign sign-blob --yes --bundle out/files/SHA256SUMS.sigstore.json out/files/SHA256SUMS
+          scripts/release notes | gh release create "$GITHUB_REF_NAME" --verify-tag --notes-file - out/files/*
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -37,16 +37,21 @@ pub async fn mount_volumes(plane: &ControlPlane, pod: &Value, root: &Path) {
 
 /// The container's command, with its paths under `root` and its ports on loopback.
 pub async fn command(plane: &ControlPlane, pod: &Value, images: &HashMap<String, PathBuf>, root: &Path) -> Command {
+    let mut command = images.get(text(&pod["containers"][0]["image"])).map_or_else(|| status_guard(&[]), Command::new);
+    configure(&mut command, pod, root);
+    command.env("KUBECONFIG", plane.kubeconfig_of(NAMESPACE, text(&pod["serviceAccountName"])).await);
+    command
+}
+
+/// Adds the container's arguments and variables.
+pub fn configure(command: &mut Command, pod: &Value, root: &Path) {
     let container = &pod["containers"][0];
     let relocate = |argument: &str| match argument.split_once("=:") {
         Some((flag, _)) => format!("{flag}=127.0.0.1:0"),
         None => argument.replace("=/", &format!("={}/", root.display())),
     };
-    let mut command = images.get(text(&container["image"])).map_or_else(|| status_guard(&[]), Command::new);
     command.args(entries(&container["args"]).map(text).map(relocate));
     command.envs(entries(&container["env"]).map(|variable| (text(&variable["name"]), text(&variable["value"]))));
-    command.env("KUBECONFIG", plane.kubeconfig_of(NAMESPACE, text(&pod["serviceAccountName"])).await);
-    command
 }
 
 /// The flag that makes the container listen on the port called `name`, such as `--listen`.
