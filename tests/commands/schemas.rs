@@ -96,8 +96,8 @@ fn the_documented_workflow_annotates_a_crd_and_test_data() {
     let folder = Folder::new()
         .with("config/crd/a.yaml", crd(&in_status(&json!({"default": null}))))
         .with("testdata/a.yaml", legacy("a"));
-    let commands = include_str!("../../docs/check.md").lines().filter_map(|line| line.split_once("run: status-guard "));
-    let outputs: Vec<_> = commands.map(|(_, line)| folder.run(line)).collect();
+    let commands = include_str!("../../docs/check.md").lines().filter_map(|line| line.split_once("arguments: "));
+    let outputs: Vec<_> = commands.map(|(_, line)| folder.run(&format!("check {line}"))).collect();
     let heads: Vec<_> = outputs.iter().map(|it| (it.code, it.stdout.split(',').next().unwrap())).collect();
     assert_eq!(heads, [(1, "::error file=config/crd/a.yaml"), (1, "::error file=testdata/a.yaml")]);
 }

@@ -60,7 +60,7 @@ fn read_json(path: &Path) -> Value {
     serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
 }
 
-/// The static binary is also the CLI that people download, and their kubeconfigs name plugins.
+/// Someone who runs a command from the image may give it a kubeconfig that names a plugin.
 async fn runs_an_exec_plugin(plane: &ControlPlane, binary: &Path) {
     let mut kubeconfig = read_json(&plane.kubeconfig());
     let (user, version) = (&mut kubeconfig["users"][0]["user"], "client.authentication.k8s.io/v1");
