@@ -16,7 +16,21 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import peers
-from harness import CERT, IS_QUICK, Json, Server, cpu_seconds, guard, idle_webhook, load, opa, progress, save, table, wait_until
+from harness import (
+    CERT,
+    IS_QUICK,
+    Json,
+    Server,
+    cpu_seconds,
+    guard,
+    idle_webhook,
+    load,
+    opa,
+    progress,
+    save,
+    table,
+    wait_until,
+)
 from kube import MERGE_PATCH, Client
 
 WRITES_A_TURN = 20
@@ -181,7 +195,9 @@ def main() -> None:
         install_webhook(SAME_PATCH, same_patch)
         install_webhook(OPA, peer)
         install_built_in_policy(BUILT_IN)
-        wait_until("every setup is in force", lambda: all(Widget(it).write(ONLY_A_TIME) for it in [GUARD, OPA, BUILT_IN]))
+        wait_until(
+            "every setup is in force", lambda: all(Widget(it).write(ONLY_A_TIME) for it in [GUARD, OPA, BUILT_IN])
+        )
         by_load = [rows(work, ours, same_patch) for work in LOADS]
         table(HEADER, [*[row for measure in zip(*by_load, strict=True) for row in measure], needless_writes()])
     table(peers.HEADER, peers.rows())
