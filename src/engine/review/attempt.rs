@@ -25,17 +25,14 @@ const SAYS_MORE: &str = "allowed, since the write also changes other fields";
 const BAD_NEWS: &str = "allowed, since the write reports a failure";
 
 #[derive(Default)]
-
 pub(super) struct Attempt {
     /// Its findings and repairs, before the mode is applied.
     pub(super) outcome: Outcome,
     /// The repairs leave the stored status.
     pub(super) is_no_op: bool,
     pub(super) edits: AppliedEdits,
-
     /// A repair that changes a condition's status is left out until someone chooses it.
     pub(super) awaits_opt_in: bool,
-
     pub(super) lifts_a_sweep: bool,
 }
 

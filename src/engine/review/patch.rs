@@ -17,7 +17,7 @@ pub(super) fn status(written: &Value, repaired: &Value) -> Vec<PatchOperation> {
 }
 
 /// `json_patch::diff` builds the path of every value, changed or not. On `bench/review-small.json` it takes 28,000
-/// instructions to our 9,000, which would add 2 µs to a review of 50.
+/// instructions to our 9,000.
 fn diff<'a>(from: &'a Value, to: &'a Value, path: &mut Vec<Token<'a>>, operations: &mut Vec<PatchOperation>) {
     let mut below = |step: Token<'a>, from: Option<&'a Value>, to: Option<&'a Value>| {
         path.push(step);

@@ -1,7 +1,6 @@
 //! Finds the condition lists of a write, and pairs their entries with the stored ones.
 
 use std::collections::{HashMap, HashSet};
-
 use std::rc::Rc;
 
 use serde_json::Value;
