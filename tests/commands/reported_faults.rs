@@ -76,6 +76,11 @@ fn an_old_failure_is_a_leftover_and_no_failure_of_the_object() {
         let both = new.to_string().replace("ReconcileFailed", failure).replace("ReconcileSuccess", success);
         assert!(messages(&both).iter().all(|it| !it.starts_with("leftover")), "{failure}");
     }
+    for (index, time) in [(0, "1970-01-01T00:00:00Z"), (1, "2999-01-01T00:00:00Z")] {
+        let mut undated = new.clone();
+        undated["status"]["conditions"][index]["lastTransitionTime"] = time.into();
+        assert!(messages(&undated).iter().all(|it| !it.starts_with("leftover")), "{time} shows no order");
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use jiff::{SignedDuration, Timestamp};
 use crate::engine::health::Health;
 use crate::engine::rule::{BuiltIn, Condition, Context, Edit, Fault, Operation, Phase, derived};
 use crate::model::json::Location;
-use crate::model::status::{ConditionStatus, words};
+use crate::model::status::{ConditionStatus, time, words};
 use crate::policy::Action;
 
 pub(super) const RULE: BuiltIn =
@@ -30,7 +30,9 @@ fn check(context: &Context<'_>) -> Vec<Fault> {
                 (success, "so Helm 4 and Flux wait until they time out; remove it when a reconcile ends")
             })
         } else {
-            others.find(|it| is_overtaken(leftover, it)).map(|it| (it, "which is newer; remove it on success"))
+            others
+                .find(|it| is_overtaken(leftover, it, context.facts.now))
+                .map(|it| (it, "which is newer; remove it on success"))
         };
         if let Some((success, advice)) = found {
             let fault = Fault::about(leftover, format!("stays True beside {}=True, {advice}", success.label()));
@@ -72,8 +74,8 @@ fn has_outlasted_its_work(context: &Context<'_>, reconciling: &Condition<'_>, su
     }
 }
 
-fn is_overtaken(failure: &Condition<'_>, success: &Condition<'_>) -> bool {
-    let (failed, succeeded) = (failure.entry.time(), success.entry.time());
+fn is_overtaken(failure: &Condition<'_>, success: &Condition<'_>, now: Timestamp) -> bool {
+    let [failed, succeeded] = [failure, success].map(|it| it.entry.time().filter(|at| time::is_plausible(*at, now)));
     // Times have whole seconds, so they cannot order a failure and a quick recovery. The write can.
     let turns_true = success.stored().is_none_or(|stored| !success.has_status_of(stored));
     let is_newer = (failed.is_some() && failed < succeeded) || (turns_true && failure.is_resent());

@@ -85,7 +85,9 @@ fn conditions(context: &Context<'_>, reading: &HealthReading, observed: Option<i
         let as_sent = derived::health_of(context.facts.written, context.facts.object, policy);
         let fault =
             Fault::new("status.conditions lacks the Ready or Stalled that the policy publishes").at(list.clone());
-        routine(Fault { follows_a_repair: as_sent.health != reading.health, ..fault.if_blocked(WIDEN) }, context)
+        let follows_a_repair =
+            as_sent.health != reading.health || as_sent.observed_generation != reading.observed_generation;
+        routine(Fault { follows_a_repair, ..fault.if_blocked(WIDEN) }, context)
     })
 }
 

@@ -3,8 +3,7 @@
 use jiff::Timestamp;
 
 use crate::engine::rule::{BuiltIn, Condition, Context, Fault, Phase};
-use crate::model::status::LAST_TRANSITION_TIME;
-use crate::model::status::time::{CLOCK_SKEW, START_OF_1971};
+use crate::model::status::{LAST_TRANSITION_TIME, time};
 
 pub(super) const RULE: BuiltIn =
     BuiltIn { info: info!("transition-time-churn", Repair).churn(), phase: Phase::Pin, check };
@@ -18,7 +17,7 @@ fn fault(condition: &Condition<'_>, now: Timestamp) -> Option<Fault> {
     if condition.field(LAST_TRANSITION_TIME) == stored.get(LAST_TRANSITION_TIME) || condition.transitions_from(stored) {
         return None;
     }
-    stored.time().filter(|time| *time >= START_OF_1971 && time.duration_since(now) <= CLOCK_SKEW)?;
+    stored.time().filter(|it| time::is_plausible(*it, now))?;
     let fault = Fault::about(condition, "did not transition, but its lastTransitionTime changed; keep the stored time");
     Some(fault.repair(condition.set(LAST_TRANSITION_TIME, stored.text(LAST_TRANSITION_TIME))))
 }

@@ -3,7 +3,7 @@
 use super::generation_regressed;
 use crate::engine::rule::sweep::is_swept;
 use crate::engine::rule::{BuiltIn, Condition, Context, Fault, Phase};
-use crate::model::status::time::{self, CLOCK_SKEW, START_OF_1971};
+use crate::model::status::time::{self, CLOCK_SKEW};
 use crate::policy::Action;
 
 pub(super) const RULE: BuiltIn =
@@ -21,7 +21,7 @@ fn fault(context: &Context<'_>, condition: &Condition<'_>) -> Option<Fault> {
     let stored = condition.stored().filter(|stored| !condition.has_status_of(*stored) && !is_swept(*stored))?;
     let (from, to) = stored.time().zip(condition.entry.time())?;
     // A time in the future has to go back to become right.
-    let were_real = to >= START_OF_1971 && from.duration_since(context.facts.now) <= CLOCK_SKEW;
+    let were_real = [from, to].into_iter().all(|it| time::is_plausible(it, context.facts.now));
     let (from_text, to_text) = (time::format(from), time::format(to));
     (were_real && from.duration_since(to) > CLOCK_SKEW).then(|| {
         let advice = "send the resourceVersion with the write, so that an old copy gets a conflict";

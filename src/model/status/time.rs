@@ -5,10 +5,15 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
 /// A time in 1970 is a zero value or a CRD's default.
-pub(crate) const START_OF_1971: Timestamp = Timestamp::constant(31_536_000, 0);
+const START_OF_1971: Timestamp = Timestamp::constant(31_536_000, 0);
 
 /// How far two healthy clocks may disagree.
 pub(crate) const CLOCK_SKEW: SignedDuration = SignedDuration::from_secs(60);
+
+/// Whether something may really have happened at `time`.
+pub(crate) fn is_plausible(time: Timestamp, now: Timestamp) -> bool {
+    time >= START_OF_1971 && time.duration_since(now) <= CLOCK_SKEW
+}
 
 /// Reads RFC 3339 as strictly as Go does: upper-case `T` and `Z`, a colon in the offset, no leap second.
 pub(crate) fn parse(text: &str) -> Option<Timestamp> {

@@ -169,7 +169,7 @@ pub const RULES: [(&str, &[&str]); 20] = [
 pub fn policy_spec(dice: &mut Dice) -> Value {
     let mut rules = Map::new();
     for (rule, own) in RULES {
-        if dice.one_in(if own.len() > 1 { 2 } else { 4 }) {
+        if dice.one_in(2) {
             let actions = [own, own, &["Warn", "Ignore"]].concat();
             rules.insert(rule.to_owned(), actions[dice.below(actions.len())].into());
         }
@@ -229,7 +229,16 @@ fn condition(dice: &mut Dice, position: usize) -> Value {
 
 fn conditions(dice: &mut Dice) -> Value {
     let first = dice.below(3);
-    (0..dice.pick(json!([1, 2, 3, 2, 0])).as_u64().unwrap()).zip(first..).map(|(_, at)| condition(dice, at)).collect()
+    let count = dice.pick(json!([1, 2, 3, 2, 0])).as_u64().unwrap();
+    let mut list: Vec<_> = (0..count).zip(first..).map(|(_, at)| condition(dice, at)).collect();
+    if dice.one_in(8) {
+        // A controller may have forgotten to clear it.
+        let name = dice.pick(json!(["ReconcileFailed", "Reconciling"]));
+        list.push(
+            json!({"type": name, "status": "True", "reason": "Checked", "lastTransitionTime": "2025-03-01T10:00:00Z"}),
+        );
+    }
+    list.into()
 }
 
 fn status_field(dice: &mut Dice, field: &str) -> Value {
@@ -267,9 +276,9 @@ pub fn statuses(dice: &mut Dice) -> (Value, Value) {
 }
 
 fn change(dice: &mut Dice, status: &mut Value) {
-    let choice = dice.below(11);
-    if choice < 3 {
-        let field = STATUS_FIELDS[dice.below(STATUS_FIELDS.len())];
+    let choice = dice.below(12);
+    if choice < 3 || choice == 11 {
+        let field = if choice == 11 { "completionTime" } else { STATUS_FIELDS[dice.below(STATUS_FIELDS.len())] };
         status[field] = status_field(dice, field);
         *status = without_nulls(status.take());
         return;

@@ -164,7 +164,7 @@ fn a_change_that_leaves_the_status_schema_alone_withholds_nothing() {
 }
 
 #[test]
-fn no_repair_loses_a_condition_or_softens_a_failure() {
+fn no_repair_softens_a_failure_or_loses_a_condition_that_is_no_leftover() {
     for_all_writes(|write, _| {
         let result = write.patched(&write.mutate()).written["status"].take();
         let is_projected = write.policy.as_ref().unwrap()["spec"]["conditions"]["projectTo"] == "status.conditions";
@@ -174,7 +174,11 @@ fn no_repair_loses_a_condition_or_softens_a_failure() {
         for condition in write.written["status"]["conditions"].as_array().unwrap() {
             if !(is_projected && condition["type"] == "Ready") {
                 let sent = last_of(&write.written["status"], &condition["type"]).unwrap();
-                let kept = last_of(&result, &condition["type"]).unwrap();
+                let Some(kept) = last_of(&result, &condition["type"]) else {
+                    assert!(write.findings().contains(&("leftover-condition", Action::Repair)), "{sent} is lost");
+                    assert!(sent["type"].as_str().unwrap().starts_with("Reconcil"), "{sent} is no leftover");
+                    continue;
+                };
                 assert!(sent["status"] != "False" || kept["status"] == "False", "{sent} became {kept}");
             }
         }
@@ -194,7 +198,9 @@ fn validate_never_denies_what_mutate_returned() {
 
 #[test]
 fn a_repaired_write_needs_no_further_repair() {
-    for_all_writes(|write, _| {
+    for_all_writes(|mut write, _| {
+        // Only an API server calls a second time.
+        write.settings.on_cluster = true;
         let outcome = write.mutate();
         let again = write.patched(&outcome).mutate();
         assert_eq!(again.repaired, None, "after {:?} came {:?}", outcome.findings(), again.findings());
