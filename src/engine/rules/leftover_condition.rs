@@ -8,8 +8,9 @@ use crate::model::json::Location;
 use crate::model::status::{ConditionStatus, time, words};
 use crate::policy::Action;
 
+/// It compares times, so it runs once they are repaired.
 pub(super) const RULE: BuiltIn =
-    BuiltIn { info: info!("leftover-condition", Warn).without_denial().and_at_rest(), phase: Phase::Judge, check };
+    BuiltIn { info: info!("leftover-condition", Warn).without_denial().and_at_rest(), phase: Phase::Pin, check };
 
 const RECONCILING: &str = "Reconciling";
 /// Correct controllers report their success first, and clear `Reconciling` in a later write.

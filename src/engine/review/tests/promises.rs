@@ -226,6 +226,16 @@ fn a_write_that_is_sent_again_stores_nothing_new() {
         }
         let mut resent = Write { now: write.now + SignedDuration::from_mins(10), ..write.clone() };
         resent.stored["status"] = result.clone();
+        if write.written["status"]["observedGeneration"].as_i64()
+            > write.stored["status"]["observedGeneration"].as_i64()
+        {
+            // As the API server records it.
+            let fields = json!({"f:status": {"f:observedGeneration": {}}});
+            let owners =
+                json!([{"manager": "controller", "operation": "Update", "subresource": "status", "fieldsV1": fields}]);
+            resent.stored["metadata"]["managedFields"] = owners.clone();
+            resent.written["metadata"]["managedFields"] = owners;
+        }
         let again = resent.mutate();
         if again.denial().is_none() {
             let mut second = resent.result();
