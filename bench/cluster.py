@@ -138,7 +138,7 @@ class Run:
 
     widget: Widget
     latencies: list[float] = field(default_factory=list)
-    cpu: float = 0
+    cpu: list[float] = field(default_factory=list)
     stored: int = 0
 
     def take_turn(self, work: Load) -> None:
@@ -149,7 +149,7 @@ class Run:
                 raise SystemExit(f"{self.widget.group} did not handle a time as it should")
             self.latencies.append(time.perf_counter() - started)
             self.stored += self.widget.stored["metadata"]["resourceVersion"] != version
-        self.cpu += cpu_seconds(API_SERVER) - cpu_before
+        self.cpu.append((cpu_seconds(API_SERVER) - cpu_before) / WRITES_A_TURN)
 
 
 def take_turns(runs: list[Run], work: Load, turns: int) -> None:
@@ -176,7 +176,8 @@ def rows(work: Load, ours: Server, same_patch: Server) -> list[list[str]]:
         raise SystemExit("the guard let a needless write through")
     return [
         added("Added to the median write", work, {it: statistics.median(run.latencies) for it, run in runs.items()}),
-        added("Added API server CPU", work, {it: run.cpu / len(run.latencies) for it, run in runs.items()}),
+        # In a mean, a few garbage collections would decide which setup looks worst.
+        added("Added API server CPU", work, {it: statistics.median(run.cpu) for it, run in runs.items()}),
     ]
 
 
