@@ -4,7 +4,7 @@ import os
 import subprocess
 import time
 
-from harness import SCRATCH, table, wait_until
+from harness import SCRATCH, progress, table, wait_until
 from kube import MERGE_PATCH, Client
 
 OBJECTS = 5_000
@@ -15,9 +15,9 @@ def main() -> None:
     client = Client()
     path = client.serve_widgets()
     names = [f"widget-with-a-name-of-usual-length-{number}" for number in range(OBJECTS)]
-    for name in names:
+    for number in progress("Creating objects", OBJECTS):
         # As `kubectl apply` leaves it, with a copy of a spec of 2 KB.
-        metadata = {"name": name, "annotations": {"example.test/last-applied": "x" * 2048}}
+        metadata = {"name": names[number], "annotations": {"example.test/last-applied": "x" * 2048}}
         client.call("POST", path, {"apiVersion": "example.test/v1", "kind": "Widget", "metadata": metadata})
 
     lines = SCRATCH / "wait.out"
@@ -27,8 +27,8 @@ def main() -> None:
     wait_until("every object is listed", lambda: lines.read_text().count("\n") >= OBJECTS)
     ready = {"type": "Ready", "status": "True", "reason": "Reconciled", "message": "", "observedGeneration": 1}
     status = {"observedGeneration": 1, "conditions": [{**ready, "lastTransitionTime": "2025-03-01T10:00:00Z"}]}
-    for name in names:
-        client.call("PATCH", f"{path}/{name}/status", {"status": status}, MERGE_PATCH)
+    for number in progress("Making them ready", OBJECTS):
+        client.call("PATCH", f"{path}/{names[number]}/status", {"status": status}, MERGE_PATCH)
 
     last_write = time.monotonic()
     _, exit_status, usage = os.wait4(wait.pid, 0)
