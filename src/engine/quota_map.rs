@@ -1,6 +1,6 @@
 //! A bounded map that tenants share fairly.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -29,11 +29,13 @@ pub(crate) struct QuotaMap<T> {
     on_full: OnFull,
     len: usize,
     tenants: BTreeMap<Tenant, BTreeMap<u64, T>>,
+    /// Finds the largest tenant without a search, which a full map would need for every new key.
+    sizes: BTreeSet<(usize, Tenant)>,
 }
 
 impl<T> QuotaMap<T> {
     pub(crate) fn new(name: &'static str, capacity: usize, on_full: &OnFull) -> Self {
-        Self { name, capacity, on_full: Arc::clone(on_full), len: 0, tenants: BTreeMap::new() }
+        Self { name, capacity, on_full: Arc::clone(on_full), len: 0, tenants: BTreeMap::new(), sizes: BTreeSet::new() }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -46,29 +48,43 @@ impl<T> QuotaMap<T> {
 
     /// Gives the value back if there is no room for it.
     pub(crate) fn insert(&mut self, (tenant, key): Key, value: T) -> Result<(), T> {
-        let own = self.tenants.get(&tenant);
-        if self.len >= self.capacity && own.is_none_or(|own| !own.contains_key(&key)) {
-            (self.on_full)(self.name);
-            let share = own.map_or(0, BTreeMap::len) + 1;
-            let largest = self.tenants.values_mut().max_by_key(|it| it.len()).filter(|it| it.len() > share);
-            let Some(largest) = largest else { return Err(value) };
-            largest.pop_first();
-            self.len -= 1;
+        if let Some(known) = self.get_mut((tenant, key)) {
+            *known = value;
+            return Ok(());
         }
-        self.len += usize::from(self.tenants.entry(tenant).or_default().insert(key, value).is_none());
+        if self.len >= self.capacity {
+            (self.on_full)(self.name);
+            let share = self.tenants.get(&tenant).map_or(0, BTreeMap::len) + 1;
+            let Some(&(_, largest)) = self.sizes.last().filter(|(size, _)| *size > share) else { return Err(value) };
+            self.resize(largest, BTreeMap::pop_first);
+        }
+        self.resize(tenant, |entries| entries.insert(key, value));
         Ok(())
     }
 
     pub(crate) fn remove(&mut self, (tenant, key): Key) -> Option<T> {
-        self.tenants.get_mut(&tenant)?.remove(&key).inspect(|_| self.len -= 1)
+        self.resize(tenant, |entries| entries.remove(&key))
     }
 
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(&mut T) -> bool) {
-        self.tenants.retain(|_, entries| {
-            entries.retain(|_, value| keep(value));
-            !entries.is_empty()
-        });
-        self.len = self.tenants.values().map(BTreeMap::len).sum();
+        for tenant in self.tenants.keys().copied().collect::<Vec<_>>() {
+            self.resize(tenant, |entries| entries.retain(|_, value| keep(value)));
+        }
+    }
+
+    /// Changes a tenant's entries, and keeps the counts true.
+    fn resize<R>(&mut self, tenant: Tenant, change: impl FnOnce(&mut BTreeMap<u64, T>) -> R) -> R {
+        let entries = self.tenants.entry(tenant).or_default();
+        let (before, result, after) = (entries.len(), change(entries), entries.len());
+        self.len = self.len - before + after;
+        if after != before {
+            self.sizes.remove(&(before, tenant));
+            self.sizes.extend((after > 0).then_some((after, tenant)));
+        }
+        if after == 0 {
+            self.tenants.remove(&tenant);
+        }
+        result
     }
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (Key, &mut T)> {
@@ -98,5 +114,22 @@ mod tests {
         };
         assert_eq!([fill("flood", 150), fill("other", 10), fill("flood", 150), fill("other", 80)], [100, 10, 90, 50]);
         assert_eq!((map.len(), map.iter_mut().count(), OVERFLOWS.load(Ordering::Relaxed)), (100, 100, 190));
+    }
+
+    #[test]
+    fn the_tenant_that_is_largest_now_makes_room() {
+        let mut map = QuotaMap::new("test", 6, &(Arc::new(|_| ()) as OnFull));
+        let insert = |map: &mut QuotaMap<u64>, tenant, keys: std::ops::Range<u64>| {
+            keys.for_each(|key| map.insert((Tenant(tenant), key), key).unwrap());
+        };
+        insert(&mut map, 1, 0..6);
+        assert_eq!([map.remove((Tenant(1), 5)), map.remove((Tenant(9), 5))], [Some(5), None]);
+        map.retain(|value| *value < 2);
+        insert(&mut map, 2, 0..4);
+        insert(&mut map, 3, 0..1);
+        let left: Vec<_> = map.iter_mut().map(|((tenant, key), _)| (tenant.0, key)).collect();
+        assert_eq!(left, [(1, 0), (1, 1), (2, 1), (2, 2), (2, 3), (3, 0)]);
+        map.retain(|_| false);
+        assert_eq!((map.len(), map.tenants.len(), map.sizes.len()), (0, 0, 0));
     }
 }
