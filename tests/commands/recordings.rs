@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::process::Command;
 
+use serde_json::json;
+
 use crate::support::Folder;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recordings");
@@ -26,6 +28,9 @@ const EXPECTED: [(&str, usize); 10] = [
     ("lws: LeaderWorkerSet transition-time-churn Repair", 1),
 ];
 
+/// How many writes lost a race, or were the API server's first try on a stale copy.
+const NEVER_STORED: [(&str, usize); 3] = [("cert-manager", 11), ("crossplane", 1), ("rabbitmq", 1)];
+
 #[test]
 fn real_operators_draw_only_the_findings_that_are_true() {
     let mut found = BTreeMap::new();
@@ -33,12 +38,46 @@ fn real_operators_draw_only_the_findings_that_are_true() {
     for path in paths.filter(|path| path.extension().unwrap() == "jsonl") {
         let (name, text) = (path.file_stem().unwrap().display(), fs::read_to_string(&path).unwrap());
         let output = Folder::new().with("reviews.jsonl", &text).run("check reviews.jsonl -o json");
-        assert_eq!(output.json()["objects"], text.lines().count(), "{name}: {}", output.stderr);
+        let never_stored = NEVER_STORED.iter().find(|it| it.0 == name.to_string()).map_or(0, |it| it.1);
+        assert_eq!(output.json()["objects"], text.lines().count() - never_stored, "{name}: {}", output.stderr);
         for finding in output.findings(&["kind", "rule", "action"]) {
             *found.entry(format!("{name}: {finding}")).or_default() += 1;
         }
     }
     assert_eq!(found, EXPECTED.map(|(finding, count)| (finding.to_owned(), count)).into());
+}
+
+#[test]
+fn a_first_try_on_a_stale_copy_is_not_judged_and_a_stored_write_is() {
+    // Each status is its generation, that of Ready, and the word of Ready.
+    let line = |user: &str, second: u8, version: u8, generation: u8, statuses: [(u8, u8, &str); 2]| {
+        let [old, new] = statuses.map(|(observed, of_ready, word)| {
+            let metadata = json!({"name": "a", "generation": generation, "resourceVersion": version.to_string()});
+            let ready = json!({"type": "Ready", "status": word, "observedGeneration": of_ready});
+            let status = json!({"observedGeneration": observed, "conditions": [ready]});
+            json!({"apiVersion": "example.test/v1", "kind": "Widget", "metadata": metadata, "status": status})
+        });
+        let request = json!({"subResource": "status", "userInfo": {"username": user}, "oldObject": old, "object": new});
+        let time = format!("2025-03-01T10:00:{second:02}Z");
+        json!({"kind": "AdmissionReview", "request": request, "requestReceivedTimestamp": time}).to_string() + "\n"
+    };
+    let [first, half, bare, second] = [(1, 1, "True"), (1, 2, "True"), (2, 1, "True"), (2, 2, "True")];
+    let (ahead, bump) = (line("a", 0, 1, 1, [first, second]), line("a", 0, 2, 2, [first, bare]));
+    for (lines, rules) in [
+        (vec![ahead.clone(), line("a", 0, 2, 2, [first, second])], &[][..]),
+        (vec![bump.clone(), line("a", 0, 3, 2, [half, second])], &[]),
+        // Too late for a retry, and from someone else.
+        (vec![ahead.clone(), line("a", 1, 2, 2, [first, second])], &["generation-ahead"]),
+        (vec![ahead, line("b", 0, 2, 2, [first, second])], &["generation-ahead"]),
+        // It was stored, denied, stored and then written over, or stored with a repair.
+        (vec![bump.clone(), line("a", 0, 3, 2, [bare, second])], &["stale-condition"]),
+        (vec![bump.clone(), line("a", 0, 2, 2, [first, second])], &["stale-condition"]),
+        (vec![bump, line("b", 0, 3, 2, [bare, second]), line("a", 0, 4, 2, [second, second])], &["stale-condition"]),
+        (vec![line("a", 0, 2, 2, [first, (2, 2, "true")]), line("a", 0, 3, 2, [second, second])], &["legacy-status"]),
+    ] {
+        let output = Folder::new().with("in", lines.concat()).run("check in --strict -o json");
+        assert_eq!(output.findings(&["rule"]), rules, "{lines:#?}");
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::case::{self, Case, NoCase, OldObjects};
 use super::checker::Checker;
+use super::retries::Lookahead;
 use super::series::{self, Series};
 use crate::engine::review::{Purpose, Unjudged};
 use crate::files::{self, FileError};
@@ -59,15 +60,21 @@ impl Input<'_, '_> {
 
     /// A folder may hold anything, but a file that `is_named` is meant to be judged.
     fn file(&mut self, path: &Path, is_named: bool) {
-        let (mut is_empty, judged) = (true, self.checker.judged);
+        let (mut is_empty, judged, mut later) = (true, self.checker.judged, Lookahead::default());
         let errors = files::for_each_document(path, is_named, &mut |document| {
             is_empty = false;
             if self.schemas {
                 self.crds_in(document, path);
             } else {
-                self.document(path, is_named, document);
+                later.push(document);
+                while let Some(document) = later.pop(false) {
+                    self.document(path, is_named, document, &later);
+                }
             }
         });
+        while let Some(document) = later.pop(true) {
+            self.document(path, is_named, document, &later);
+        }
         // With a pipe or a file of no bytes, the command that was to fill it has probably failed, and a gate must not
         // pass on that. A file of comments is empty on purpose.
         if is_empty && errors.is_empty() {
@@ -84,7 +91,7 @@ impl Input<'_, '_> {
         }
     }
 
-    fn document(&mut self, path: &Path, is_named: bool, document: Document) {
+    fn document(&mut self, path: &Path, is_named: bool, document: Document, later: &Lookahead) {
         let (mut runs, mut has_crds) = (Vec::new(), false);
         for (position, item) in document::items(std::slice::from_ref(&document)).into_iter().enumerate() {
             has_crds |= files::is_crd(&item);
@@ -99,12 +106,16 @@ impl Input<'_, '_> {
             }
             let has_children =
                 |case: &Case<'_>| !self.checker.review(case).children_needed(Purpose::Inspect).is_empty();
+            let repaired = |case: &Case<'_>| self.checker.review(case).run(Purpose::Mutate).repaired;
             let at_item = |why: String| FileError::new(path, Some(item.line()), why);
             match case {
                 // A review or an event is judged by the children as they were then, which those before it show.
                 Ok(case) if case.is_all_of(&item) && has_children(&case) => runs.push(position),
                 Ok(case) if case.written.group() == "kustomize.config.k8s.io" => {
                     self.checker.problem(at_item("Kustomize's own file, not an object".to_owned()).skipped_if(true));
+                }
+                Ok(case) if later.shows_a_retry_of(&case, || repaired(&case)) => {
+                    self.checker.count_unjudged(Unjudged::Conflict);
                 }
                 Ok(case) => self.checker.case(&case, path, case.is_all_of(&item)),
                 Err(NoCase::BuiltIn) => self.checker.built_in += 1,

@@ -5,6 +5,7 @@ mod checker;
 mod diff;
 mod input;
 mod recording;
+mod retries;
 mod schemas;
 mod series;
 

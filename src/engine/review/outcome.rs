@@ -30,7 +30,7 @@ impl Unjudged {
     pub(crate) fn explanation(self) -> &'static str {
         match self {
             Self::ExemptUser => "its user is exempt",
-            Self::Conflict => "its resourceVersion is not the stored one, so the API server answers 409",
+            Self::Conflict => "it was made from an old copy of the object, so the API server does not store it",
             Self::NotStatus => "it is not an update of the status subresource",
             Self::BuiltIn => "its API group is built into Kubernetes",
             Self::UnknownKind => "its CRD has not been seen",

@@ -55,7 +55,8 @@ async fn the_gate_and_its_recording_are_judged_by_each_objects_last_state() {
         json!({"observedGeneration": size, "phase": "Failed", "conditions": conditions})
     };
     for (name, status, writes, code, rules) in [
-        ("correct", correct, 2, 0, &[][..]),
+        // So many, so that the API server is likely to try one on a stale copy first.
+        ("correct", correct, 200, 0, &[][..]),
         ("never-raises", never_raises, 2, 1, &["generation-behind"]),
         ("ends-failed", ends_failed, 2, 1, &["hidden-failure"]),
         ("silent", correct, 0, 2, &[]),
@@ -67,7 +68,7 @@ async fn the_gate_and_its_recording_are_judged_by_each_objects_last_state() {
             widgets.write(name, "operator", status(size)).await;
         }
         // The test ends right after an edit.
-        widgets.resize(name, 9).await;
+        widgets.resize(name, 999).await;
         for output in [guard.terminate().await, command(&plane, &format!("check --strict -o json {recording}")).await] {
             assert_eq!(output.code, Some(code), "{name}: {output:?}");
             assert_eq!(columns(&parsed(&output)["findings"], &["rule"]), rules, "{name}");
