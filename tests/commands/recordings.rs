@@ -81,6 +81,30 @@ fn a_first_try_on_a_stale_copy_is_not_judged_and_a_stored_write_is() {
 }
 
 #[test]
+fn a_write_that_was_stored_without_its_completion_time_is_judged() {
+    let run = |kind: &str, version: u8, word: &str, completed: Option<&str>| {
+        let owners = [json!({"uid": "PipelineRun"})];
+        let metadata = json!({"name": "a", "namespace": "ci", "uid": kind, "resourceVersion": version.to_string(), "ownerReferences": owners});
+        let mut status = json!({"conditions": [{"type": "Succeeded", "status": word, "reason": "Failed"}]});
+        let children = [json!({"apiVersion": "tekton.dev/v1", "kind": "TaskRun", "name": "a"})];
+        json_patch::merge(&mut status, &json!({"completionTime": completed, "childReferences": children}));
+        json!({"apiVersion": "tekton.dev/v1", "kind": kind, "metadata": metadata, "status": status})
+    };
+    let time = "2025-03-01T10:00:00Z";
+    let lines = [
+        [run("TaskRun", 1, "Unknown", None), run("TaskRun", 1, "Unknown", None)],
+        [run("PipelineRun", 2, "Unknown", None), run("PipelineRun", 2, "False", Some(time))],
+        [run("PipelineRun", 3, "False", None), run("PipelineRun", 3, "False", None)],
+    ]
+    .map(|[old, new]| {
+        let request = json!({"subResource": "status", "oldObject": old, "object": new});
+        json!({"kind": "AdmissionReview", "request": request, "requestReceivedTimestamp": time}).to_string() + "\n"
+    });
+    let output = Folder::new().with("in", lines.concat()).run("check in -o json");
+    assert_eq!(output.findings(&["rule", "action"]), ["premature-completion Repair"], "{output:?}");
+}
+
+#[test]
 fn a_torn_line_is_named_and_every_other_is_judged() {
     let text = fs::read_to_string(format!("{FOLDER}/liqo.jsonl")).unwrap();
     // Without a line end, the tear takes the next review onto its line.

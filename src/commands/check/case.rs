@@ -86,10 +86,15 @@ pub(super) fn from_review<'a>(item: &Item<'a>) -> Result<Case<'a>, NoCase> {
         user: request["userInfo"]["username"].as_str().unwrap_or_default(),
         field_manager: request["options"]["fieldManager"].as_str().filter(|manager| !manager.is_empty()),
         is_review: true,
-        is_recorded: item.value[TIME_KEY].is_string(),
+        is_recorded: is_recorded(item.value),
         written,
         stored,
     })
+}
+
+/// Whether it is a line of `serve --record`.
+pub(super) fn is_recorded(value: &Value) -> bool {
+    value["kind"] == "AdmissionReview" && value[TIME_KEY].is_string()
 }
 
 pub(super) fn custom_resource(value: &Value) -> Result<Object<'static>, NoCase> {

@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use jiff::Timestamp;
 use serde::Serialize;
-use serde_json::json;
 use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Value, json};
 
 use super::case::Case;
 use super::recording::Recording;
@@ -113,6 +113,12 @@ impl<'a> Checker<'a> {
         let stored = case.stored.as_ref().unwrap_or(&case.written);
         let writer = Writer { user: case.user, field_manager: case.field_manager };
         self.engine.review_by(writer, stored, &case.written, case.time.unwrap_or_else(Timestamp::now))
+    }
+
+    /// The status that the webhook would store in place of the written one.
+    pub(super) fn repaired(&self, case: &Case<'_>) -> Option<Value> {
+        // As a snapshot, so that a write that may never have been stored is not remembered.
+        self.judge(case, &mut self.review(case), true).repaired
     }
 
     /// The faults that only a stored object can have, and that the write brings, such as a `hidden-failure`.

@@ -106,7 +106,6 @@ impl Input<'_, '_> {
             }
             let has_children =
                 |case: &Case<'_>| !self.checker.review(case).children_needed(Purpose::Inspect).is_empty();
-            let repaired = |case: &Case<'_>| self.checker.review(case).run(Purpose::Mutate).repaired;
             let at_item = |why: String| FileError::new(path, Some(item.line()), why);
             match case {
                 // A review or an event is judged by the children as they were then, which those before it show.
@@ -114,7 +113,7 @@ impl Input<'_, '_> {
                 Ok(case) if case.written.group() == "kustomize.config.k8s.io" => {
                     self.checker.problem(at_item("Kustomize's own file, not an object".to_owned()).skipped_if(true));
                 }
-                Ok(case) if later.shows_a_retry_of(&case, || repaired(&case)) => {
+                Ok(case) if later.shows_a_retry_of(&case, || self.checker.repaired(&case)) => {
                     self.checker.count_unjudged(Unjudged::Conflict);
                 }
                 Ok(case) => self.checker.case(&case, path, case.is_all_of(&item)),

@@ -6,7 +6,6 @@ use jiff::SignedDuration;
 use serde_json::Value;
 
 use super::case::{self, Case};
-use crate::engine::review::request::TIME_KEY;
 use crate::model::document::{self, Document};
 use crate::model::status::ObjectRef;
 
@@ -25,9 +24,8 @@ impl Lookahead {
 
     /// The next document. A line of a recording waits for those after it, unless the file `has_ended`.
     pub(super) fn pop(&mut self, has_ended: bool) -> Option<Document> {
-        let is_recorded = |value: &Value| value["kind"] == "AdmissionReview" && value[TIME_KEY].is_string();
         let is_due = has_ended || self.0.len() > MAX_LINES_BETWEEN;
-        self.0.pop_front_if(|document| is_due || !is_recorded(&document.value))
+        self.0.pop_front_if(|document| is_due || !case::is_recorded(&document.value))
     }
 
     /// Whether the writer's next review shows that the object went on without this write, as sent or as `repaired`.
